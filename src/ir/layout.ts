@@ -1,0 +1,60 @@
+// WGSL's memory layout. Every figure is in bytes.
+import { partCount, partType, type ScalarKind, type Type } from './types.js';
+
+export function roundUp(value: number, multiple: number): number {
+  return Math.ceil(value / multiple) * multiple;
+}
+
+export function alignOf<Kind>(type: Type<Kind>): number {
+  switch (type.form) {
+    case 'vector':
+      return type.size === 2 ? 8 : 16;
+    case 'matrix':
+    case 'array':
+      return alignOf(partType(type));
+    case 'struct':
+      return type.align;
+    default:
+      return 4;
+  }
+}
+
+/** A runtime-sized array counts as one element, which is the least that may be bound. */
+export function sizeOf<Kind>(type: Type<Kind>): number {
+  if (type.form === 'struct') return type.size;
+  if (type.form === 'scalar' || type.form === 'atomic') return 4;
+  return (partCount(type) || 1) * strideOf(type);
+}
+
+/** The distance between the components, columns or elements of a vector, matrix or array. */
+export function strideOf<Kind>(type: Type<Kind>): number {
+  const part = partType(type);
+  return roundUp(sizeOf(part), alignOf(part));
+}
+
+export function offsetOfPart<Kind>(type: Type<Kind>, index: number): number {
+  return type.form === 'struct' ? type.members[index].offset : index * strideOf(type);
+}
+
+/** Where the runtime-sized array of a buffer's type starts, and its stride, if the type has one. */
+export function runtimeArrayOf(type: Type): { offset: number; stride: number } | undefined {
+  const last = type.form === 'struct' ? type.members[type.members.length - 1] : { type, offset: 0 };
+  if (last.type.form !== 'array' || last.type.count) return undefined;
+  return { offset: last.offset, stride: strideOf(last.type) };
+}
+
+/** A scalar or vector within a larger value. It never crosses a 16-byte boundary. */
+export interface Leaf {
+  readonly offset: number;
+  readonly kind: ScalarKind;
+  readonly size: number;
+}
+
+/** The scalars and vectors that make up a fixed-size type, in the order of its flat scalars. */
+export function leavesOf(type: Type, offset = 0): Leaf[] {
+  if (type.form === 'scalar' || type.form === 'atomic') return [{ offset, kind: type.kind, size: 1 }];
+  if (type.form === 'vector') return [{ offset, kind: type.kind, size: type.size }];
+  return Array.from({ length: partCount(type) }, (_, index) =>
+    leavesOf(partType(type, index), offset + offsetOfPart(type, index)),
+  ).flat();
+}
