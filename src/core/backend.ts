@@ -125,6 +125,8 @@ export interface DeviceKernel {
 
 export interface CompileOptions {
   readonly unchecked: boolean;
+  /** When false, use the general method alone. Results are the same either way: this is for tests and debugging. */
+  readonly shortcuts: boolean;
   /** The caller's `override` values, which the program already has folded in. */
   readonly constants: Readonly<Record<string, number>>;
 }
