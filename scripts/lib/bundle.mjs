@@ -1,9 +1,9 @@
 // Bundles source for a page, in memory, so that runs never share files.
 import { existsSync } from 'node:fs';
 import { SourceMap } from 'node:module';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { build } from 'esbuild';
-import { root } from './paths.mjs';
+import { pathFrom, root } from './paths.mjs';
 
 const lazyMissing = {
   name: 'missing lazy chunk',
@@ -35,7 +35,7 @@ export async function bundle(entryPoints, options = {}) {
     plugins: [lazyMissing],
     ...options,
   });
-  return new Map(outputFiles.map(({ path, text }) => [`/${relative(root, path).replaceAll(sep, '/')}`, text]));
+  return new Map(outputFiles.map(({ path, text }) => [`/${pathFrom(root, path)}`, text]));
 }
 
 /** Rewrites the places in a page's stack trace as source files and lines. */

@@ -1,0 +1,55 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import terser from '@rollup/plugin-terser';
+import typescript from '@rollup/plugin-typescript';
+
+const clean = { name: 'clean', buildStart: () => rmSync('dist', { recursive: true, force: true }) };
+
+/** Makes a .wgsl file a string, without comments or indentation. Lines keep their numbers, for diagnostics. */
+const wgsl = {
+  name: 'wgsl',
+  transform(source, id) {
+    if (!id.endsWith('.wgsl')) return null;
+    // A `//` inside a block comment starts no line comment.
+    const code = source.includes('/*') ? source : source.replace(/\/\/.*/g, '');
+    return { code: `export default ${JSON.stringify(code.replace(/^ +| +$/gm, ''))};`, map: { mappings: '' } };
+  },
+};
+
+/** twgl.js is bundled, so that only the parts in use are downloaded. Its licence has to travel with them. */
+const twglLicense = {
+  name: 'twgl-license',
+  generateBundle() {
+    const source = readFileSync('node_modules/twgl.js/LICENSE.md');
+    this.emitFile({ type: 'asset', fileName: 'twgl.js-LICENSE.md', source });
+  },
+};
+
+function chunkFileNames({ name, facadeModuleId, moduleIds }) {
+  return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-[hash].js`;
+}
+
+export default {
+  input: {
+    index: 'src/index.ts',
+    nbody: 'src/kernels/nbody/index.ts',
+    phantom: 'src/kernels/phantom/index.ts',
+  },
+  output: { dir: 'dist', format: 'es', generatedCode: 'es2015', chunkFileNames, sourcemap: true },
+  // Importing has no side effects, so a module of which nothing is used can go.
+  treeshake: { moduleSideEffects: false },
+  plugins: [
+    clean,
+    wgsl,
+    nodeResolve(),
+    typescript({ tsconfig: 'tsconfig.build.json' }),
+    terser({ ecma: 2020, compress: { passes: 2 } }),
+    twglLicense,
+  ],
+  onwarn(warning, warn) {
+    if (warning.code === 'UNRESOLVED_IMPORT') throw new Error(warning.message);
+    // A tree and its walkers refer to each other.
+    if (warning.code !== 'CIRCULAR_DEPENDENCY') warn(warning);
+  },
+};

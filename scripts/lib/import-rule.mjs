@@ -1,0 +1,47 @@
+// An ESLint rule that keeps imports going one way between the parts of the source.
+import { dirname, resolve } from 'node:path';
+import { pathFrom, root } from './paths.mjs';
+
+/**
+ * What each part may import besides itself: in any way (`uses`), by `import()` alone (`loads`), or by `import type`
+ * alone (`types`). Parts and what they import are named by the start of a path, or by a package's name.
+ */
+const PARTS = [
+  { part: /^src\/ir\// },
+  { part: /^src\/wgsl\//, uses: ['src/ir/'] },
+  { part: /^src\/backends\/webgl2\//, uses: ['src/ir/', 'src/core/backend.', 'twgl.js'] },
+  { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.'] },
+  { part: /^src\/verify\//, uses: ['src/ir/', 'src/backends/cpu/', 'src/core/backend.'], types: ['src/core/'] },
+  { part: /^src\/core\//, uses: ['src/ir/', 'src/wgsl/'], loads: ['src/backends/', 'src/verify/'] },
+  { part: /^src\/index\./, uses: ['src/core/', 'src/ir/'] },
+  { part: /^src\/kernels\//, uses: ['src/index.'] },
+  { part: /^demo\//, uses: ['downlevel'] },
+];
+
+function create(context) {
+  const file = pathFrom(root, context.filename);
+  const { part, uses = [], loads = [], types = [] } = PARTS.find(({ part }) => part.test(file)) ?? {};
+
+  function check(node) {
+    if (!node.source) return;
+    const refuse = (message) => context.report({ node: node.source, message });
+    if (!part) return refuse(`${file} is in no known part: add one to scripts/lib/import-rule.mjs.`);
+    const specifier = node.source.value;
+    if (typeof specifier !== 'string') return refuse('Import by a plain string, which bundlers can follow.');
+
+    const own = part.exec(file)[0];
+    const target = specifier.startsWith('.')
+      ? pathFrom(root, resolve(dirname(context.filename), specifier))
+      : specifier;
+    const isIn = (starts) => starts.some((start) => target.startsWith(start));
+    if (isIn(loads)) {
+      if (node.type !== 'ImportExpression') refuse(`${own} may reach ${target} only by import().`);
+    } else if (!isIn([own, ...uses])) {
+      if (!isIn(types)) refuse(`${own} may not import ${target}.`);
+      else if ((node.importKind ?? node.exportKind) !== 'type') refuse(`${own} may import only types from ${target}.`);
+    }
+  }
+  return { 'ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration': check };
+}
+
+export const oneWayImports = { meta: { type: 'problem', schema: [] }, create };
