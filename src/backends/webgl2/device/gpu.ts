@@ -1,0 +1,282 @@
+// The one WebGL2 context of an engine, as sheets and passes over them.
+import type { BackendHooks } from '../../../core/backend.js';
+import { DownlevelError } from '../../../ir/errors.js';
+import { Programs } from './programs.js';
+import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
+import { Sheets, glFormat } from './sheets.js';
+import { Poller } from './wait.js';
+
+export type { Rect, Sheet, SheetFormat, Writable } from './sheet.js';
+
+export type Uniforms = Record<string, Sheet | number | ArrayLike<number>>;
+
+/** One draw. Sources are complete shaders. */
+export interface Pass {
+  fragment: string;
+  /** By default, one triangle covers the targets. */
+  vertex?: string;
+  /** Those that the shaders lack are ignored. */
+  uniforms: Uniforms;
+  /** All of one size, and none of them read by the pass. */
+  targets: Sheet[];
+  /** Nothing outside it is written. Clip space spans the whole target all the same. */
+  rect?: Rect;
+  /** Draws this many points, which `vertex` places by `gl_VertexID`. */
+  points?: number;
+  /** Draws this many triangles in the same way. */
+  triangles?: number;
+  colorMask?: boolean[];
+}
+
+export interface Abilities {
+  /** A power of two. */
+  maxTextureSize: number;
+  /** How many 16-byte targets one pass can really write. */
+  maxAttachments: number;
+  textureUnits: number;
+  floatTargets: boolean;
+}
+
+const ALL_CHANNELS = [true, true, true, true];
+const MOST_ATTACHMENTS = 8;
+
+export class Gpu {
+  readonly abilities: Abilities;
+  readonly sheets: Sheets;
+  private readonly programs: Programs;
+  private readonly poller = new Poller();
+  private readonly parallelCompile: KHR_parallel_shader_compile | null;
+  /** The arguments of the last call to each state setter. */
+  private readonly state: Record<string, string> = {};
+  private vertexCapacity = 0;
+  private checkedAllocations = 0;
+  private destroyed = false;
+
+  constructor(
+    readonly gl: WebGL2RenderingContext,
+    private readonly hooks?: BackendHooks,
+  ) {
+    const limit = (name: number): number => gl.getParameter(name) as number;
+    const largest = Math.min(limit(gl.MAX_TEXTURE_SIZE), ...(gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array));
+    const maxTextureSize = 2 ** (31 - Math.clz32(largest));
+    this.sheets = new Sheets(gl, maxTextureSize);
+    this.programs = new Programs(gl);
+    this.parallelCompile = gl.getExtension('KHR_parallel_shader_compile');
+    let maxAttachments = Math.min(limit(gl.MAX_DRAW_BUFFERS), limit(gl.MAX_COLOR_ATTACHMENTS), MOST_ATTACHMENTS);
+    // Some phones report more draw buffers than their bytes per pixel allow.
+    while (maxAttachments > 1 && !this.canDrawTo('rgba32ui', maxAttachments)) maxAttachments--;
+    this.abilities = {
+      maxTextureSize,
+      maxAttachments,
+      textureUnits: Math.min(limit(gl.MAX_TEXTURE_IMAGE_UNITS), limit(gl.MAX_VERTEX_TEXTURE_IMAGE_UNITS)),
+      floatTargets: !!gl.getExtension('EXT_color_buffer_float') && this.canDrawTo('rgba32f', 1),
+    };
+    gl.disable(gl.DITHER);
+    gl.enable(gl.SCISSOR_TEST);
+    // No shader reads attribute 0, but some browsers drop a draw without it.
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.enableVertexAttribArray(0);
+    gl.vertexAttribPointer(0, 1, gl.UNSIGNED_BYTE, false, 0, 0);
+    gl.canvas.addEventListener('webglcontextlost', () => this.destroyed || hooks?.onLost(this.lossError()));
+  }
+
+  /** A sheet from the pool. Its contents are undefined. */
+  acquire(width: number, height: number, format: SheetFormat): Sheet {
+    return this.sheets.acquire(width, height, format);
+  }
+
+  release(sheet: Sheet): void {
+    this.sheets.release(sheet);
+  }
+
+  clear(sheet: Sheet): void {
+    const { gl } = this;
+    this.aim([sheet]);
+    if (sheet.format.endsWith('ui')) gl.clearBufferuiv(gl.COLOR, 0, [0, 0, 0, 0]);
+    else gl.clearBufferfv(gl.COLOR, 0, [0, 0, 0, 0]);
+  }
+
+  /** Copies a rectangle to the same place in another sheet of the same format. */
+  copy(from: Sheet, to: Sheet, { x, y, width, height }: Rect = wholeOf(from)): void {
+    if (!width || !height) return;
+    this.sheets.bindTargets([from]);
+    this.sheets.edit(to);
+    this.gl.copyTexSubImage2D(this.gl.TEXTURE_2D, 0, x, y, x, y, width, height);
+  }
+
+  /** The ping-pong step. Gives whichever sheet ends up with `next` inside `rect` and `old` outside, and releases the other. */
+  merge(old: Sheet, next: Sheet, rect: Rect = wholeOf(old)): Sheet {
+    const { x, y, width, height } = rect;
+    if (2 * width * height <= old.width * old.height) {
+      this.copy(next, old, rect);
+      this.release(next);
+      return old;
+    }
+    const [right, bottom] = [x + width, y + height];
+    this.copy(old, next, { x: 0, y: 0, width: old.width, height: y });
+    this.copy(old, next, { x: 0, y: bottom, width: old.width, height: old.height - bottom });
+    this.copy(old, next, { x: 0, y, width: x, height });
+    this.copy(old, next, { x: right, y, width: old.width - right, height });
+    this.release(old);
+    return next;
+  }
+
+  /** `words` starts with the rectangle's texels, tightly packed. */
+  upload(sheet: Sheet, { x, y, width, height }: Rect, words: Uint32Array): void {
+    const { gl } = this;
+    const [, format, type] = glFormat(gl, sheet.format);
+    const View = type === gl.FLOAT ? Float32Array : type === gl.UNSIGNED_BYTE ? Uint8Array : Uint32Array;
+    const data = new View(words.buffer as ArrayBuffer, words.byteOffset, words.byteLength / View.BYTES_PER_ELEMENT);
+    this.sheets.edit(sheet);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, width, height, format, type, data);
+  }
+
+  /** Links ahead of the first draw, without blocking where the browser can. */
+  async prepare(fragment: string, vertex?: string): Promise<void> {
+    const { gl, parallelCompile, programs } = this;
+    const request = () => this.whileAlive(() => programs.request(fragment, vertex));
+    if (!request().inputs && parallelCompile) {
+      await this.poller.until(() => gl.getProgramParameter(request().handle, parallelCompile.COMPLETION_STATUS_KHR));
+    }
+    this.whileAlive(() => programs.use(request()));
+  }
+
+  draw({ fragment, vertex, uniforms, targets, rect, points, triangles = 1, colorMask }: Pass): void {
+    const { gl, programs, sheets } = this;
+    const { setters, samplers, scalars } = this.whileAlive(() => {
+      const program = programs.request(fragment, vertex);
+      if (!program.inputs) this.checkedAllocations = -1;
+      return programs.use(program);
+    });
+    // Every sampler is bound afresh, if only to nothing, so that none is left on a target.
+    samplers.forEach((name, unit) => {
+      const sheet = uniforms[name] as Sheet;
+      if (targets.includes(sheet)) throw new TypeError(`a pass reads its own target as ${name}`);
+      sheets.bindTexture(unit, sheet);
+    });
+    for (const name in uniforms) {
+      const value = uniforms[name];
+      if (!setters[name] || Object.is(scalars.get(name), value)) continue;
+      if (typeof value === 'number') scalars.set(name, value);
+      setters[name](value);
+    }
+    this.aim(targets, rect, colorMask);
+    const vertices = points ?? 3 * triangles;
+    if (vertices > this.vertexCapacity) {
+      this.vertexCapacity = Math.max(vertices, 2 * this.vertexCapacity);
+      gl.bufferData(gl.ARRAY_BUFFER, this.vertexCapacity, gl.STATIC_DRAW);
+    }
+    gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
+  }
+
+  /** Binds the targets, and limits what is written to them. */
+  aim(targets: Sheet[], rect: Rect = wholeOf(targets[0]), colorMask = ALL_CHANNELS): WebGLFramebuffer {
+    this.set('viewport', [0, 0, targets[0].width, targets[0].height]);
+    this.set('scissor', [rect.x, rect.y, rect.width, rect.height]);
+    this.set('colorMask', colorMask);
+    return this.sheets.bindTargets(targets);
+  }
+
+  /** The rectangle's texels as of this call, tightly packed in the sheet's own format. */
+  async read(sheet: Sheet, { x, y, width, height }: Rect = wholeOf(sheet)): Promise<Uint8Array> {
+    const { gl } = this;
+    const kept = WORDS_PER_TEXEL[sheet.format];
+    // Only four channels at a time are sure to be readable.
+    const readAs = sheet.format.endsWith('ui') ? 'rgba32ui' : sheet.format;
+    const [, format, type] = glFormat(gl, readAs);
+    const given = WORDS_PER_TEXEL[readAs];
+    const texels = width * height;
+    const buffer = gl.createBuffer();
+    this.sheets.bindTargets([sheet]);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+    gl.bufferData(gl.PIXEL_PACK_BUFFER, texels * given * 4, gl.STREAM_READ);
+    gl.readPixels(x, y, width, height, format, type, 0);
+    try {
+      await this.finish();
+      const words = new Uint32Array(texels * given);
+      gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+      gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, words);
+      // A lost context leaves the array untouched.
+      this.assertAlive();
+      if (kept === given) return new Uint8Array(words.buffer);
+      const packed = new Uint32Array(texels * kept);
+      for (let i = 0; i < packed.length; i++) packed[i] = words[(i - (i % kept)) * (4 / kept) + (i % kept)];
+      return new Uint8Array(packed.buffer);
+    } finally {
+      gl.deleteBuffer(buffer);
+    }
+  }
+
+  /** Resolves when the device has done every earlier command. */
+  async finish(): Promise<void> {
+    const { gl } = this;
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+    await this.poller.until(() => {
+      this.assertAlive();
+      return !fence || gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.SIGNALED;
+    });
+    if (fence) gl.deleteSync(fence);
+    else gl.finish();
+    this.checkErrors();
+  }
+
+  destroy(): void {
+    this.destroyed = true;
+    this.poller.close();
+    // This frees every object at once, and the context's place among the few that a page may have.
+    this.gl.getExtension('WEBGL_lose_context')?.loseContext();
+  }
+
+  assertAlive(): void {
+    if (this.destroyed || this.gl.isContextLost()) throw this.lossError();
+  }
+
+  /** A lost context fails in many ways, which must all be reported as the loss. */
+  private whileAlive<T>(action: () => T): T {
+    this.assertAlive();
+    try {
+      return action();
+    } catch (error) {
+      this.assertAlive();
+      throw error;
+    }
+  }
+
+  private lossError(): DownlevelError {
+    return this.destroyed
+      ? new DownlevelError('destroyed', 'the engine was destroyed')
+      : new DownlevelError('lost', 'the WebGL2 context was lost');
+  }
+
+  /** Asking stalls the page, so it is done only after something new was made or drawn with. */
+  private checkErrors(): void {
+    const { gl, sheets } = this;
+    if (this.checkedAllocations === sheets.allocations) return;
+    this.checkedAllocations = sheets.allocations;
+    const code = gl.getError();
+    this.assertAlive();
+    if (!code) return;
+    const error =
+      code === gl.OUT_OF_MEMORY
+        ? new DownlevelError('limit', 'the WebGL2 device ran out of memory')
+        : new DownlevelError('unsupported', `WebGL2 refused a command, with error 0x${code.toString(16)}`);
+    this.hooks?.onError(error);
+    throw error;
+  }
+
+  private set(setter: 'viewport' | 'scissor' | 'colorMask', values: unknown[]): void {
+    const key = values.join();
+    if (this.state[setter] !== key) (this.gl[setter] as (...values: unknown[]) => void)(...values);
+    this.state[setter] = key;
+  }
+
+  private canDrawTo(format: SheetFormat, count: number): boolean {
+    const { gl, sheets } = this;
+    const targets = Array.from({ length: count }, () => sheets.acquire(1, 1, format));
+    sheets.bindTargets(targets);
+    const complete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
+    for (const sheet of targets) sheets.delete(sheet);
+    return complete;
+  }
+}
