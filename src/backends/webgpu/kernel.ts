@@ -1,0 +1,144 @@
+import type {
+  Binding,
+  Bindings,
+  CompileOptions,
+  DeviceKernel,
+  DispatchSize,
+  Explanation,
+  TextureBinding,
+} from '../../core/backend.js';
+import { textureArgument, walkProgram, type Global, type Program } from '../../ir/nodes.js';
+import { specialiseCalls } from '../../ir/passes/specialise-calls.js';
+import type { TextureType } from '../../ir/types.js';
+import type { Folding } from './folding.js';
+import { checkLimits } from './limits.js';
+import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
+import type { Context, WebGpuTexture } from './resources.js';
+import { generateShader, GRID_NAME, type Shader } from './wgsl/index.js';
+
+/** One form of a kernel. The rarer ones, and the code that makes them, load at the first dispatch that needs them. */
+interface Variant {
+  readonly pipeline: Pipeline;
+  readonly code: string;
+  /** Present where the shader does its own filtering. */
+  readonly filtering?: typeof import('./wgsl/filter-in-shader.js');
+  /** Present where the device runs a grid of another shape than the kernel sees. */
+  readonly folding?: Folding;
+}
+
+function sampledTextures(program: Program): Global[] {
+  if (!program.globals.some(({ type }) => type.form === 'sampler')) return [];
+  const textures = new Set<Global>();
+  walkProgram(specialiseCalls(program), (node) => {
+    if (node.op === 'texture' && node.roles.includes('sampler'))
+      textures.add(textureArgument(node, 'texture') as Global);
+  });
+  return [...textures];
+}
+
+/** Why the source would go wrong if the device were given it as written. */
+function obstacleToSource({ globals, source }: Program): string | undefined {
+  for (const { type } of globals) {
+    if (type.form === 'texture' && type.storage?.format === 'bgra8unorm') return 'it stores to bgra8unorm';
+    // Safari runs nothing if the array's size is an override, and the IR no longer says whether it was.
+    const isWorkgroupArray = type.form === 'pointer' && type.space === 'workgroup' && type.target.form === 'array';
+    if (isWorkgroupArray && /\boverride\b/.test(source)) return 'an override may size a workgroup array';
+  }
+}
+
+export async function compileKernel(
+  context: Context,
+  program: Program,
+  options: CompileOptions,
+): Promise<DeviceKernel> {
+  const { device } = context;
+  checkLimits(program, device);
+  const { unchecked, constants } = options;
+  const bound = program.globals.filter(({ slot }) => slot);
+  const globalsByName = new Map(bound.map((global) => [global.name, global]));
+  const sampled = sampledTextures(program);
+  // A filtering sampler may not meet an integer texture, and few browsers can sample a 1D one in a compute shader.
+  const alwaysFilters = sampled.some(
+    ({ type }) => (type as TextureType).kind !== 'f32' || (type as TextureType).dimension === '1d',
+  );
+  const atRiskOfFloat32 = device.features.has('float32-filterable') ? [] : sampled;
+  const variants = new Map<string, Variant>();
+  const notes: string[] = [];
+  const nameOf = (filters: boolean, folds: boolean): string =>
+    `compute${filters ? ', filtering in the shader' : ''}${folds ? ', folded grid' : ''}`;
+
+  async function build(filters: boolean, folds: boolean, asWritten?: Shader): Promise<Variant> {
+    const filtering = filters ? await import('./wgsl/filter-in-shader.js') : undefined;
+    const folding = folds ? await (await import('./folding.js')).foldingFor(context) : undefined;
+    const shader =
+      asWritten ??
+      generateShader(program, { unchecked, filterInShader: filtering?.filterInShader, launch: folding?.launch });
+    const pipeline = await createPipeline(context, shader, filters ? [] : sampled.map(({ name }) => name));
+    const variant = { pipeline, code: shader.code, filtering, folding };
+    variants.set(nameOf(filters, folds), variant);
+    if (filters)
+      notes.push('The device cannot sample one of the textures, so the shader loads texels and filters them.');
+    if (folds) notes.push('For an indirect or very large dispatch, each workgroup works out its own id.');
+    return variant;
+  }
+
+  function run(
+    { pipeline, filtering, folding }: Variant,
+    bindings: Bindings,
+    size: DispatchSize,
+    groups: number[],
+  ): void {
+    const plan = folding?.plan(size, groups);
+    const grid: Binding = plan?.grid ?? gridBinding(size, groups);
+    const pass = bindPipeline(context, pipeline, ({ name }) => {
+      const binding = name === GRID_NAME ? grid : bindings.get(globalsByName.get(name)!)!;
+      return filtering && binding.kind === 'sampler' ? filtering.samplerAsUniform(binding.sampler) : binding;
+    });
+    if (plan) plan.dispatch(pass);
+    else pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
+  }
+
+  if (unchecked && !alwaysFilters) {
+    const source = {
+      code: program.source.replace(/^\uFEFF/, ''),
+      entryPoint: program.entry.name,
+      globals: bound,
+      constants,
+    };
+    const obstacle =
+      obstacleToSource(program) ??
+      (await build(false, false, source).then(
+        () => '',
+        (error: Error) => error.message,
+      ));
+    if (obstacle) notes.push(`The source is printed afresh, with no bounds checks, since ${obstacle}`);
+  }
+  if (!variants.size) await build(alwaysFilters, false);
+
+  return {
+    dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
+      const groups =
+        'threads' in size ? size.threads.map((count, axis) => Math.ceil(count / program.workgroupSize[axis])) : [];
+      const folds = !groups.length || Math.max(...groups) > device.limits.maxComputeWorkgroupsPerDimension;
+      const filters =
+        alwaysFilters ||
+        atRiskOfFloat32.some((global) =>
+          ((bindings.get(global) as TextureBinding).texture as WebGpuTexture).shape.format.endsWith('32float'),
+        );
+      const variant = variants.get(nameOf(filters, folds));
+      if (!variant) return build(filters, folds).then((built) => run(built, bindings, size, groups));
+      run(variant, bindings, size, groups);
+    },
+    explain: (): Explanation => ({
+      passes: [...variants].map(([name, { code }]) => ({ name, code })),
+      notes: [...new Set(notes)],
+    }),
+  };
+}
+
+function gridBinding(size: DispatchSize, groups: number[]): Binding {
+  const words = new Uint32Array(8);
+  if ('threads' in size) words.set(size.threads);
+  words.set(groups, 4);
+  return { kind: 'bytes', bytes: new Uint8Array(words.buffer) };
+}

@@ -1,0 +1,81 @@
+import { textureArgument, type Instruction, type Program, type TextureCall, type Value } from '../nodes.js';
+import { partCount, VOID, vectorType, type Type } from '../types.js';
+import { BOOL, constant, rewriteProgram, U32, type Builder } from './rewrite.js';
+import { findSafeIndices } from './safe-indices.js';
+
+function both(code: Builder, first: Value | undefined, second: Value): Value {
+  return first ? code.compute('&', BOOL, first, second) : second;
+}
+
+/** Gives what `produce` makes if the condition holds, and otherwise zero. */
+function onlyIf(code: Builder, condition: Value, type: Type, produce: (code: Builder) => Value): Value {
+  const pointer: Type = { form: 'pointer', space: 'function', access: 'read_write', target: type };
+  const result = code.add('variable', pointer, [], { name: 'guarded' });
+  code.when(condition, (inner) => inner.add('store', VOID, [result, produce(inner)]));
+  return code.add('load', type, [result]);
+}
+
+/** A read always runs, so that it needs no branch and `workgroupUniformLoad` keeps its barriers. */
+function guard(code: Builder, node: Instruction, inRange: Value): Value {
+  const { type } = node;
+  if (type.form === 'void') {
+    code.when(inRange, (inner) => inner.keep(node));
+    return node;
+  }
+  if (node.op === 'atomic') return onlyIf(code, inRange, type, (inner) => inner.keep(node));
+  code.keep(node);
+  const canSelect = type.form === 'scalar' || type.form === 'vector';
+  return canSelect
+    ? code.compute('select', type, constant(type), node, inRange)
+    : onlyIf(code, inRange, type, () => node);
+}
+
+/** Whether the texel, layer and level that a call names exist. Sampling has its own rules for the edges. */
+function textureCondition(code: Builder, call: TextureCall): Value | undefined {
+  if (call.roles.includes('sampler')) return;
+  const [texture, coords, layer, level] = (['texture', 'coords', 'layer', 'level'] as const).map((role) =>
+    textureArgument(call, role),
+  );
+  let condition: Value | undefined;
+  const check = (index: Value, operation: TextureCall['operation'], atLevel?: Value): void => {
+    const unsigned = code.unsigned(index);
+    const args = atLevel ? [texture!, atLevel] : [texture!];
+    const roles = atLevel ? (['texture', 'level'] as const) : (['texture'] as const);
+    const count = code.add('texture', unsigned.type, args, { operation, roles });
+    const size = partCount(index.type);
+    const below = code.compute('<', size ? vectorType('bool', size) : BOOL, unsigned, count);
+    condition = both(code, condition, size ? code.compute('all', BOOL, below) : below);
+  };
+  const higherLevel = level?.op === 'constant' && !level.values[0] ? undefined : level;
+  if (higherLevel) check(higherLevel, 'NumLevels');
+  if (layer) check(layer, 'NumLayers');
+  if (coords) check(coords, 'Dimensions', higherLevel);
+  return condition;
+}
+
+/**
+ * Spells out the IR's rule for an index out of range (reads give zero, writes are dropped) for a target that has no
+ * such rule. A condition depends only on the index and the length, so a uniform value stays uniform.
+ * It needs `specialiseCalls` first, since a pointer's condition does not follow it into a call.
+ */
+export function guardBounds(program: Program): Program {
+  const safe = findSafeIndices(program);
+  const conditions = new Map<Value, Value | undefined>();
+  return rewriteProgram(program, (node, code, original) => {
+    const [base, index] = node.args;
+    let inRange = node.op === 'texture' ? textureCondition(code, node) : conditions.get(base);
+    if ((node.op === 'access' || node.op === 'extract') && !safe.has(original)) {
+      const count = partCount(base.type.form === 'pointer' ? base.type.target : base.type);
+      const last = count
+        ? constant(U32, count - 1)
+        : code.compute('-', U32, code.add('arrayLength', U32, [base]), constant(U32, 1));
+      const unsigned = code.unsigned(index);
+      inRange = both(code, inRange, code.compute('<=', BOOL, unsigned, last));
+      // WGSL lets a device end the invocation at a bad index, even if the value is then thrown away.
+      node = { ...node, args: [base, code.compute('min', U32, unsigned, last)] };
+    }
+    if (node.op !== 'access') return inRange && guard(code, node, inRange);
+    conditions.set(node, inRange);
+    return code.keep(node);
+  });
+}
