@@ -1,5 +1,8 @@
 // Seeded input data for the cases.
 
+export const range = (count) => Array.from({ length: count }, (_, i) => i);
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+
 /** A linear congruential generator of floats in [0, 1). */
 export function random(seed) {
   let state = seed >>> 0;

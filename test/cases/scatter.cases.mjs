@@ -1,8 +1,5 @@
 // Writes to computed places, atomics, indirect dispatch and texture input.
-import { floats, uints, words } from './data.mjs';
-
-const range = (count) => Array.from({ length: count }, (_, i) => i);
-const sum = (values) => values.reduce((total, value) => total + value, 0);
+import { floats, range, sum, uints, words } from './data.mjs';
 
 /** The numbers below `count` in a seeded order. */
 function shuffled(count, seed) {

@@ -1,8 +1,6 @@
 // Invocations of one workgroup cooperate through shared memory and barriers.
-import { floats, uints, words } from './data.mjs';
+import { floats, range, sum, uints, words } from './data.mjs';
 
-const range = (count) => Array.from({ length: count }, (_, i) => i);
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** Splits a flat array into runs of `size`; the last may be shorter. */
