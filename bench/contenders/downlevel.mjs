@@ -1,0 +1,27 @@
+import { createEngine } from 'downlevel';
+
+export const downlevel = (backend) => ({
+  name: backend,
+  backend,
+  async prepare(job, { resources, zeroed = [], dispatches, outputs }) {
+    const engine = await createEngine({ backend });
+    const kernel = await engine.kernel(job.wgsl).catch((error) => {
+      engine.destroy();
+      throw error;
+    });
+    const bindings = {};
+    for (const [name, resource] of Object.entries(resources)) {
+      bindings[name] = resource.format ? engine.texture(resource) : engine.buffer(resource);
+    }
+    return {
+      async run() {
+        for (const name of zeroed) bindings[name].write(resources[name]);
+        for (const { params, workgroups } of dispatches) {
+          kernel.dispatch(params ? { ...bindings, params } : bindings, { workgroups });
+        }
+        return Object.fromEntries(await Promise.all(outputs.map(async (name) => [name, await bindings[name].read()])));
+      },
+      destroy: () => engine.destroy(),
+    };
+  },
+});

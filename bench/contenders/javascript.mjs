@@ -1,0 +1,4 @@
+export const javascript = {
+  name: 'plain JavaScript',
+  prepare: (job, work) => ({ run: () => job.javascript(work) }),
+};

@@ -1,0 +1,93 @@
+// Counts what a page makes and reads through WebGL2 and WebGPU, by wrapping both APIs.
+
+const GL_OBJECTS = ['Buffer', 'Framebuffer', 'Program', 'Query', 'Renderbuffer', 'Sampler', 'Shader', 'Texture'];
+const COLLECTED_GPU_OBJECTS = ['BindGroup', 'ComputePipeline', 'RenderPipeline', 'Sampler', 'ShaderModule'];
+
+function bytesPerTexel(format) {
+  const GL = WebGL2RenderingContext;
+  const name = Object.keys(GL).find((key) => GL[key] === format && /^(R|DEPTH|STENCIL)/.test(key));
+  // Other formats (unsized, packed, depth) take at most four bytes, bar one that no compute pass needs.
+  const [, channels = 'RGBA', bits = 8] = /^(RG?B?A?)(8|16|32)/.exec(name) ?? [];
+  return (channels.length * bits) / 8;
+}
+
+function watchGl(after, state) {
+  const prototype = WebGL2RenderingContext.prototype;
+  const storage = new Map();
+  const release = (object) => {
+    state.undeleted.delete(object);
+    storage.delete(object);
+  };
+  for (const kind of [...GL_OBJECTS, 'TransformFeedback', 'VertexArray', 'Sync']) {
+    after(prototype, kind === 'Sync' ? 'fenceSync' : `create${kind}`, (_gl, _args, made) => state.undeleted.add(made));
+    after(prototype, `delete${kind}`, (_gl, [object]) => release(object));
+  }
+
+  /** Notes the size of one mip level of whatever is bound to `target`. */
+  function allocate(gl, target, level, bytes) {
+    const name = Object.keys(WebGL2RenderingContext).find((key) => gl[key] === target);
+    const binding = name.startsWith('TEXTURE') ? name.replace('TEXTURE', 'TEXTURE_BINDING') : `${name}_BINDING`;
+    const object = gl.getParameter(gl[binding]);
+    storage.set(object, { ...storage.get(object), [level]: bytes });
+    const total = [...storage.values()].flatMap(Object.values).reduce((sum, size) => sum + size, 0);
+    state.peakGlBytes = Math.max(state.peakGlBytes, total);
+  }
+  const image = (gl, [target, level, format, width, height], depth = 1) =>
+    allocate(gl, target, level, width * height * depth * bytesPerTexel(format));
+  const mipChain = (gl, [target, levels, format, width, height], depth = 1) => {
+    for (let level = 0; level < levels; level++) {
+      image(gl, [target, level, format, Math.max(1, width >> level), Math.max(1, height >> level)], depth);
+    }
+  };
+  after(prototype, 'texStorage2D', (gl, args) => mipChain(gl, args));
+  after(prototype, 'texStorage3D', (gl, args) => mipChain(gl, args, args[5]));
+  after(prototype, 'texImage3D', (gl, args) => image(gl, args, args[5]));
+  after(prototype, 'texImage2D', (gl, args) => {
+    // The form with six arguments takes its size from an image.
+    image(gl, args.length === 6 ? [...args.slice(0, 3), args[5].width, args[5].height] : args);
+  });
+  after(prototype, 'renderbufferStorage', (gl, [target, ...rest]) => image(gl, [target, 0, ...rest]));
+  after(prototype, 'bufferData', (gl, [target, data]) => allocate(gl, target, 0, data.byteLength ?? data));
+  after(prototype, 'readPixels', () => state.reads++);
+}
+
+function watchGpu(after, state) {
+  const { GPUBuffer, GPUDevice, GPUQuerySet, GPUTexture } = globalThis;
+  for (const [kind, type] of Object.entries({ Buffer: GPUBuffer, QuerySet: GPUQuerySet, Texture: GPUTexture })) {
+    after(GPUDevice.prototype, `create${kind}`, (_device, _args, made) => state.undeleted.add(made));
+    after(type.prototype, 'destroy', (object) => state.undeleted.delete(object));
+  }
+  const follow = (_owner, _args, made) => state.collectable.push(new WeakRef(made));
+  for (const kind of COLLECTED_GPU_OBJECTS) after(GPUDevice.prototype, `create${kind}`, follow);
+  after(GPUTexture.prototype, 'createView', follow);
+  after(GPUBuffer.prototype, 'mapAsync', () => state.reads++);
+}
+
+/**
+ * Runs `use` with a function that gives the counts so far: `liveObjects` (collect garbage first), `reads` from a
+ * device, and `peakGlBytes` in WebGL textures and buffers.
+ */
+export async function watchDevices(use) {
+  const state = { undeleted: new Set(), collectable: [], reads: 0, peakGlBytes: 0 };
+  const originals = [];
+  function after(prototype, method, listener) {
+    const original = prototype[method];
+    originals.push([prototype, method, original]);
+    prototype[method] = function (...args) {
+      const result = original.apply(this, args);
+      listener(this, args, result);
+      return result;
+    };
+  }
+  watchGl(after, state);
+  if (navigator.gpu) watchGpu(after, state);
+  try {
+    return await use(() => {
+      state.collectable = state.collectable.filter((reference) => reference.deref());
+      const { undeleted, collectable, reads, peakGlBytes } = state;
+      return { liveObjects: undeleted.size + collectable.length, reads, peakGlBytes };
+    });
+  } finally {
+    for (const [prototype, method, original] of originals) prototype[method] = original;
+  }
+}
