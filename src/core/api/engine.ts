@@ -1,0 +1,95 @@
+// The public face of the engine. docs/api.md has the details.
+import type { DownlevelError } from '../../ir/errors.js';
+import type { BackendName, Limits } from '../backend.js';
+import type { Mismatch } from '../verification-types.js';
+import type { Kernel, KernelOptions } from './kernel.js';
+import type {
+  Buffer,
+  Bytes,
+  ImageTextureDescriptor,
+  Sampler,
+  SamplerDescriptor,
+  Texture,
+  TextureDescriptor,
+  TextureFormat,
+  TextureSource,
+  TypedArray,
+} from './resources.js';
+import type { View, ViewOptions } from './view.js';
+
+export interface EngineOptions {
+  /** `'auto'` (the default), one backend to force, or a list to try in that order. */
+  backend?: 'auto' | BackendName | readonly BackendName[];
+  /** Test mode: checks each dispatch against the CPU reference. */
+  verify?: boolean;
+  /** Accepted, and has no effect: a lost device is not recovered. */
+  recover?: boolean;
+  /** `false` ignores `?backend=` and `?crosscheck=` in the page's URL. */
+  urlFlags?: boolean;
+  /** An abort cancels creation, or destroys the engine. */
+  signal?: AbortSignal;
+  /** For debugging: `false` makes backends use their general method alone. It is slower, with the same results. */
+  shortcuts?: boolean;
+}
+
+/** What became of one backend. It is for people, and its shape may change between versions. */
+export interface BackendReport {
+  readonly backend: BackendName;
+  /** Absent if the backend could not start. */
+  readonly device?: string;
+  readonly taken: boolean;
+  readonly reason: string;
+}
+
+export interface BackendChange {
+  readonly from: BackendName;
+  readonly to: BackendName;
+  readonly reason: string;
+}
+
+/** A fault in a kernel, found by test mode. */
+export interface Hazard extends DownlevelError {
+  kind: string;
+  line: number;
+}
+
+/** Each event's payload. */
+export interface EngineEvents {
+  /** Queued work has failed. */
+  error: DownlevelError;
+  /** A device has been lost. */
+  lost: DownlevelError;
+  /** Nothing is left to recover on. */
+  failed: DownlevelError;
+  backendchange: BackendChange;
+  mismatch: Mismatch;
+  hazard: Hazard;
+}
+
+export interface Engine {
+  /** The backend in use now. */
+  readonly backend: BackendName;
+  readonly limits: Limits;
+  /** Each backend that was tried, and why it was taken or passed over. */
+  readonly report: readonly BackendReport[];
+  /** Compiles WGSL, or finds it in the cache, and settles where it runs. */
+  kernel(wgsl: string, options?: KernelOptions): Promise<Kernel>;
+  buffer<Data extends TypedArray>(data: Data): Buffer<Data>;
+  buffer(byteLength: number | ArrayBufferLike | DataView): Buffer<Uint8Array>;
+  buffer(contents: number | Bytes): Buffer;
+  texture(source: TextureSource | ImageTextureDescriptor): Texture<'rgba8unorm'>;
+  texture<Format extends TextureFormat>(descriptor: TextureDescriptor<Format>): Texture<Format>;
+  sampler(descriptor?: SamplerDescriptor): Sampler;
+  view(element: Element, options?: ViewOptions): View;
+  /**
+   * Calls back on each animation frame, with its time in milliseconds, skipping frames while the device is busy or a
+   * promise that the callback returned is pending. Returns a function that stops it.
+   */
+  loop(callback: (time: number) => unknown): () => void;
+  /** Waits for the work queued before this call. Rejects if any has failed since the last `finish`. */
+  finish(): Promise<void>;
+  /** Returns a function that unsubscribes. */
+  on<Name extends keyof EngineEvents>(event: Name, listener: (payload: EngineEvents[Name]) => void): () => void;
+  /** Releases everything, and rejects pending promises with `'destroyed'`. */
+  destroy(): void;
+}

@@ -1,0 +1,92 @@
+// Checks a dispatch's bindings against the kernel's variables. This runs at every dispatch, so whatever depends only
+// on the kernel is worked out beforehand.
+import { formatInfo, STORAGE_FORMATS } from '../ir/texture-formats.js';
+import { typeName, type TextureType } from '../ir/types.js';
+import { expected, isObject, refuse, refuseUnknown } from './arguments.js';
+import { bytesOf } from './arrays.js';
+import { isBufferOrRange } from './buffer.js';
+import type { BoundValue } from './commands.js';
+import type { CompiledKernel, Slot } from './compile.js';
+import { Handle } from './handle.js';
+import { createPacker } from './plain-values.js';
+import type { Runtime } from './runtime.js';
+import { bindSampler } from './sampler.js';
+
+type Binder = (value: unknown) => BoundValue;
+
+/** WebGPU's alignment for the start of a bound range, held on every backend so that a page works on all of them. */
+const RANGE_ALIGNMENT = 256;
+
+function bufferBinder(runtime: Runtime, name: string, { global, kind, type, byteLength }: Slot): Binder {
+  const path = (): string => global.name;
+  const pack = kind === 'uniform' && createPacker(type);
+  const scratch = new DataView(new ArrayBuffer(pack ? byteLength : 0));
+  const bytes = bytesOf(scratch);
+  return (value) => {
+    if (pack && !(value instanceof Handle)) {
+      pack(scratch, 0, value, path);
+      return { kind: 'bytes', bytes: bytes.slice() };
+    }
+    if (!isBufferOrRange(value)) expected(name, 'a buffer from engine.buffer()', value);
+    value.checkUsable(name, runtime);
+    if (value.byteLength < byteLength) {
+      refuse(`${name} has ${value.byteLength} bytes, but ${typeName(type)} needs at least ${byteLength}`);
+    }
+    const [start] = value.regions[0].origin;
+    if (start % RANGE_ALIGNMENT) expected(`the byte offset of ${name}`, `a multiple of ${RANGE_ALIGNMENT}`, start);
+    return value;
+  };
+}
+
+function textureBinder(runtime: Runtime, name: string, type: TextureType): Binder {
+  const { storage, kind } = type;
+  const formats = storage ? [storage.format] : STORAGE_FORMATS.filter((format) => formatInfo(format).kind === kind);
+  const wanted = `${name} is a ${typeName(type)}, so it needs`;
+  const neededDimension = type.dimension.slice(0, 2);
+  return (value) => {
+    if (!(value instanceof Handle) || !value.resource.shape) expected(name, 'a texture from engine.texture()', value);
+    value.checkUsable(name, runtime);
+    const { format, dimension, size } = value.resource.shape;
+    if (!formats.includes(format)) refuse(`${wanted} the format ${formats.join(' or ')}, not ${format}`);
+    if (dimension !== neededDimension) refuse(`${wanted} the dimension ${neededDimension}, not ${dimension}`);
+    if (type.dimension === '2d' && size[2] > 1) refuse(`${wanted} one layer, not ${size[2]}`);
+    if (storage && value.regions.length > 1) refuse(`${wanted} one mip level: use texture.view()`);
+    return value;
+  };
+}
+
+/** Whether two uses share a buffer, or a mip level of a texture. */
+function alias(a: Handle, b: unknown): boolean {
+  if (!(b instanceof Handle) || a.resource !== b.resource) return false;
+  return a.regions.some(({ mipLevel }) => b.regions.some((region) => region.mipLevel === mipLevel));
+}
+
+/** Gives the function that turns a caller's bindings into one value for each slot. `size` may be a buffer in use too. */
+export function createBinder(
+  runtime: Runtime,
+  { slots, program }: CompiledKernel,
+): (bindings: unknown, size: unknown) => BoundValue[] {
+  const names = slots.map(({ global }) => global.name);
+  const known = new Set([...names, ...program.unusedBindings]);
+  const binders = slots.map((slot, index): Binder => {
+    const name = `binding '${names[index]}'`;
+    if (slot.type.form === 'texture') return textureBinder(runtime, name, slot.type);
+    return slot.kind === 'sampler' ? (value) => bindSampler(name, value) : bufferBinder(runtime, name, slot);
+  });
+
+  return (bindings, size) => {
+    if (!isObject(bindings) || bindings instanceof Handle) expected('bindings', `an object { ${names} }`, bindings);
+    for (const name in bindings) if (!known.has(name)) refuseUnknown('binding', name, [...known]);
+    const values = names.map((name, index) =>
+      binders[index](bindings[name] ?? refuse(`binding '${name}' is missing; this kernel needs: ${names.join(', ')}`)),
+    );
+    for (let writer = 0; writer < slots.length; writer++) {
+      if (!slots[writer].writes) continue;
+      for (let other = 0; other <= slots.length; other++) {
+        if (other === writer || !alias(values[writer] as Handle, values[other] ?? size)) continue;
+        refuse(`one resource is both '${names[writer]}', which is writable, and '${names[other] ?? 'indirect'}'`);
+      }
+    }
+    return values;
+  };
+}

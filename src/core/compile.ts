@@ -1,0 +1,95 @@
+// From WGSL to a kernel on the best backend that can run it.
+import type { DownlevelError } from '../ir/errors.js';
+import { sizeOf } from '../ir/layout.js';
+import { accessOf, type Global, type Program } from '../ir/nodes.js';
+import type { Type } from '../ir/types.js';
+import { compileWgsl } from '../wgsl/index.js';
+import type { BindingInfo } from './api/kernel.js';
+import type { CompileOptions, DeviceKernel } from './backend.js';
+import { toDownlevelError, type Device } from './device.js';
+import { warn } from './events.js';
+import type { Runtime } from './runtime.js';
+import type { Check } from './test-mode.js';
+import type { VerifyOptions } from './verification-types.js';
+
+/** A variable that the caller binds. */
+export interface Slot {
+  readonly global: Global;
+  readonly kind: BindingInfo['kind'];
+  /** The type in memory, or of the texture or sampler. */
+  readonly type: Type;
+  /** The least that a buffer must hold. */
+  readonly byteLength: number;
+  readonly reads: boolean;
+  readonly writes: boolean;
+}
+
+export interface CompiledKernel {
+  readonly program: Program;
+  readonly slots: readonly Slot[];
+  readonly device: Device;
+  readonly compiled: DeviceKernel;
+  /** What the engine adds to the backend's own explanation. */
+  readonly notes: readonly string[];
+  /** Present in test mode. */
+  readonly check?: Check;
+}
+
+export interface KernelSettings extends CompileOptions {
+  readonly entryPoint?: string;
+  /** Present in test mode. */
+  readonly verify?: VerifyOptions;
+}
+
+function slotOf(global: Global): Slot {
+  const { type } = global;
+  const access = accessOf(global);
+  const common = { global, reads: access !== 'write', writes: access !== 'read' };
+  return type.form === 'pointer'
+    ? { ...common, kind: type.space as Slot['kind'], type: type.target, byteLength: sizeOf(type.target) }
+    : { ...common, kind: type.form, type, byteLength: 0 };
+}
+
+/** Tries the engine's backend, then each later one for as long as the answer is 'unsupported'. */
+async function place(
+  runtime: Runtime,
+  program: Program,
+  options: CompileOptions,
+): Promise<{ device: Device; compiled: DeviceKernel; notes: string[] }> {
+  const { selection } = runtime;
+  const mainName = selection.main.backend.name;
+  let refusal: DownlevelError | undefined;
+  for (const name of [mainName, ...selection.later]) {
+    const device = refusal ? await selection.open(name) : selection.main;
+    runtime.checkAlive();
+    if (!device) continue;
+    try {
+      if (device.lost) throw device.lost;
+      const compiled = await device.backend.compile(program, options);
+      if (!refusal) return { device, compiled, notes: [] };
+      runtime.checkAlive();
+      const note = `'${program.entry.name}' runs on ${name}, since ${mainName} cannot run it: ${refusal.message}`;
+      warn(note);
+      selection.note(device, false, `runs the kernels that ${mainName} cannot`);
+      const trips = `Data that it shares with work on ${mainName} moves through the host each time that it has changed.`;
+      return { device, compiled, notes: [note, trips] };
+    } catch (cause) {
+      const error = device.lost ?? toDownlevelError(cause);
+      if (error.code !== 'unsupported') throw error;
+      refusal ??= error;
+    }
+  }
+  throw refusal;
+}
+
+export async function compileKernel(runtime: Runtime, wgsl: string, settings: KernelSettings): Promise<CompiledKernel> {
+  const { entryPoint, verify, ...options } = settings;
+  const program = compileWgsl(wgsl, { entryPoint, constants: options.constants });
+  const slots = program.globals.filter(({ slot }) => slot).map(slotOf);
+  const kernel = { program, slots, ...(await place(runtime, program, options)) };
+  if (!verify) return kernel;
+  const testMode = await import('./test-mode.js').catch((error) => {
+    throw toDownlevelError(error, 'unavailable');
+  });
+  return testMode.withChecks(runtime, kernel, verify);
+}

@@ -1,0 +1,81 @@
+import type { Engine, EngineOptions } from './api/engine.js';
+import type { Bytes, TextureDescriptor } from './api/resources.js';
+import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
+import type { BackendName, SamplerState } from './backend.js';
+import { createBuffer } from './buffer.js';
+import { Cache } from './cache.js';
+import { BACKEND_NAMES } from './device.js';
+import { createKernelSource } from './kernel.js';
+import { startLoop } from './loop.js';
+import { Runtime } from './runtime.js';
+import { createSampler } from './sampler.js';
+import { createTexture } from './texture.js';
+import { backendFlag, crosscheckFlag } from './url-flags.js';
+import { createView } from './view.js';
+
+const ENGINE_KEYS = ['backend', 'verify', 'recover', 'urlFlags', 'signal', 'shortcuts'];
+const CACHED_SAMPLERS = 256;
+
+/** The backends to try in order, or undefined to rank them all. */
+function backendList(backend: EngineOptions['backend'] = 'auto', urlFlags: boolean): BackendName[] | undefined {
+  let list: BackendName[] | undefined;
+  if (Array.isArray(backend)) {
+    if (!backend.length) expected('backend', 'a list of at least one', backend);
+    list = Array.from(backend, (name) => checkChoice('each backend', name, BACKEND_NAMES));
+  } else if (checkChoice('backend', backend, ['auto', ...BACKEND_NAMES]) !== 'auto') {
+    list = [backend as BackendName];
+  }
+  const forced = urlFlags && list?.length !== 1 && backendFlag(list);
+  return forced ? [forced] : list;
+}
+
+/** Starts the best backend that works here, or the one that `options` or the page's URL asks for. */
+export async function createEngine(options?: EngineOptions): Promise<Engine> {
+  const { backend, signal, ...flags } = checkOptions('createEngine', options, ENGINE_KEYS);
+  for (const [name, value] of Object.entries(flags)) checkFlag(name, value);
+  if (signal !== undefined && !signal?.addEventListener) expected('signal', 'an AbortSignal', signal);
+  const { urlFlags = true, shortcuts = true } = flags;
+  const list = backendList(backend, urlFlags);
+  const testMode = flags.verify ?? (urlFlags && crosscheckFlag());
+
+  const runtime = new Runtime();
+  const { selection } = runtime;
+  const destroy = (): void => runtime.destroy();
+  signal?.addEventListener('abort', destroy);
+  runtime.onDestroy(() => signal?.removeEventListener('abort', destroy));
+  if (signal?.aborted) destroy();
+  try {
+    await runtime.promise((answer) => answer(selection.choose(list)));
+    runtime.checkAlive();
+  } catch (error) {
+    destroy();
+    throw error;
+  }
+
+  const samplers = new Cache<SamplerState>(CACHED_SAMPLERS);
+  return {
+    get backend() {
+      return selection.main.backend.name;
+    },
+    get limits() {
+      const { maxBufferSize, maxTextureSize } = selection.main.backend.limits;
+      return { maxBufferSize, maxTextureSize };
+    },
+    get report() {
+      return [...selection.report.values()];
+    },
+    kernel: createKernelSource(runtime, testMode, shortcuts),
+    // The overloads only narrow the type of array that `read` gives.
+    buffer: ((contents: number | Bytes) => createBuffer(runtime, contents)) as Engine['buffer'],
+    texture: ((descriptor: TextureDescriptor) => createTexture(runtime, descriptor)) as Engine['texture'],
+    sampler(descriptor) {
+      runtime.checkAlive();
+      return createSampler(samplers, descriptor);
+    },
+    view: (element, viewOptions) => createView(runtime, element, viewOptions),
+    loop: (callback) => startLoop(runtime, callback),
+    finish: () => runtime.finish(),
+    on: (event, listener) => runtime.events.on(event, listener),
+    destroy,
+  };
+}

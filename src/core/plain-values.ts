@@ -1,0 +1,96 @@
+// Between plain JavaScript values and WGSL's memory layout.
+import { leavesOf, offsetOfPart, strideOf } from '../ir/layout.js';
+import { partCount, scalarCount, type ScalarKind, type Type } from '../ir/types.js';
+import type { PlainValue } from './api/kernel.js';
+import { checkInteger, expected, isList, isObject } from './arguments.js';
+
+/** Stores a value at a byte offset. `path` names it in errors, and is worked out only then. */
+export type Packer = (view: DataView, offset: number, value: unknown, path: () => string) => void;
+
+interface Scalar {
+  readonly offset: number;
+  readonly kind: ScalarKind;
+}
+
+/** Where each number of a flat, unpadded array goes. */
+function scalarsOf(type: Type): Scalar[] {
+  return leavesOf(type).flatMap(({ offset, kind, size }) =>
+    Array.from({ length: size }, (_, index) => ({ offset: offset + 4 * index, kind })),
+  );
+}
+
+/** Stores a number, unless the kind cannot hold it. */
+function store(view: DataView, offset: number, kind: ScalarKind, value: unknown): boolean {
+  if (typeof value !== 'number') return false;
+  if (kind === 'f32') view.setFloat32(offset, value, true);
+  else if (value === (kind === 'u32' ? value >>> 0 : value | 0)) view.setInt32(offset, value, true);
+  else return false;
+  return true;
+}
+
+function refuseScalar(path: string, kind: ScalarKind, value: unknown): never {
+  const least = kind === 'u32' ? 0 : -(2 ** 31);
+  if (kind !== 'f32') checkInteger(path, value, least, least + 2 ** 32 - 1);
+  expected(path, 'a number', value);
+}
+
+/** How many numbers make an element, if `value` gives an array of vectors or matrices as one flat list. */
+export function flatRun(element: Type, value: ArrayLike<unknown>): number | undefined {
+  const isFlat = (element.form === 'vector' || element.form === 'matrix') && typeof value[0] === 'number';
+  return isFlat ? scalarCount(element) : undefined;
+}
+
+/** Does the work that depends only on the type once, since uniforms are packed at every dispatch. */
+export function createPacker(type: Type): Packer {
+  if (type.form === 'scalar' || type.form === 'atomic') {
+    return (view, offset, value, path) =>
+      store(view, offset, type.kind, value) || refuseScalar(path(), type.kind, value);
+  }
+  if (type.form === 'struct') {
+    const members = type.members.map((member) => ({ ...member, pack: createPacker(member.type) }));
+    return (view, start, value, path) => {
+      if (!isObject(value) || isList(value))
+        expected(path(), `an object { ${members.map(({ name }) => name)} }`, value);
+      for (const { name, offset, pack } of members) pack(view, start + offset, value[name], () => `${path()}.${name}`);
+    };
+  }
+  if (type.form === 'array') {
+    const { element, count } = type;
+    const [pack, stride] = [createPacker(element), strideOf(type)];
+    return (view, start, value, path) => {
+      const run = isList(value) && flatRun(element, value);
+      const length = isList(value) ? value.length / (run || 1) : NaN;
+      if (length !== (count ?? Math.floor(length))) expected(path(), `an array of ${count ?? 'whole'} elements`, value);
+      const list = value as unknown[];
+      for (let index = 0; index < length; index++) {
+        const item = run ? list.slice(index * run, (index + 1) * run) : list[index];
+        pack(view, start + index * stride, item, () => `${path()}[${index}]`);
+      }
+    };
+  }
+  const scalars = scalarsOf(type);
+  return (view, start, value, path) => {
+    if (!isList(value) || value.length !== scalars.length) {
+      expected(path(), `a flat array of ${scalars.length} numbers`, value);
+    }
+    for (let index = 0; index < scalars.length; index++) {
+      const { offset, kind } = scalars[index];
+      if (!store(view, start + offset, kind, value[index])) refuseScalar(`${path()}[${index}]`, kind, value[index]);
+    }
+  };
+}
+
+function load(view: DataView, offset: number, kind: ScalarKind): number {
+  return view[kind === 'f32' ? 'getFloat32' : kind === 'u32' ? 'getUint32' : 'getInt32'](offset, true);
+}
+
+/** A runtime-sized array takes as many elements as `view` holds. */
+export function unpack(type: Type, view: DataView, start: number): PlainValue {
+  if (type.form === 'scalar' || type.form === 'atomic') return load(view, start, type.kind);
+  if (type.form === 'struct') {
+    return Object.fromEntries(type.members.map(({ name, type, offset }) => [name, unpack(type, view, start + offset)]));
+  }
+  if (type.form !== 'array') return scalarsOf(type).map(({ offset, kind }) => load(view, start + offset, kind));
+  const length = partCount(type) || Math.floor((view.byteLength - start) / strideOf(type));
+  return Array.from({ length }, (_, index) => unpack(type.element, view, start + offsetOfPart(type, index)));
+}

@@ -1,0 +1,47 @@
+// Boxes within a resource. A buffer counts as one row of bytes, so one set of rules serves buffers and textures.
+import type { Triple } from '../ir/nodes.js';
+import type { TextureRegion as Region } from './backend.js';
+
+export type { Region };
+
+export function byteRegion(byteOffset: number, byteLength: number): Region {
+  return { mipLevel: 0, origin: [byteOffset, 0, 0], size: [byteLength, 1, 1] };
+}
+
+export function mapTriple(triple: Triple, change: (value: number, axis: number) => number): Triple {
+  return triple.map(change) as unknown as Triple;
+}
+
+export function volumeOf({ size }: Region): number {
+  return size[0] * size[1] * size[2];
+}
+
+function endOf({ origin, size }: Region, axis: number): number {
+  return origin[axis] + size[axis];
+}
+
+export function overlap(a: Region, b: Region): boolean {
+  return (
+    a.mipLevel === b.mipLevel &&
+    a.origin.every((start, axis) => Math.max(start, b.origin[axis]) < Math.min(endOf(a, axis), endOf(b, axis)))
+  );
+}
+
+/** What is left of `region` outside `hole`, as up to six boxes. */
+export function subtract<Box extends Region>(region: Box, hole: Region): Box[] {
+  if (!overlap(region, hole)) return [region];
+  const pieces: Box[] = [];
+  let rest = region;
+  for (const axis of [0, 1, 2]) {
+    const between = (start: number, end: number): Box => ({
+      ...rest,
+      origin: mapTriple(rest.origin, (value, index) => (index === axis ? start : value)),
+      size: mapTriple(rest.size, (value, index) => (index === axis ? end - start : value)),
+    });
+    const holeStart = Math.max(rest.origin[axis], hole.origin[axis]);
+    const holeEnd = Math.min(endOf(rest, axis), endOf(hole, axis));
+    pieces.push(between(rest.origin[axis], holeStart), between(holeEnd, endOf(rest, axis)));
+    rest = between(holeStart, holeEnd);
+  }
+  return pieces.filter(volumeOf);
+}

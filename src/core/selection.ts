@@ -1,0 +1,81 @@
+import { DownlevelError } from '../ir/errors.js';
+import type { BackendReport } from './api/engine.js';
+import type { BackendName } from './backend.js';
+import { BACKEND_NAMES, Device, toDownlevelError, type DeviceListener } from './device.js';
+
+/** Chooses the engine's backend, and starts later ones when a kernel needs them. */
+export class Selection {
+  /** Where resources are made and views are drawn. */
+  main!: Device;
+  /** The backends that rank below the main one, best first. */
+  later: BackendName[] = [];
+  /** The devices that are running. */
+  readonly devices = new Set<Device>();
+  readonly report = new Map<BackendName, BackendReport>();
+  private readonly attempts = new Map<BackendName, Promise<Device | undefined>>();
+  private closed = false;
+
+  constructor(private readonly listener: DeviceListener) {}
+
+  /** Takes the first of `list` that starts. With no list it tries them all, and puts software GPUs just before `cpu`. */
+  async choose(list?: readonly BackendName[]): Promise<void> {
+    const order = [...new Set(list ?? BACKEND_NAMES)];
+    while (order.length && !this.closed) {
+      const name = order.shift()!;
+      const putOff = this.attempts.has(name);
+      const device = await this.open(name);
+      if (!device) continue;
+      if (device.lost) {
+        this.report.set(name, { backend: name, taken: false, reason: device.lost.message });
+      } else if (!list && !putOff && name !== 'cpu' && device.backend.softwareRendered) {
+        order.splice(-1, 0, name);
+        this.note(device, false, 'software-rendered, so it ranks lower');
+      } else {
+        this.main = device;
+        this.later = order;
+        this.note(device, true, list?.length === 1 ? 'forced' : `the best that works${putOff ? ', in software' : ''}`);
+        this.closeAllBut(device);
+        return;
+      }
+    }
+    const reasons = [...this.report.values()].map(({ backend, reason }) => `\n  ${backend}: ${reason}`);
+    throw new DownlevelError('unavailable', `no backend could start:${reasons.join('')}`);
+  }
+
+  /** Starts a backend, once. If it cannot start, the report says why. */
+  open(name: BackendName): Promise<Device | undefined> {
+    const attempt = this.attempts.get(name) ?? this.start(name);
+    this.attempts.set(name, attempt);
+    return attempt;
+  }
+
+  note({ backend }: Device, taken: boolean, reason: string): void {
+    this.report.set(backend.name, { backend: backend.name, device: backend.device, taken, reason });
+  }
+
+  close(): void {
+    this.closed = true;
+    this.closeAllBut();
+  }
+
+  private async start(name: BackendName): Promise<Device | undefined> {
+    try {
+      const device = await Device.open(name, this.listener);
+      this.devices.add(device);
+      if (!this.closed) return device;
+      this.closeAllBut();
+    } catch (error) {
+      this.report.set(name, { backend: name, taken: false, reason: toDownlevelError(error).message });
+    }
+    return undefined;
+  }
+
+  private closeAllBut(kept?: Device): void {
+    for (const device of this.devices) {
+      if (device === kept) continue;
+      device.close();
+      this.devices.delete(device);
+      this.attempts.delete(device.backend.name);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+// The part of a view that must answer at once: its canvas, size, frames and arguments. painter.ts does the drawing.
+import { DownlevelError } from '../ir/errors.js';
+import type { Fit, View, ViewOptions } from './api/view.js';
+import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
+import { BufferHandle } from './buffer.js';
+import { toDownlevelError } from './device.js';
+import type { Frame, Layer, Painter } from './painter.js';
+import { checkPoints } from './points.js';
+import type { Runtime } from './runtime.js';
+import { TextureHandle } from './texture.js';
+
+const FITS: readonly Fit[] = ['contain', 'cover', 'fill', 'none', 'scale-down'];
+
+/** Size containment stops the canvas's own pixel count from feeding back into an element that is sized by it. */
+const CANVAS_STYLE =
+  'display:block;width:100%;height:100%;aspect-ratio:auto;contain:size;contain-intrinsic-size:300px 150px';
+
+export function createView(runtime: Runtime, element: Element, given?: ViewOptions): View {
+  runtime.checkAlive();
+  const options = checkOptions('view', given, ['fit', 'alpha', 'maxPixelRatio']);
+  const fit = checkChoice('fit', options.fit ?? 'contain', FITS);
+  const alpha = checkFlag('alpha', options.alpha) ?? false;
+  const { maxPixelRatio = Infinity } = options;
+  if (typeof maxPixelRatio !== 'number' || !(maxPixelRatio > 0)) expected('maxPixelRatio', 'above 0', maxPixelRatio);
+  const window = element?.ownerDocument?.defaultView;
+  if (!window || !element.append || element.localName === 'canvas') {
+    expected("a view's element", 'an element to put a canvas in', element);
+  }
+
+  const { document } = window;
+  const device = runtime.selection.main;
+  const canvas = document.createElement('canvas');
+  canvas.style.cssText = CANVAS_STYLE;
+  element.append(canvas);
+
+  let frame: Frame = { width: 1, height: 1, pixelRatio: 1 };
+  let painter: Painter | undefined;
+  let failure: DownlevelError | undefined;
+  let destroyed = false;
+  /** The time of the frame that is being drawn, and the request that ends it. */
+  let frameTime: unknown;
+  let frameEnd = 0;
+
+  const enqueue = (run: () => void | Promise<void>): void => runtime.queue.submit({ op: 'observe', run });
+
+  /** Says whether the size has changed. A hidden canvas keeps the size that it had. */
+  function measure(): boolean {
+    const { clientWidth, clientHeight } = canvas;
+    if (!clientWidth || !clientHeight) return false;
+    const mostRatio = device.backend.limits.maxTextureSize / Math.max(clientWidth, clientHeight);
+    const pixelRatio = Math.min(window!.devicePixelRatio, maxPixelRatio, mostRatio);
+    const [width, height] = [clientWidth, clientHeight].map((side) => Math.round(side * pixelRatio) || 1);
+    const before = frame;
+    frame = { width, height, pixelRatio };
+    return width !== before.width || height !== before.height;
+  }
+
+  function followSize(): void {
+    if (destroyed || !measure()) return;
+    const resized = frame;
+    enqueue(() => painter?.resize(resized));
+  }
+
+  function checkAlive(): void {
+    runtime.checkAlive();
+    if (destroyed) throw new DownlevelError('destroyed', 'the view has been destroyed');
+  }
+
+  function paint(layer: Layer): void {
+    // The caller's next animation frame may run before ours, so the timeline, which is still within a frame, counts too.
+    const now = document.timeline?.currentTime;
+    if (!frameEnd || now !== frameTime) {
+      frameTime = now;
+      window!.cancelAnimationFrame(frameEnd);
+      frameEnd = window!.requestAnimationFrame(() => (frameEnd = 0));
+      measure();
+      const started = frame;
+      enqueue(() => painter?.start(started));
+    }
+    enqueue(() => painter?.add(layer));
+  }
+
+  function remove(): void {
+    destroyed = true;
+    forget();
+    observer.disconnect();
+    window!.cancelAnimationFrame(frameEnd);
+    canvas.remove();
+  }
+
+  measure();
+  const first = frame;
+  [canvas.width, canvas.height] = [first.width, first.height];
+  const observer = new window.ResizeObserver(followSize);
+  observer.observe(canvas);
+  const forget = runtime.onDestroy(remove);
+  enqueue(async () => {
+    try {
+      const { createPainter } = await import('./painter.js');
+      painter = await createPainter(runtime, canvas, { fit, alpha }, first);
+    } catch (error) {
+      throw (failure = toDownlevelError(error, 'unavailable'));
+    }
+  });
+
+  return {
+    canvas,
+    get size() {
+      followSize();
+      return { width: frame.width, height: frame.height };
+    },
+    draw(texture) {
+      checkAlive();
+      if (!(texture instanceof TextureHandle)) expected('what is drawn', 'a texture', texture);
+      texture.checkUsable(undefined, runtime);
+      paint({ resource: texture.resource });
+    },
+    points(buffer, style) {
+      checkAlive();
+      if (!(buffer instanceof BufferHandle)) expected('the points', 'a buffer', buffer);
+      buffer.checkUsable(undefined, runtime);
+      paint({ resource: buffer.resource, points: checkPoints(style, buffer.byteLength) });
+    },
+    async read() {
+      checkAlive();
+      followSize();
+      return runtime.afterQueue(() => painter?.read() ?? Promise.reject(failure));
+    },
+    destroy() {
+      if (destroyed) return;
+      remove();
+      enqueue(() => painter?.destroy());
+    },
+  };
+}

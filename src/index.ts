@@ -1,0 +1,10 @@
+export { createEngine } from './core/engine.js';
+export { DownlevelError } from './ir/errors.js';
+
+export type { ErrorCode } from './ir/errors.js';
+export type { AddressMode, BackendName, FilterMode, Limits } from './core/backend.js';
+export type { Mismatch, VerifyOptions } from './core/verification-types.js';
+export type * from './core/api/engine.js';
+export type * from './core/api/kernel.js';
+export type * from './core/api/resources.js';
+export type * from './core/api/view.js';
