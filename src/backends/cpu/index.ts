@@ -1,0 +1,34 @@
+// The reference backend. It interprets the IR as the front end made it, in plain TypeScript.
+import type { Backend, BackendFactory } from '../../core/backend.js';
+import type { Program } from '../../ir/nodes.js';
+import type { Listener } from './interpreter/listener.js';
+import { CpuKernel } from './kernel.js';
+import { Pacer } from './pacer.js';
+import { CpuBuffer, CpuTexture, MAX_BYTES } from './resources.js';
+
+/** What test mode needs beyond an ordinary backend. */
+export interface ReferenceBackend extends Backend {
+  /** Builds a kernel that reports to a listener, and whose dispatches take a schedule. */
+  instrument(program: Program, listener: Listener): CpuKernel;
+}
+
+export const createBackend: BackendFactory = async (): Promise<ReferenceBackend> => {
+  const pacer = new Pacer();
+  return {
+    name: 'cpu',
+    device: 'JavaScript interpreter',
+    softwareRendered: false,
+    limits: { maxBufferSize: MAX_BYTES, maxTextureSize: 16384 },
+    createBuffer: (byteLength) => new CpuBuffer(byteLength),
+    createTexture: (shape) => new CpuTexture(shape),
+    compile: async (program) => new CpuKernel(program, pacer),
+    instrument: (program, listener) => new CpuKernel(program, pacer, listener),
+    async createSurface(document, alpha) {
+      const { CpuSurface } = await import('./surface.js');
+      return new CpuSurface(document, alpha);
+    },
+    // A dispatch that is still running holds back every later command, this one included.
+    finish: async () => undefined,
+    destroy: () => pacer.stop(),
+  };
+};

@@ -1,0 +1,131 @@
+// Runs a program on one batch of workgroups at a time, with all their invocations in lockstep.
+import type { Binding, Bindings } from '../../../core/backend.js';
+import { runtimeArrayOf, sizeOf } from '../../../ir/layout.js';
+import { walkProgram, type Global, type Program, type Triple } from '../../../ir/nodes.js';
+import { scalarCount, type AddressSpace, type PointerType, type Type } from '../../../ir/types.js';
+import type { CpuBuffer, CpuTexture } from '../resources.js';
+import { buildSteps, type Operand } from './builder.js';
+import { Ids } from './ids.js';
+import type { Listener } from './listener.js';
+import { Machine, type Step } from './machine.js';
+import type { Memory } from './pointers.js';
+import type { Handle } from './textures.js';
+
+/** Enough lanes to hide the cost of a step, and few enough that the registers of a loop stay in the cache. */
+const PREFERRED_LANES = 512;
+/** Kernels with large variables get fewer lanes, to stay near this many words. */
+const PREFERRED_WORDS = 2 ** 21;
+const UNBOUND = /* @__PURE__ */ new Int32Array(0);
+
+function inSpace({ type }: { type: Type }, space: AddressSpace): boolean {
+  return type.form === 'pointer' && type.space === space;
+}
+
+function targetOf({ type }: { type: Type }): Type {
+  return (type as PointerType).target;
+}
+
+function workgroupsPerBatch(program: Program, groupLanes: number): number {
+  let words = 1;
+  let loops = false;
+  let polls = false;
+  walkProgram(program, (node) => {
+    if (node.op === 'variable') words += scalarCount(targetOf(node)) * groupLanes;
+    loops ||= node.op === 'loop';
+    polls ||= node.op === 'atomic' && inSpace(node.args[0], 'storage') && /Load|Exchange/.test(node.operation);
+  });
+  // A workgroup that waits for an earlier one would wait for ever in lockstep with it.
+  if (loops && polls) return 1;
+  for (const global of program.globals) {
+    if (inSpace(global, 'private')) words += scalarCount(targetOf(global)) * groupLanes;
+    if (inSpace(global, 'workgroup')) words += sizeOf(targetOf(global)) / 4;
+  }
+  return Math.max(1, Math.floor(Math.min(PREFERRED_LANES / groupLanes, PREFERRED_WORDS / words)));
+}
+
+function wordsOf(binding: Binding): Int32Array {
+  if (binding.kind === 'bytes')
+    return new Int32Array(new Uint8Array(binding.bytes).buffer, 0, binding.bytes.length >> 2);
+  if (binding.kind !== 'buffer') return UNBOUND;
+  return new Int32Array((binding.buffer as CpuBuffer).bytes.buffer, binding.byteOffset, binding.byteLength / 4);
+}
+
+export class Interpreter {
+  readonly batchSize: number;
+  readonly ids: Ids;
+  private readonly machine: Machine;
+  private readonly steps: Step[];
+  private readonly groupLanes: number;
+  private readonly buffers: Memory[] = [];
+  private readonly workgroupMemories: Memory[] = [];
+  private readonly handles: Partial<Handle>[] = [];
+
+  constructor(program: Program, listener: Listener) {
+    const [width, height, depth] = program.workgroupSize;
+    this.groupLanes = width * height * depth;
+    this.batchSize = workgroupsPerBatch(program, this.groupLanes);
+    this.machine = new Machine(this.batchSize * this.groupLanes, listener);
+    this.ids = new Ids(this.machine, program.workgroupSize);
+    const privates = program.globals.filter((global) => inSpace(global, 'private'));
+    this.steps = buildSteps(this.machine, program.entry, privates, (value) =>
+      value.op === 'input' ? this.ids.input(value.name) : this.declare(value),
+    );
+  }
+
+  /** Without `bindings`, lets go of the resources, so that a cached kernel keeps none of them alive. */
+  bind(bindings?: Bindings): void {
+    for (const memory of this.buffers) {
+      const binding = bindings?.get(memory.global);
+      memory.words = binding ? wordsOf(binding) : UNBOUND;
+      const array = runtimeArrayOf(targetOf(memory.global));
+      if (!array) continue;
+      this.machine.fill(
+        memory.arrayLength,
+        Math.max(0, Math.floor((memory.words.byteLength - array.offset) / array.stride)),
+      );
+    }
+    for (const handle of this.handles) {
+      const binding = bindings?.get(handle.global as Global);
+      handle.bound = binding?.kind === 'sampler' ? binding.sampler : undefined;
+      if (binding?.kind !== 'texture') continue;
+      const texture = binding.texture as CpuTexture;
+      handle.bound = {
+        texture,
+        levels: texture.levels.slice(binding.baseMipLevel, binding.baseMipLevel + binding.mipLevelCount),
+      };
+    }
+  }
+
+  /** Runs at most `batchSize` workgroups, each counted along x first, from start to end. */
+  runBatch(workgroups: readonly number[], counts: Triple, threads: Triple): void {
+    const { machine, ids } = this;
+    for (const { words } of this.workgroupMemories)
+      words.fill(0, 0, (words.length / this.batchSize) * workgroups.length);
+    machine.active = ids.assign(workgroups, counts, threads);
+    machine.listener.batch?.(ids.workgroups, ids.localIndices);
+    machine.run(this.steps);
+  }
+
+  private declare(global: Global): Operand {
+    const { machine } = this;
+    if (global.type.form !== 'pointer') {
+      const handle = { global };
+      this.handles.push(handle);
+      return handle as Handle;
+    }
+    const { target, space } = global.type;
+    const root: Memory = { global, words: UNBOUND, arrayLength: machine.permanent() };
+    if (space !== 'workgroup') {
+      this.buffers.push(root);
+      return { root, target, offset: 0 };
+    }
+    // Each workgroup of the batch has its own copy, one after another.
+    const size = sizeOf(target) / 4;
+    root.words = new Int32Array(size * this.batchSize);
+    this.workgroupMemories.push(root);
+    if (this.batchSize === 1) return { root, target, offset: 0 };
+    const address = machine.permanent();
+    address.bits.set(address.bits.map((_, lane) => Math.floor(lane / this.groupLanes) * size));
+    return { root, target, offset: 0, address };
+  }
+}
