@@ -9,11 +9,14 @@ function summarize(times) {
 }
 
 /**
- * Times entrants, each `{ run, check }`, in turn, so that a change in the machine's load falls on all alike. A first
+ * Times entrants, each `{ run, check? }`, in turn, so that a change in the machine's load falls on all alike. A first
  * run warms up. It and the last are checked, off the clock. Gives each one's `median` and `spread` in milliseconds.
  */
 export async function race(entrants) {
-  for (const { run, check } of entrants) await check(await run());
+  for (const { run, check } of entrants) {
+    const result = await run();
+    await check?.(result);
+  }
   const records = entrants.map((entrant) => ({ ...entrant, times: [] }));
   const end = performance.now() + MILLISECONDS;
   for (let round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < end); round++) {
@@ -23,7 +26,7 @@ export async function race(entrants) {
       record.times.push(performance.now() - start);
     }
   }
-  for (const { check, result } of records) await check(result);
+  for (const { check, result } of records) await check?.(result);
   return records.map(({ times }) => summarize(times));
 }
 

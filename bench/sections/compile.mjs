@@ -4,7 +4,7 @@ import { ratioCells } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 
 const TARGET = 15;
-const LINES = 200;
+const STEP_COUNTS = [2000, 200];
 
 // Step i of a hash, in both languages.
 const stepWgsl = (x, i) => `(${x} ^ (${x} >> ${1 + (i % 15)}u)) * ${2 * i + 3}u + 1u`;
@@ -19,8 +19,9 @@ const SHAPES = {
   }),
 };
 
-function entrant(engine, shape, lineCount) {
-  const { functions, body } = shape(range(lineCount));
+/** Gives a function of `salt`, a constant to change each time so as to get past every cache. */
+function createSource(shape, stepCount) {
+  const { functions, body } = shape(range(stepCount));
   const text = `${functions.join('\n')}
     @group(0) @binding(0) var<storage, read_write> data: array<u32>;
     @compute @workgroup_size(1)
@@ -29,16 +30,24 @@ function entrant(engine, shape, lineCount) {
       ${body.join('\n')}
       data[id.x] = x;
     }`;
-  // A new constant each time gets past the engine's cache and the browser's.
-  let salt = 0;
+  return (salt) => `const salt = ${salt}u;\n${text}`;
+}
+
+let lastSalt = 0;
+
+function engineEntrant(engine, shape, stepCount) {
+  const source = createSource(shape, stepCount);
   return {
-    run: () => engine.kernel(`const salt = ${++salt}u;\n${text}`),
-    async check(kernel) {
-      const data = engine.buffer(Uint32Array.of(7));
+    async run() {
+      const salt = ++lastSalt;
+      return { salt, kernel: await engine.kernel(source(salt)) };
+    },
+    async check({ salt, kernel }) {
+      const data = engine.buffer(4);
       kernel.dispatch({ data }, { threads: 1 });
-      const [actual] = await data.read();
-      const expected = range(lineCount).reduce(step, 7 + salt);
-      if (actual !== expected) throw new Error(`${lineCount} steps gave ${actual}, expected ${expected}`);
+      const [actual] = await data.read({ as: Uint32Array });
+      const expected = range(stepCount).reduce(step, salt);
+      if (actual !== expected) throw new Error(`${stepCount} steps gave ${actual}, expected ${expected}`);
     },
   };
 }
@@ -46,22 +55,42 @@ function entrant(engine, shape, lineCount) {
 async function measure(backend, shape) {
   const engine = await createEngine({ backend });
   try {
-    const [large, small] = await race([10 * LINES, LINES].map((lineCount) => entrant(engine, shape, lineCount)));
-    return ratioCells(large, small, TARGET);
+    return ratioCells(...(await race(STEP_COUNTS.map((count) => engineEntrant(engine, shape, count)))), TARGET);
   } finally {
     engine.destroy();
   }
+}
+
+/** The browser's compiler alone, which is most of the time on `webgpu` and need not grow in step with the source. */
+async function measureBareWebgpu(shape) {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const entrants = STEP_COUNTS.map((count) => {
+    const source = createSource(shape, count);
+    return {
+      run() {
+        const module = device.createShaderModule({ code: source(++lastSalt) });
+        return device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
+      },
+    };
+  });
+  try {
+    return ratioCells(...(await race(entrants)));
+  } finally {
+    device.destroy();
+  }
+}
+
+function rowsFor(backend) {
+  return Object.entries(SHAPES).flatMap(([name, shape]) => {
+    const ours = { labels: [name, backend], measure: () => measure(backend, shape) };
+    const bare = { labels: [name, 'bare WebGPU'], measure: () => measureBareWebgpu(shape) };
+    return backend === 'webgpu' ? [ours, bare] : [ours];
+  });
 }
 
 export default {
   title: 'Compile time',
   caption: "The time for `engine.kernel` to settle, which includes whatever the browser's compiler does by then.",
   columns: ['source', 'backend', '2,000 statements', '200 statements', 'ratio', 'target'],
-  rows: ({ backends }) =>
-    backends.flatMap((backend) =>
-      Object.entries(SHAPES).map(([name, shape]) => ({
-        labels: [name, backend],
-        measure: () => measure(backend, shape),
-      })),
-    ),
+  rows: ({ backends }) => backends.flatMap(rowsFor),
 };
