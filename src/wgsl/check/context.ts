@@ -1,0 +1,113 @@
+import type { Span } from '../../ir/errors.js';
+import { sizeOf } from '../../ir/layout.js';
+import type { Func, Instruction, Value } from '../../ir/nodes.js';
+import { VOID, type Type } from '../../ir/types.js';
+import { fail, Fault, unsupported } from '../fault.js';
+import { checkLimit, createBudget, MAX_VALUE_BYTES } from '../limits.js';
+import type { Declaration, Name, Struct, Word } from '../syntax/tree.js';
+import type { WgslType } from './types.js';
+
+// When an expression's value is known. A larger stage is later.
+export const CONST = 0;
+export const OVERRIDE = 1;
+export const RUNTIME = 2;
+
+/** Abstract integers are bigints. Bools are 0 and 1. */
+export type Scalar = number | bigint;
+
+/** A checked expression. */
+export interface Operand {
+  readonly type: WgslType;
+  readonly stage: number;
+  readonly span: Span;
+  /** Present before `RUNTIME`. Flat scalars; an array or struct may leave out trailing zeros. */
+  readonly values?: readonly Scalar[];
+  /** Present at `RUNTIME`. */
+  readonly node?: Value;
+  /** Set where the expression stands for memory that has not been read. `node` then points to it. */
+  readonly isReference?: boolean;
+  /** For a reference to several components of the vector at `node`. */
+  readonly components?: readonly number[];
+}
+
+export type Meaning =
+  | { readonly is: 'value'; readonly operand: Operand }
+  | { readonly is: 'type'; readonly type: WgslType }
+  | { readonly is: 'function'; readonly func: Func; readonly mustUse: boolean; readonly isEntry: boolean };
+
+/** An instruction's own fields, beside those that all have. */
+type Details = Instruction extends infer I
+  ? I extends Instruction
+    ? Omit<I, 'type' | 'args' | 'span'>
+    : never
+  : never;
+
+export function checkValueSize(type: WgslType, span: Span): void {
+  if (type.form === 'array' || type.form === 'struct') {
+    checkLimit(sizeOf(type), MAX_VALUE_BYTES, 'the size in bytes of this value', span);
+  }
+}
+
+/** The state of checking one module. Checking and lowering to IR are one pass. */
+export class Context {
+  readonly spend = createBudget();
+  /** A declaration that compute shaders cannot use has, as its meaning, the reason. */
+  readonly meanings = new Map<Word, Meaning | Fault>();
+  readonly structs = new Map<WgslType, Struct>();
+  /** Where instructions go. */
+  block: Instruction[] = [];
+  /**
+   * Bad values are errors in expressions before this stage. Overrides have real values only where the chosen entry
+   * point uses them, and nothing is evaluated on the skipped side of a constant `&&` or `||`.
+   */
+  evaluatesBefore = OVERRIDE;
+  /** The first reason why compute shaders cannot use the current declaration, where checking could go on past it. */
+  obstacle?: Fault;
+
+  constructor(
+    private readonly extensions: ReadonlySet<string>,
+    readonly declarations: ReadonlyMap<string, Declaration>,
+  ) {}
+
+  declarationOf({ local, name }: Name): Word | undefined {
+    return local ?? this.declarations.get(name);
+  }
+
+  /** What a name was declared as. Predeclared names give `undefined`. */
+  lookUp(name: Name): Meaning | undefined {
+    const declaration = this.declarationOf(name);
+    if (!declaration) return undefined;
+    const meaning = this.meanings.get(declaration);
+    if (!meaning) fail(`a 'continue' skips the declaration of '${name.name}'`, name.span);
+    if (meaning instanceof Fault) throw meaning;
+    if (name.template) fail(`'${name.name}' takes no template arguments`, name.span);
+    return meaning;
+  }
+
+  /** Reports an error that lies in the value of an expression of this stage, if that value is real. */
+  badValue(stage: number, message: string, span: Span): void {
+    if (stage < this.evaluatesBefore) fail(message, span);
+  }
+
+  /** Stops at a use of an extension, which is either not enabled or not supported. */
+  needsExtension(extension: string, feature: string, span: Span): never {
+    if (this.extensions.has(extension)) unsupported(`'${feature}'`, span);
+    fail(`'${feature}' needs 'enable ${extension};', which is not supported`, span);
+  }
+
+  emit(details: Details, args: readonly Value[], span: Span, type: WgslType = VOID): Operand {
+    checkValueSize(type, span);
+    const node = Object.assign(details, { type: type as Type, args, span }) as Instruction;
+    this.block.push(node);
+    return { type, stage: RUNTIME, span, node };
+  }
+
+  /** Runs `fill` with instructions going to `block`. */
+  into<T>(block: Instruction[], fill: () => T): T {
+    const outer = this.block;
+    this.block = block;
+    const result = fill();
+    this.block = outer;
+    return result;
+  }
+}

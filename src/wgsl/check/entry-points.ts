@@ -1,0 +1,87 @@
+// What a compute entry point has that other functions lack: a workgroup size, and built-in ids as its parameters.
+import type { Span } from '../../ir/errors.js';
+import type { InputName, Triple } from '../../ir/nodes.js';
+import { vectorType, type Type } from '../../ir/types.js';
+import { fail } from '../fault.js';
+import { allowAttributes } from '../syntax/statement-parser.js';
+import { attributeOf, type Field, type Func, type Name } from '../syntax/tree.js';
+import { construct } from './constructors.js';
+import { OVERRIDE, type Context, type Operand } from './context.js';
+import { value } from './expressions.js';
+import { concretize, constantOf, indexNode, requireStage, runtimeOf } from './operands.js';
+import { operate } from './operations.js';
+import { resolveType } from './type-names.js';
+import { commonKind, isIntegerScalar, kindOf, quote, sameType, U32, type WgslType } from './types.js';
+
+const VECTOR_INPUTS = ['global_invocation_id', 'local_invocation_id', 'workgroup_id', 'num_workgroups'];
+const SCALAR_INPUTS = ['local_invocation_index', 'global_invocation_index', 'workgroup_index'];
+const SUBGROUP_INPUTS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
+
+export function workgroupSizeOf(context: Context, func: Func): Triple {
+  const { args, span } =
+    attributeOf(func, 'workgroup_size') ?? fail("a compute entry point needs '@workgroup_size'", func.span);
+  const sizes = args.map((arg) => requireStage(value(context, arg), OVERRIDE));
+  if (!sizes.every(({ type }) => isIntegerScalar(type)) || !commonKind(sizes.map(({ type }) => kindOf(type)!))) {
+    fail('the sizes of a workgroup must all be i32, or all u32', span);
+  }
+  const [x, y = 1, z = 1] = sizes.map((size) => {
+    const count = Number(concretize(context, size).values![0]);
+    if (count < 1) context.badValue(size.stage, 'the size of a workgroup must be at least 1', size.span);
+    return count;
+  });
+  return [x, y, z];
+}
+
+/** Gives the values of an entry point's parameters, emitting what it takes to make them. */
+export function entryParameters(context: Context, func: Func, workgroupSize: Triple): Operand[] {
+  const declared = new Set<string>();
+  const inputs = new Map<string, Operand>();
+  const typeOf = (name: string): WgslType => (VECTOR_INPUTS.includes(name) ? vectorType('u32', 3) : U32);
+
+  function input(name: string, span: Span): Operand {
+    if (name === 'workgroup_index') return linearIndex('workgroup_id', [1, 1, 1], span);
+    if (name === 'global_invocation_index') return linearIndex('global_invocation_id', workgroupSize, span);
+    if (!inputs.has(name))
+      inputs.set(name, runtimeOf({ op: 'input', name: name as InputName, type: typeOf(name) as Type }, span));
+    return inputs.get(name)!;
+  }
+
+  /** The place of an id in the whole dispatch, where each workgroup spans `size` ids. */
+  function linearIndex(name: InputName, size: Triple, span: Span): Operand {
+    const along = (vector: InputName, axis: number): Operand =>
+      context.emit({ op: 'extract' }, [input(vector, span).node!, indexNode(axis)], span, U32);
+    return [1, 0].reduce(
+      (index, axis) => {
+        const extent = operate(
+          context,
+          '*',
+          [along('num_workgroups', axis), constantOf(size[axis], 'u32', span)],
+          span,
+        );
+        return operate(context, '+', [operate(context, '*', [index, extent], span), along(name, axis)], span);
+      },
+      along(name, 2),
+    );
+  }
+
+  function builtin(field: Field, type: WgslType): Operand {
+    allowAttributes(field.attributes, ['builtin', 'align', 'size']);
+    const { args } = attributeOf(field, 'builtin') ?? fail(`'${field.name}' needs '@builtin'`, field.span);
+    const { name, span } = args[0] as Name;
+    if (SUBGROUP_INPUTS.includes(name)) context.needsExtension('subgroups', name, span);
+    if (![...VECTOR_INPUTS, ...SCALAR_INPUTS].includes(name) || args.length > 1)
+      fail(`'${name}' is not an input of compute shaders`, span);
+    if (declared.has(name)) fail(`'${name}' is already an input`, span);
+    declared.add(name);
+    if (!sameType(type, typeOf(name))) fail(`the type of '${name}' must be ${quote(typeOf(name))}`, field.type.span);
+    return input(name, field.span);
+  }
+
+  return func.parameters.map((parameter) => {
+    const type = resolveType(context, parameter.type);
+    allowAttributes(parameter.attributes, type.form === 'struct' ? [] : ['builtin']);
+    if (type.form !== 'struct') return builtin(parameter, type);
+    const members = context.structs.get(type)!.members.map((field, i) => builtin(field, type.members[i].type));
+    return construct(context, type, members, parameter.span);
+  });
+}

@@ -1,0 +1,33 @@
+import { scalarType } from '../../ir/types.js';
+import { fail } from '../fault.js';
+import type { Literal } from '../syntax/tree.js';
+import { fits, scalarOf } from './arithmetic.js';
+import { CONST, type Context, type Operand, type Scalar } from './context.js';
+import { BOOL, FLOAT, INT, type Kind } from './types.js';
+
+function hexFloat(digits: string): number {
+  const [mantissa, exponent = 0] = digits.slice(2).split(/p/i);
+  const [whole, fraction = ''] = mantissa.split('.');
+  const significant = (whole + fraction).replace(/^0+/, '');
+  // Twenty digits are more than a double holds.
+  const kept = significant.slice(0, 20);
+  const power = Number(exponent) + 4 * (significant.length - kept.length - fraction.length);
+  const half = Math.trunc(power / 2);
+  return kept ? parseInt(kept, 16) * 2 ** half * 2 ** (power - half) : 0;
+}
+
+export function literal(context: Context, { text, span }: Literal): Operand {
+  if (text === 'true' || text === 'false') return { type: BOOL, stage: CONST, span, values: [+(text === 'true')] };
+  const isHex = /^0x/i.test(text);
+  const hasPoint = (isHex ? /[.p]/i : /[.e]/i).test(text);
+  const last = text[text.length - 1];
+  // In hexadecimal, `f` is a digit until the exponent.
+  const suffix = 'iuh'.includes(last) || (last === 'f' && (!isHex || /p/i.test(text))) ? last : '';
+  if (suffix === 'h') context.needsExtension('f16', 'f16', span);
+  const digits = suffix ? text.slice(0, -1) : text;
+  const kind = (suffix ? `${suffix}32` : hasPoint ? FLOAT : INT) as Kind;
+  const number = isHex && hasPoint ? hexFloat(digits) : Number(digits);
+  const value: Scalar = kind === INT && number < 2 ** 64 ? BigInt(digits) : number;
+  if (!fits(value, kind)) fail(`this number does not fit in '${kind}'`, span);
+  return { type: scalarType(kind), stage: CONST, span, values: [kind === INT ? value : scalarOf(number, kind)] };
+}

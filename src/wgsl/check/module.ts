@@ -1,0 +1,147 @@
+// Checks a module's declarations in the order of their dependencies, and gathers what one entry point uses.
+import { DownlevelError } from '../../ir/errors.js';
+import type { Func, Global, Program, Triple } from '../../ir/nodes.js';
+import { checkAliasing } from '../analysis/aliasing.js';
+import { checkGrowth } from '../analysis/growth.js';
+import { checkUniformity } from '../analysis/uniformity.js';
+import { fail, Fault } from '../fault.js';
+import { attributeOf, type Declaration, type Module } from '../syntax/tree.js';
+import { Context, OVERRIDE, RUNTIME, type Meaning } from './context.js';
+import { dependencyOrder, indexByName } from './dependencies.js';
+import { declareFunction } from './functions.js';
+import { Overrides, type Constants } from './overrides.js';
+import { declareStruct } from './structs.js';
+import { resolveType } from './type-names.js';
+import { checkAssertion, declareGlobal, declareValue } from './variables.js';
+
+export interface CompileOptions {
+  /** Needed only if the module has several compute entry points. */
+  readonly entryPoint?: string;
+  /** Values for `override` declarations, by name or by `@id`. */
+  readonly constants?: Constants;
+}
+
+function isCompute(declaration: Declaration): boolean {
+  return !!attributeOf(declaration, 'compute');
+}
+
+function isRender(declaration: Declaration): boolean {
+  return !isCompute(declaration) && !!(attributeOf(declaration, 'vertex') ?? attributeOf(declaration, 'fragment'));
+}
+
+function noEntryPoint(entries: readonly Declaration[], wanted: string | undefined): never {
+  const names = entries.map(({ name }) => `'${name}'`).join(', ');
+  let message = `the module has no compute entry point${wanted === undefined ? '' : ` named '${wanted}'`}`;
+  if (names) message = wanted === undefined ? `set 'entryPoint' to one of ${names}` : `${message}; it has ${names}`;
+  throw new DownlevelError('argument', message);
+}
+
+function globalsAmong(context: Context, declarations: Iterable<Declaration>): Global[] {
+  const globals: Global[] = [];
+  for (const declaration of declarations) {
+    const meaning = context.meanings.get(declaration);
+    if (declaration.kind === 'var' && meaning && 'operand' in meaning) globals.push(meaning.operand.node as Global);
+  }
+  return globals.sort((a, b) => a.span.start - b.span.start);
+}
+
+/** Two variables may share a group and binding only if no entry point uses both. */
+function checkSlots(context: Context, entry: Declaration): void {
+  const used = dependencyOrder([entry], context.declarations);
+  for (const { references } of used) context.spend(references.length, entry.span);
+  const owners = new Map<string, string>();
+  for (const { slot, name, span } of globalsAmong(context, used)) {
+    if (!slot) continue;
+    const key = `@group(${slot.group}) @binding(${slot.binding})`;
+    if (owners.has(key)) fail(`'${entry.name}' uses both '${owners.get(key)}' and '${name}' at ${key}`, span);
+    owners.set(key, name);
+  }
+}
+
+export function checkModule(source: string, { extensions, declarations }: Module, options: CompileOptions): Program {
+  const { entryPoint, constants } = options;
+  const names = indexByName(declarations);
+  const order = dependencyOrder(declarations, names);
+  const entries = declarations.filter(isCompute);
+  const candidates = entries.filter(({ name }) => entryPoint === undefined || name === entryPoint);
+  const chosen = candidates.length === 1 ? candidates[0] : undefined;
+  const used = dependencyOrder(chosen ? [chosen] : [], names);
+  const rendered = dependencyOrder(declarations.filter(isRender), names);
+  // The caller may set any override, so each is checked even if only a render stage uses it.
+  const checked = dependencyOrder(
+    declarations.filter((each) => !rendered.has(each) || each.kind === 'override'),
+    names,
+  );
+
+  const context = new Context(extensions, names);
+  const overrides = new Overrides(constants ?? {});
+  const functions = new Map<Declaration, { func: Func; workgroupSize?: Triple }>();
+
+  function declare(declaration: Declaration): Meaning | undefined {
+    switch (declaration.kind) {
+      case 'const_assert':
+        return void checkAssertion(context, declaration);
+      case 'alias':
+        return { is: 'type', type: resolveType(context, declaration.type) };
+      case 'struct':
+        return { is: 'type', type: declareStruct(context, declaration) };
+      case 'var':
+        return { is: 'value', operand: declareGlobal(context, declaration) };
+      case 'override':
+        return { is: 'value', operand: overrides.declare(context, declaration, used.has(declaration)) };
+      case 'fn': {
+        if (isRender(declaration))
+          fail(`'${declaration.name}' is an entry point, which cannot be called`, declaration.span);
+        const lowered = declareFunction(context, declaration);
+        functions.set(declaration, lowered);
+        return {
+          is: 'function',
+          func: lowered.func,
+          mustUse: !!attributeOf(declaration, 'must_use'),
+          isEntry: isCompute(declaration),
+        };
+      }
+      default:
+        return { is: 'value', operand: declareValue(context, declaration) };
+    }
+  }
+
+  for (const declaration of order) {
+    if (!checked.has(declaration)) continue;
+    context.block = [];
+    context.evaluatesBefore = used.has(declaration) && overrides.areKnown ? RUNTIME : OVERRIDE;
+    try {
+      const meaning = declare(declaration);
+      if (meaning) context.meanings.set(declaration, context.obstacle ?? meaning);
+    } catch (error) {
+      if (!(error instanceof Fault && error.onlyIfUsed)) throw error;
+      context.meanings.set(declaration, context.obstacle ?? error);
+    }
+    context.obstacle = undefined;
+  }
+
+  const lowered = [...functions.values()].map(({ func }) => func);
+  checkAliasing(lowered, context.spend);
+  checkUniformity(lowered, context.spend);
+  for (const entry of entries) {
+    const meaning = context.meanings.get(entry);
+    if (meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;
+    checkSlots(context, entry);
+  }
+  if (!chosen) noEntryPoint(entries, entryPoint);
+  overrides.finish(names);
+
+  const { func: entry, workgroupSize } = functions.get(chosen)!;
+  const callees = [...used].flatMap((each) => (each !== chosen && functions.get(each)?.func) || []);
+  checkGrowth([...callees, entry]);
+  return {
+    source,
+    entry,
+    workgroupSize: workgroupSize!,
+    functions: callees,
+    globals: globalsAmong(context, used),
+    unusedBindings: declarations
+      .filter((each) => !used.has(each) && attributeOf(each, 'group'))
+      .map(({ name }) => name),
+  };
+}

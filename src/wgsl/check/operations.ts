@@ -1,0 +1,57 @@
+// Operators and pure built-ins: folded where every argument is known, and otherwise a `compute` instruction.
+import { expandBuiltin, type BuiltinName } from '../../ir/builtins.js';
+import type { Span } from '../../ir/errors.js';
+import { typeName } from '../../ir/types.js';
+import { fail } from '../fault.js';
+import { constantAlgebra, fits } from './arithmetic.js';
+import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
+import { convertKnown, latestStage, nodeOf } from './operands.js';
+import { resolveOverload } from './overloads.js';
+import { INT, isInteger, kindOf, type Kind } from './types.js';
+
+export function noOverload(name: string, args: readonly Operand[], span: Span): never {
+  const types = args.slice(0, 16).map(({ type }) => typeName(type));
+  fail(`'${name}' cannot be applied to (${types.join(', ')})`, span);
+}
+
+/** Rejects the arguments that WGSL forbids once they are known, even if the others are not. */
+function checkDomain(context: Context, name: BuiltinName, args: readonly Operand[], span: Span): void {
+  const kind = kindOf(args[0].type) as Kind;
+  const forbid = (operands: readonly Operand[], isBad: (a: Scalar, b: Scalar) => boolean, message: string): void => {
+    const stage = latestStage(operands);
+    if (stage === RUNTIME) return;
+    const [a, b = a] = operands.map(({ values }) => values!);
+    for (let i = 0; i < Math.max(a.length, b.length); i++) {
+      if (isBad(a[i % a.length], b[i % b.length])) context.badValue(stage, message, span);
+    }
+  };
+  const overflow = `the result does not fit in '${kind}'`;
+  if ((name === '/' || name === '%') && isInteger(kind)) {
+    forbid([args[1]], (divisor) => !divisor, 'division by zero');
+    if (kind !== 'u32') forbid(args, (a, b) => Number(b) === -1 && !fits(-a, kind), overflow);
+  } else if ((name === '<<' || name === '>>') && kind !== INT) {
+    forbid([args[1]], (count) => count > 31, 'a shift must be by less than 32 bits');
+    if (name === '<<') forbid(args, (a, count) => !fits(Number(a) * 2 ** Number(count), kind), overflow);
+  } else if (name === 'clamp') {
+    forbid(args.slice(1), (low, high) => low > high, "the low limit of 'clamp' is above its high limit");
+  } else if (name === 'smoothstep') {
+    forbid(args.slice(0, 2), (low, high) => low === high, "the edges of 'smoothstep' are equal");
+  } else if (name === 'extractBits' || name === 'insertBits') {
+    forbid(args.slice(-2), (offset, count) => Number(offset) + Number(count) > 32, 'the offset and count pass bit 32');
+  } else if (name === 'ldexp') {
+    forbid([args[1]], (exponent) => exponent > (kind === 'f32' ? 128 : 1024), "the exponent of 'ldexp' is too large");
+  }
+}
+
+export function operate(context: Context, name: BuiltinName, operands: readonly Operand[], span: Span): Operand {
+  const stage = latestStage(operands);
+  const types = operands.map(({ type }) => type);
+  const { kinds, result } =
+    resolveOverload(name, types, stage === CONST) ?? noOverload(name === 'negate' ? '-' : name, operands, span);
+  const args = operands.map((operand, i) => convertKnown(context, operand, kinds[i]));
+  checkDomain(context, name, args, span);
+  if (stage === RUNTIME) return context.emit({ op: 'compute', operation: name }, args.map(nodeOf), span, result);
+  const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
+  const scalars = args.map(({ values }, i) => values!.map((value) => ({ kind: kinds[i], value })));
+  return { type: result, stage, span, values: expandBuiltin(algebra, name, scalars, types).map(({ value }) => value) };
+}

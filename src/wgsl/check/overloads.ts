@@ -1,0 +1,123 @@
+// Matches arguments against the overloads in the table of built-ins, whose notation is described there.
+import { BUILTINS, type BuiltinName } from '../../ir/builtins.js';
+import { partCount, scalarType, vectorType, type MatrixType } from '../../ir/types.js';
+import {
+  commonKind,
+  concreteKind,
+  FLOAT,
+  INT,
+  isFloat,
+  kindConverts,
+  kindOf,
+  resultStruct,
+  type Kind,
+  type WgslType,
+} from './types.js';
+
+export interface Signature {
+  /** The kind that each argument is converted to. */
+  readonly kinds: readonly Kind[];
+  readonly result: WgslType;
+}
+
+const KINDS: Readonly<Record<string, Kind>> = { f: 'f32', i: 'i32', u: 'u32', b: 'bool' };
+/** The built-ins that depend on a number's width have no abstract overloads. */
+const CONCRETE_ONLY = /Bit|Zeros|[pP]ack|F16/;
+
+interface Overload {
+  readonly letters: string;
+  readonly parameters: readonly string[];
+  readonly result: string;
+}
+
+const parsed = /* @__PURE__ */ new Map<BuiltinName, Overload[]>();
+
+function overloadsOf(name: BuiltinName): Overload[] {
+  let overloads = parsed.get(name);
+  if (!overloads) {
+    overloads = BUILTINS[name].overloads.split(';').map((text) => {
+      const [letters, parameters, result] = text.split(' ');
+      return { letters, parameters: parameters.split(','), result };
+    });
+    parsed.set(name, overloads);
+  }
+  return overloads;
+}
+
+function hasShape(type: WgslType, shape: string): boolean {
+  if (type.form === 'scalar') return shape === 'S' || shape === 'T';
+  if (type.form === 'vector') return shape === 'V' || shape === 'T' || Number(shape) === type.size;
+  return type.form === 'matrix' && (shape === 'M' || (shape === 'Q' && type.columns === type.rows));
+}
+
+function rowCount(type: WgslType): number {
+  return type.form === 'matrix' ? type.rows : partCount(type);
+}
+
+/** The best of the kinds that `letters` allows for arguments whose common kind is `common`. */
+function chooseKind(common: Kind | undefined, letters: string, isConcrete: boolean): Kind | undefined {
+  let kind = common;
+  if (kind === INT && !letters.includes('i')) kind = letters.includes('f') ? FLOAT : 'u32';
+  if (!kind || !letters.includes(concreteKind(kind)[0])) return undefined;
+  return isConcrete ? concreteKind(kind) : kind;
+}
+
+function match(
+  name: BuiltinName,
+  overload: Overload,
+  types: readonly WgslType[],
+  isConcrete: boolean,
+): Signature | undefined {
+  const { letters, parameters, result } = overload;
+  if (parameters.length !== types.length) return undefined;
+  let shaped: WgslType | undefined;
+  const free: Kind[] = [];
+  for (let i = 0; i < types.length; i++) {
+    const [type, [shape, letter]] = [types[i], parameters[i]];
+    if (!hasShape(type, shape)) return undefined;
+    if (shape !== 'S') {
+      shaped ??= type;
+      if (partCount(shaped) !== partCount(type) || rowCount(shaped) !== rowCount(type)) return undefined;
+    }
+    if (!letter) free.push(kindOf(type)!);
+    else if (!kindConverts(kindOf(type)!, KINDS[letter])) return undefined;
+  }
+  const kind = chooseKind(commonKind(free), letters, isConcrete);
+  if (!kind) return undefined;
+  const kindFor = (letter?: string): Kind => (letter ? KINDS[letter] : kind);
+  const kinds = parameters.map(([, letter]) => (kind === FLOAT && letter === 'i' ? INT : kindFor(letter)));
+  const [shape, letter] = result;
+  const type = { ...shaped, kind: kindFor(letter) } as WgslType;
+  if (shape === 'S') return { kinds, result: scalarType(kindFor(letter)) };
+  if (Number(shape)) return { kinds, result: vectorType(kindFor(letter), Number(shape)) };
+  if (shape !== '?') return { kinds, result: type };
+  if (type.form !== 'matrix') return { kinds, result: resultStruct(name, type) };
+  return { kinds, result: { ...type, columns: type.rows, rows: type.columns } };
+}
+
+/** A matrix times a matrix or a vector, or a vector times a matrix. */
+function matchProduct([left, right]: readonly WgslType[], isConcrete: boolean): Signature | undefined {
+  const forms = [left.form, right.form];
+  if (!forms.includes('matrix') || !forms.every((form) => form === 'matrix' || form === 'vector')) return undefined;
+  const kind = chooseKind(commonKind([kindOf(left)!, kindOf(right)!]), 'f', isConcrete);
+  if (!isFloat(kind) || partCount(left) !== rowCount(right)) return undefined;
+  const [{ rows }, { columns }] = [left, right] as MatrixType[];
+  const result: WgslType =
+    rows && columns ? { form: 'matrix', kind: kind!, rows, columns } : vectorType(kind!, rows || columns);
+  return { kinds: [kind!, kind!], result };
+}
+
+/** `isConst` says whether every argument is a const-expression, without which no result is abstract. */
+export function resolveOverload(
+  name: BuiltinName,
+  types: readonly WgslType[],
+  isConst: boolean,
+): Signature | undefined {
+  const isConcrete =
+    !isConst || CONCRETE_ONLY.test(name) || (name === 'ldexp' && !!types[1] && kindOf(types[1]) !== INT);
+  for (const overload of overloadsOf(name)) {
+    const signature = match(name, overload, types, isConcrete);
+    if (signature) return signature;
+  }
+  return name === '*' ? matchProduct(types, isConcrete) : undefined;
+}

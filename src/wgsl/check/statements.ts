@@ -1,0 +1,166 @@
+import type { BuiltinName } from '../../ir/builtins.js';
+import type { Instruction, SwitchCase } from '../../ir/nodes.js';
+import { scalarType } from '../../ir/types.js';
+import { afterLoop, afterSwitch, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
+import { fail, notForCompute } from '../fault.js';
+import type { Assignment, Jump, Loop, Statement, Switch } from '../syntax/tree.js';
+import { call } from './calls.js';
+import { CONST, type Context } from './context.js';
+import { condition, expression, value } from './expressions.js';
+import { constantOf, convert, load, nodeOf, requireStage, store } from './operands.js';
+import { operate } from './operations.js';
+import { commonKind, concreteKind, INT, isIntegerScalar, kindOf, quote, type WgslType } from './types.js';
+import { checkAssertion, declareValue } from './variables.js';
+
+/** Where the jumps at a place in a function may go. */
+export interface Targets {
+  /** The function's result. Absent in a continuing block, which cannot return. */
+  readonly result?: WgslType;
+  readonly canBreak?: boolean;
+  /** The loop that `continue` goes on with, and where the first such statement is in the source. */
+  readonly loop?: { firstContinue?: number };
+}
+
+/** Checks statements, emits those that can be reached, and gives their behaviours. */
+export function statements(context: Context, list: readonly Statement[], targets: Targets): number {
+  let behaviours = NEXT;
+  for (const node of list) {
+    if (behaviours & NEXT) behaviours = sequence(behaviours, statement(context, node, targets));
+    else context.into([], () => statement(context, node, targets));
+  }
+  return behaviours;
+}
+
+function nested(context: Context, list: readonly Statement[], targets: Targets): [Instruction[], number] {
+  const block: Instruction[] = [];
+  return [block, context.into(block, () => statements(context, list, targets))];
+}
+
+function statement(context: Context, node: Statement, targets: Targets): number {
+  switch (node.kind) {
+    case 'block':
+      return statements(context, node.body, targets);
+    case 'if': {
+      const test = nodeOf(condition(context, node.condition));
+      const [accept, accepted] = nested(context, node.accept, targets);
+      const [reject, rejected] = nested(context, node.reject, targets);
+      context.emit({ op: 'if', accept, reject }, [test], node.span);
+      return accepted | rejected;
+    }
+    case 'switch':
+      return switchStatement(context, node, targets);
+    case 'loop':
+      return loopStatement(context, node, targets);
+    case 'break':
+    case 'continue':
+    case 'return':
+      return jump(context, node, targets);
+    case 'discard':
+      context.obstacle ??= notForCompute(node.kind, node.span);
+      break;
+    case 'call':
+      call(context, node, true);
+      break;
+    case 'assign':
+      assign(context, node);
+      break;
+    case 'const_assert':
+      checkAssertion(context, node);
+      break;
+    default:
+      context.meanings.set(node, { is: 'value', operand: declareValue(context, node) });
+  }
+  return NEXT;
+}
+
+function jump(context: Context, { kind, value: returned, span }: Jump, { result, canBreak, loop }: Targets): number {
+  if (!(kind === 'break' ? canBreak : kind === 'continue' ? loop : result)) {
+    fail(
+      result
+        ? `'${kind}' must be in a loop${kind === 'break' ? ' or a switch' : ''}`
+        : `'${kind}' cannot leave a continuing block`,
+      span,
+    );
+  }
+  if (kind === 'break' || kind === 'continue') {
+    if (kind === 'continue') loop!.firstContinue ??= span.start;
+    context.emit({ op: kind }, [], span);
+    return kind === 'break' ? BREAK : CONTINUE;
+  }
+  if (result!.form === 'void' ? returned : !returned)
+    fail(`this function returns ${returned ? 'no value' : quote(result!)}`, span);
+  context.emit({ op: 'return' }, returned ? [nodeOf(convert(context, value(context, returned), result!))] : [], span);
+  return RETURN;
+}
+
+function assign(context: Context, { target: targetNode, operator, value: valueNode, span }: Assignment): void {
+  if (!targetNode) {
+    value(context, valueNode!);
+    return;
+  }
+  const target = expression(context, targetNode);
+  if (!valueNode && !isIntegerScalar(target.type)) {
+    fail(`'${operator}${operator}' needs an integer, not ${quote(target.type)}`, span);
+  }
+  const before = operator && load(context, target);
+  const right = valueNode ? value(context, valueNode) : constantOf(1, INT, span);
+  store(context, target, before ? operate(context, operator as BuiltinName, [before, right], span) : right, span);
+}
+
+function switchStatement(context: Context, { selector, clauses, span }: Switch, targets: Targets): number {
+  const subject = value(context, selector);
+  const labels = clauses.map(({ selectors }) =>
+    selectors.flatMap((label) => (label ? requireStage(value(context, label), CONST) : [])),
+  );
+  const kinds = [subject, ...labels.flat()].map(({ type, span: place }) =>
+    isIntegerScalar(type) ? kindOf(type)! : fail(`expected an integer, found ${quote(type)}`, place),
+  );
+  const type = scalarType(concreteKind(commonKind(kinds) ?? kinds.find((kind) => kind !== INT)!));
+  const seen = new Set<number | 'default'>();
+  let behaviours = 0;
+  const cases = clauses.map((clause, i): SwitchCase => {
+    const selectors = labels[i].map((label) => Number(convert(context, label, type).values![0]));
+    const defaults = clause.selectors.filter((label) => !label).map(() => 'default' as const);
+    for (const key of [...selectors, ...defaults]) {
+      if (seen.has(key)) fail(`the case '${key}' is repeated`, clause.span);
+      seen.add(key);
+    }
+    const [body, own] = nested(context, clause.body, { ...targets, canBreak: true });
+    behaviours |= own;
+    return { selectors, isDefault: defaults.length > 0, body };
+  });
+  if (!seen.has('default')) fail("a switch needs a 'default' case", span);
+  context.emit({ op: 'switch', cases }, [nodeOf(convert(context, subject, type))], span);
+  return afterSwitch(behaviours);
+}
+
+function loopStatement(context: Context, node: Loop, targets: Targets): number {
+  const { span, breakIf } = node;
+  if (node.initial) statement(context, node.initial, targets);
+  const loop: Targets['loop'] = {};
+  const body: Instruction[] = [];
+  const bodyBehaviours = context.into(body, () => {
+    if (node.condition) {
+      const test = condition(context, node.condition);
+      const reject: Instruction[] = [];
+      context.into(reject, () => context.emit({ op: 'break' }, [], test.span));
+      context.emit({ op: 'if', accept: [], reject }, [nodeOf(test)], test.span);
+    }
+    return (node.condition ? BREAK : 0) | statements(context, node.body, { ...targets, canBreak: true, loop });
+  });
+
+  // The continuing block cannot use what a `continue` may have skipped.
+  for (const inner of node.body) {
+    if ('name' in inner && inner.span.start > (loop.firstContinue ?? Infinity)) context.meanings.delete(inner);
+  }
+  const [continuing, continuingBehaviours] = nested(context, node.continuing, {});
+  if (breakIf) {
+    context.into(continuing, () =>
+      context.emit({ op: 'breakIf' }, [nodeOf(condition(context, breakIf))], breakIf.span),
+    );
+  }
+  const repeats = bodyBehaviours & (NEXT | CONTINUE);
+  context.emit({ op: 'loop', body, continuing: repeats ? continuing : [] }, [], span);
+  const behaviours = afterLoop(bodyBehaviours | (repeats && continuingBehaviours | (breakIf ? BREAK : 0)));
+  return behaviours || fail('this loop never ends', span);
+}

@@ -1,0 +1,174 @@
+// Turns the name of a type, with its template arguments, into the type.
+import type { Span } from '../../ir/errors.js';
+import { sizeOf } from '../../ir/layout.js';
+import { formatInfo, STORAGE_FORMATS, type StorageFormat } from '../../ir/texture-formats.js';
+import {
+  scalarType,
+  vectorType,
+  type Access,
+  type AddressSpace,
+  type PointerType,
+  type TextureDimension,
+  type TextureType,
+} from '../../ir/types.js';
+import { fail, unsupported } from '../fault.js';
+import { checkLimit, MAX_TYPE_BYTES, MAX_TYPE_DEPTH } from '../limits.js';
+import type { Expression, Name } from '../syntax/tree.js';
+import { CONST, OVERRIDE, type Context } from './context.js';
+import { integer } from './expressions.js';
+import {
+  factsOf,
+  has,
+  HAS_ATOMIC,
+  HAS_BOOL,
+  NOT_PLAIN,
+  OVERRIDE_SIZED,
+  quote,
+  RUNTIME_SIZED,
+  type Kind,
+  type WgslArray,
+  type WgslType,
+} from './types.js';
+
+const VECTOR_OR_MATRIX = /^(?:vec([234])([iufh]?)|mat([234])x([234])([fh]?))$/;
+const TEXTURE = /^texture_(storage_)?(1d|2d|2d_array|3d)$/;
+const UNSUPPORTED_TYPE =
+  /^(texture_((depth_)?(cube(_array)?|multisampled_2d)|depth_2d(_array)?|external)|sampler_comparison|buffer)$/;
+const OPTIONAL_FORMAT = /^((r|rg|rgba)(8|16)(unorm|snorm|uint|sint)|(r|rg)16float|rgb10a2(uint|unorm)|rg11b10ufloat)$/;
+const ACCESS_MODES: readonly Access[] = ['read', 'write', 'read_write'];
+const NUMBER_KINDS: readonly Kind[] = ['f32', 'i32', 'u32'];
+
+/** What each address space cannot hold. */
+const FORBIDDEN_TRAITS: Readonly<Record<AddressSpace, number>> = {
+  function: ~HAS_BOOL,
+  private: ~HAS_BOOL,
+  workgroup: NOT_PLAIN | RUNTIME_SIZED,
+  uniform: ~0,
+  storage: NOT_PLAIN | HAS_BOOL | OVERRIDE_SIZED,
+};
+
+/** The word that an expression is, unless it is anything more or a declaration shadows it. */
+function enumerantName(context: Context, expression: Expression): string {
+  return expression.kind === 'name' && !expression.template && !context.declarationOf(expression)
+    ? expression.name
+    : '';
+}
+
+function enumerant<T extends string>(context: Context, expression: Expression, choices: readonly T[], what: string): T {
+  const name = enumerantName(context, expression) as T;
+  return choices.includes(name) ? name : fail(`expected ${what}`, expression.span);
+}
+
+/** The type of a pointer to a variable, or of a `ptr`, once it is known that the memory can hold `target`. */
+export function pointerType(
+  context: Context,
+  target: WgslType,
+  span: Span,
+  spaceName?: Expression,
+  accessName?: Expression,
+): PointerType<Kind> {
+  if (spaceName && enumerantName(context, spaceName) === 'immediate')
+    unsupported("the 'immediate' address space", spaceName.span);
+  const spaces = Object.keys(FORBIDDEN_TRAITS) as AddressSpace[];
+  const space = spaceName ? enumerant(context, spaceName, spaces, 'an address space') : 'function';
+  let access: Access = space === 'storage' || space === 'uniform' ? 'read' : 'read_write';
+  if (accessName) {
+    if (space !== 'storage') fail("only the 'storage' address space takes an access mode", accessName.span);
+    access = enumerant<Access>(context, accessName, ['read', 'read_write'], "'read' or 'read_write'");
+  }
+  if (has(target, FORBIDDEN_TRAITS[space])) fail(`the '${space}' address space cannot hold ${quote(target)}`, span);
+  if (access === 'read' && has(target, HAS_ATOMIC)) fail("atomics in storage need 'read_write' access", span);
+  return { form: 'pointer', space, access, target };
+}
+
+export function checkTypeLimits<T extends WgslType>(type: T, span: Span): T {
+  checkLimit(factsOf(type).depth, MAX_TYPE_DEPTH, 'the nesting of this type', span);
+  checkLimit(sizeOf(type), MAX_TYPE_BYTES, 'the size in bytes of this type', span);
+  return type;
+}
+
+function arrayType(context: Context, [elementName, countExpression]: readonly Expression[], span: Span): WgslArray {
+  const element = resolveType(context, elementName);
+  if (has(element, NOT_PLAIN | RUNTIME_SIZED | OVERRIDE_SIZED))
+    fail(`an array cannot hold ${quote(element)}`, elementName.span);
+  if (!countExpression) return checkTypeLimits({ form: 'array', element }, span);
+  const { value, stage } = integer(context, countExpression, OVERRIDE);
+  if (value < 1) context.badValue(stage, 'an array needs at least one element', countExpression.span);
+  const array: WgslArray = { form: 'array', element, count: stage < context.evaluatesBefore ? value : 1 };
+  if (stage === CONST) return checkTypeLimits({ ...array, count: Math.max(value, 1) }, span);
+  const countedBy = (countExpression.kind === 'name' && context.declarationOf(countExpression)) || countExpression;
+  return checkTypeLimits({ ...array, countedBy }, span);
+}
+
+function storageTexture(
+  context: Context,
+  dimension: TextureDimension,
+  [formatName, accessName]: readonly Expression[],
+): TextureType {
+  const name = enumerantName(context, formatName);
+  const access = enumerant(context, accessName, ACCESS_MODES, 'an access mode');
+  if (OPTIONAL_FORMAT.test(name) && !STORAGE_FORMATS.includes(name as StorageFormat)) {
+    unsupported(`the texel format '${name}'`, formatName.span);
+  }
+  const format = enumerant(context, formatName, STORAGE_FORMATS, 'a texel format');
+  return { form: 'texture', dimension, kind: formatInfo(format).kind, storage: { format, access } };
+}
+
+/** `vec3` or `mat2x2` with the given element, or `undefined` for any other name. */
+export function shapeOf(name: string, kind: Kind): WgslType | undefined {
+  const [found, size, , columns, rows] = VECTOR_OR_MATRIX.exec(name) ?? [];
+  if (!found) return undefined;
+  return size ? vectorType(kind, Number(size)) : { form: 'matrix', kind, columns: Number(columns), rows: Number(rows) };
+}
+
+/** The predeclared type of this name, if there is one. */
+export function predeclaredType(context: Context, { name, template = [], span }: Name): WgslType | undefined {
+  const takes = (least: number, most = least): readonly Expression[] => {
+    if (template.length >= least && template.length <= most) return template;
+    return fail(
+      `'${name}' takes ${least}${most > least ? ` or ${most}` : ''} template argument${most === 1 ? '' : 's'}`,
+      span,
+    );
+  };
+  const elementKind = <K extends Kind>(choices: readonly Kind[]): K => {
+    const element = resolveType(context, takes(1)[0]);
+    if (element.form === 'scalar' && choices.includes(element.kind)) return element.kind as K;
+    return fail(`'${name}' cannot hold ${quote(element)}`, template[0].span);
+  };
+
+  if (name === 'bool' || name === 'sampler' || NUMBER_KINDS.includes(name as Kind)) {
+    takes(0);
+    return name === 'sampler' ? { form: name } : scalarType(name as Kind);
+  }
+  const shape = VECTOR_OR_MATRIX.exec(name);
+  const suffix = shape?.[2] ?? shape?.[5];
+  if (name === 'f16' || suffix === 'h') context.needsExtension('f16', 'f16', span);
+  if (suffix) takes(0);
+  if (shape)
+    return shapeOf(
+      name,
+      suffix ? (`${suffix}32` as Kind) : elementKind(shape[1] ? [...NUMBER_KINDS, 'bool'] : ['f32']),
+    );
+  if (name === 'array') return arrayType(context, takes(1, 2), span);
+  if (name === 'atomic') return { form: name, kind: elementKind(['i32', 'u32']) };
+  if (name === 'ptr') {
+    const [space, target, access] = takes(2, 3);
+    return pointerType(context, resolveType(context, target), span, space, access);
+  }
+  if (UNSUPPORTED_TYPE.test(name)) unsupported(`'${name}'`, span);
+  const texture = TEXTURE.exec(name);
+  if (!texture) return undefined;
+  const dimension = texture[2] as TextureDimension;
+  return texture[1]
+    ? storageTexture(context, dimension, takes(2))
+    : { form: 'texture', dimension, kind: elementKind(NUMBER_KINDS) };
+}
+
+export function resolveType(context: Context, expression: Expression): WgslType {
+  if (expression.kind !== 'name') fail('expected a type', expression.span);
+  const meaning = context.lookUp(expression);
+  if (meaning && meaning.is !== 'type') fail(`'${expression.name}' is a ${meaning.is}, not a type`, expression.span);
+  return (
+    meaning?.type ?? predeclaredType(context, expression) ?? fail(`unknown type '${expression.name}'`, expression.span)
+  );
+}

@@ -1,0 +1,233 @@
+import { fail } from '../fault.js';
+import { checkLimit, MAX_STATEMENT_DEPTH } from '../limits.js';
+import { ExpressionParser } from './expression-parser.js';
+import type { Assertion, Attribute, Clause, Expression, Loop, Statement, Variable, Word } from './tree.js';
+
+/** The most arguments that each attribute takes. Those that take any need one. */
+const ATTRIBUTES: Readonly<Record<string, number>> = {
+  align: 1,
+  binding: 1,
+  blend_src: 1,
+  builtin: 2,
+  compute: 0,
+  diagnostic: 2,
+  fragment: 0,
+  group: 1,
+  id: 1,
+  interpolate: 2,
+  invariant: 0,
+  location: 1,
+  must_use: 0,
+  size: 1,
+  subgroup_size: 1,
+  vertex: 0,
+  workgroup_size: 3,
+};
+
+const ASSIGNMENT = /^([-+*/%&|^]|<<|>>|)=$/;
+
+/** Fails on the first attribute that is not one of `allowed`. */
+export function allowAttributes(attributes: readonly Attribute[], allowed: readonly string[]): void {
+  for (const { name, span } of attributes) {
+    if (!allowed.includes(name)) fail(`'@${name}' is not valid here`, span);
+  }
+}
+
+/** Reads attributes and the statements of a function. */
+export class StatementParser extends ExpressionParser {
+  /** Reads `(severity, rule)`. No rule concerns compute shaders, so only conflicts among `severities` matter. */
+  protected diagnostic(severities: Map<string, string>, mayRepeat: boolean): void {
+    this.expect('(');
+    const { name: severity, span } = this.word();
+    if (!['error', 'warning', 'info', 'off'].includes(severity)) fail(`unknown severity '${severity}'`, span);
+    this.expect(',');
+    const rule = this.word().name + (this.accept('.') ? `.${this.word().name}` : '');
+    const earlier = severities.get(rule);
+    if (earlier && !(mayRepeat && earlier === severity)) fail(`the severity of '${rule}' is already set`, span);
+    severities.set(rule, severity);
+    this.accept(',');
+    this.expect(')');
+  }
+
+  protected attributes(): Attribute[] {
+    const attributes: Attribute[] = [];
+    let severities: Map<string, string> | undefined;
+    while (this.accept('@')) {
+      const { name, span } = this.word();
+      const most = ATTRIBUTES[name];
+      if (typeof most !== 'number') fail(`unknown attribute '@${name}'`, span);
+      let args: Expression[] = [];
+      if (name === 'diagnostic') this.diagnostic((severities ??= new Map<string, string>()), false);
+      else if (attributes.some((other) => other.name === name)) fail(`'@${name}' is repeated`, span);
+      else if (most) {
+        // The arguments of these two are plain words, which no declaration can shadow.
+        const takesWords = name === 'builtin' || name === 'interpolate';
+        this.expect('(');
+        args = this.list(')', () => (takesWords ? { kind: 'name', ...this.word() } : this.expression()));
+        if (!args.length || args.length > most) fail(`wrong number of arguments for '@${name}'`, span);
+      }
+      attributes.push({ name, span, args });
+    }
+    return attributes;
+  }
+
+  protected declare<T extends Word>(declaration: T): T {
+    const scope = this.scopes[this.scopes.length - 1];
+    if (scope?.has(declaration.name)) fail(`'${declaration.name}' is already declared`, declaration.span);
+    scope?.set(declaration.name, declaration);
+    return declaration;
+  }
+
+  protected scoped<T>(read: () => T): T {
+    checkLimit(this.scopes.push(new Map()), MAX_STATEMENT_DEPTH, 'the nesting of this statement', this.token);
+    const result = read();
+    this.scopes.pop();
+    return result;
+  }
+
+  protected variable(attributes: Attribute[] = []): Variable {
+    const kind = this.next().text as Variable['kind'];
+    const template = kind === 'var' ? this.template() : undefined;
+    const { name, span } = this.identifier();
+    const type = this.accept(':') ? this.name() : undefined;
+    const initial = this.accept('=') ? this.expression() : undefined;
+    if (!initial && (kind === 'let' || kind === 'const')) this.expected("'='");
+    if (!initial && !type) fail(`'${name}' needs a type or an initial value`, span);
+    return this.declare({ kind, name, span, attributes, template, type, initial });
+  }
+
+  protected assertion(): Assertion {
+    const start = this.next();
+    return { kind: 'const_assert', condition: this.expression(), span: this.since(start) };
+  }
+
+  private openBrace(): void {
+    allowAttributes(this.attributes(), ['diagnostic']);
+    this.expect('{');
+  }
+
+  /** Reads `{`, statements, whatever `ending` reads once `isEnding` holds, and `}`, in the current scope. */
+  protected braced(isEnding?: () => boolean, ending?: () => void): Statement[] {
+    const body: Statement[] = [];
+    this.openBrace();
+    while (!this.at('}')) {
+      if (isEnding?.()) {
+        ending?.();
+        break;
+      }
+      if (!this.accept(';')) body.push(this.statement());
+    }
+    this.expect('}');
+    return body;
+  }
+
+  private block(): Statement[] {
+    return this.scoped(() => this.braced());
+  }
+
+  private statement(): Statement {
+    const attributes = this.attributes();
+    const start = this.token;
+    const span = { start: start.start, end: start.end };
+    const isCompound = ['{', 'if', 'switch', 'loop', 'for', 'while'].includes(start.text);
+    allowAttributes(attributes, isCompound ? ['diagnostic'] : []);
+    if (this.at('{')) return { kind: 'block', body: this.block(), span };
+    if (this.at('if')) return this.ifStatement();
+    if (this.accept('loop')) return this.scoped(() => this.loop(span));
+    if (this.accept('for')) return this.scoped(() => this.forLoop(span));
+    if (this.accept('while')) {
+      return { kind: 'loop', condition: this.expression(), body: this.block(), continuing: [], span };
+    }
+    if (this.accept('switch')) {
+      const selector = this.expression();
+      const clauses: Clause[] = [];
+      this.openBrace();
+      while (!this.accept('}')) clauses.push(this.clause());
+      return { kind: 'switch', selector, clauses, span };
+    }
+    let statement: Statement;
+    const kind = start.text;
+    if (kind === 'break' || kind === 'continue' || kind === 'discard' || kind === 'return') {
+      this.next();
+      if (kind === 'break' && this.at('if')) fail("'break if' must be the last statement of a continuing block", span);
+      statement = { kind, value: kind === 'return' && !this.at(';') ? this.expression() : undefined, span };
+    } else statement = kind === 'const_assert' ? this.assertion() : this.declarationOrUpdate();
+    this.expect(';');
+    return statement;
+  }
+
+  private declarationOrUpdate(): Statement {
+    return this.at('var') || this.at('let') || this.at('const') ? this.variable() : this.update();
+  }
+
+  /** An assignment, an increment, a decrement or a call. */
+  private update(): Statement {
+    const start = this.token;
+    if (this.accept('_')) {
+      this.expect('=');
+      return { kind: 'assign', operator: '', value: this.expression(), span: this.since(start) };
+    }
+    if (start.kind !== 'word' && !['(', '*', '&'].includes(start.text)) this.expected('a statement');
+    const target = this.unary();
+    if (target.kind === 'call' && start.kind === 'word') return target;
+    if (this.at('++') || this.at('--')) {
+      return { kind: 'assign', target, operator: this.next().text[0], span: this.since(start) };
+    }
+    const [, operator] = ASSIGNMENT.exec(this.token.text) ?? this.expected("'='");
+    this.next();
+    return { kind: 'assign', target, operator, value: this.expression(), span: this.since(start) };
+  }
+
+  private ifStatement(): Statement {
+    const span = this.since(this.next());
+    const condition = this.expression();
+    const accept = this.block();
+    let reject: Statement[] = [];
+    // Each `else if` is one level deeper in the IR, so it counts as one here.
+    if (this.accept('else')) reject = this.at('if') ? [this.scoped(() => this.ifStatement())] : this.block();
+    return { kind: 'if', condition, accept, reject, span };
+  }
+
+  private clause(): Clause {
+    const start = this.token;
+    const selectors: (Expression | undefined)[] = [];
+    if (this.accept('default')) selectors.push(undefined);
+    else {
+      this.expect('case');
+      do selectors.push(this.accept('default') ? undefined : this.expression());
+      while (this.accept(',') && !this.at(':') && !this.at('{') && !this.at('@'));
+    }
+    const span = this.since(start);
+    this.accept(':');
+    return { selectors, span, body: this.block() };
+  }
+
+  private loop(span: Loop['span']): Loop {
+    let continuing: Statement[] = [];
+    let breakIf: Expression | undefined;
+    const readBreakIf = (): void => {
+      this.next();
+      this.next();
+      breakIf = this.expression();
+      this.expect(';');
+    };
+    const body = this.braced(
+      () => this.accept('continuing'),
+      () => {
+        continuing = this.scoped(() => this.braced(() => this.at('break') && this.peek()?.text === 'if', readBreakIf));
+      },
+    );
+    return { kind: 'loop', body, continuing, breakIf, span };
+  }
+
+  private forLoop(span: Loop['span']): Loop {
+    this.expect('(');
+    const initial = this.at(';') ? undefined : this.declarationOrUpdate();
+    this.expect(';');
+    const condition = this.at(';') ? undefined : this.expression();
+    this.expect(';');
+    const continuing = this.at(')') ? [] : [this.update()];
+    this.expect(')');
+    return { kind: 'loop', initial, condition, body: this.block(), continuing, span };
+  }
+}
