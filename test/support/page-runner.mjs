@@ -1,5 +1,6 @@
 // Runs mocha inside the page, and reports each event to scripts/lib/browser-tests.mjs.
 import 'mocha/mocha.js';
+import { enforceGlslRules } from './glsl-rules.mjs';
 
 const { mocha } = globalThis;
 
@@ -25,6 +26,7 @@ function keepTests(suite, isWanted) {
 /** `files` have a `url` and a `name`. With `topic`, only tests that have it in their file's name or title run. */
 export async function runTests({ files, backends, grep = '', topic = '', timeout }) {
   globalThis.testBackends = backends;
+  enforceGlslRules();
   mocha.setup({ ui: 'bdd', reporter: Reporter, timeout, fullTrace: true });
   for (const { url, name } of files) {
     mocha.suite.emit('pre-require', globalThis, name, mocha);

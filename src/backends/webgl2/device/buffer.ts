@@ -41,15 +41,10 @@ function piecesOf(start: number, end: number, sheetWidth: number): Piece[] {
   return pieces;
 }
 
-const shaders = new Map<string, string>();
-
 /** Writes the words of `source` that lie `gap` words further on or, with no source, `value` to every texel. */
 function moveShader(target: Sheet, source?: Sheet): string {
-  const key = `${target.format} ${source?.format}`;
   const floats = target.format === 'rgba32f';
-  const shader =
-    shaders.get(key) ??
-    `${HEADER}${OWN_INDEX}${listReader('source', source?.format === 'rgba32f')}
+  return `${HEADER}${OWN_INDEX}${listReader('source', source?.format === 'rgba32f')}
 uniform uvec4 value;
 uniform int gap;
 uniform int lastTexel;
@@ -65,8 +60,6 @@ uvec4 moved() {
 void main() {
   result = ${floats ? 'uintBitsToFloat' : ''}(${source ? 'moved()' : 'value'});
 }`;
-  shaders.set(key, shader);
-  return shader;
 }
 
 /** Bytes in order, 16 to a texel, row by row, and then zeros. */

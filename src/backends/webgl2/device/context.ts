@@ -14,7 +14,7 @@ export function createGpu(hooks?: BackendHooks): Gpu {
   canvas?.addEventListener('webglcontextcreationerror', (event) => {
     reason = (event as WebGLContextEvent).statusMessage || reason;
   });
-  const attributes = { antialias: false, depth: false, preserveDrawingBuffer: true };
+  const attributes = { antialias: false, depth: false };
   const gl = canvas?.getContext('webgl2', attributes) as WebGL2RenderingContext | null | undefined;
   try {
     const gpu = gl && new Gpu(gl, hooks);

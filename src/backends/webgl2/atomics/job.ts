@@ -1,0 +1,51 @@
+import type { GlBuffer } from '../device/buffer.js';
+import type { Sheet, Uniforms } from '../device/gpu.js';
+
+export type AtomicOperation =
+  'Add' | 'Sub' | 'Max' | 'Min' | 'And' | 'Or' | 'Xor' | 'Exchange' | 'CompareExchangeWeak' | 'AddFloat';
+
+/** One atomic instruction, for a chunk of invocations. */
+export interface AtomicJob {
+  /** `'AddFloat'` adds the bit patterns as f32s, and never wants results. */
+  operation: AtomicOperation;
+  signed: boolean;
+  /** At most 2^20. */
+  count: number;
+  /**
+   * `'rgba32ui'`, with a power-of-two width. Each of the first `count` texels holds a word's address, or 0xffffffff
+   * for no operation, then the operand and the comparand.
+   */
+  records: Sheet;
+  /** Already `'rgba32ui'`. */
+  destination: GlBuffer;
+  /** Every address lies within `wordCount` words of this. */
+  firstWord: number;
+  wordCount: number;
+  wantsResults: boolean;
+  /** Set when all operands are equal. */
+  constantOperand?: number;
+  /** Promises that records in different runs of this many never share an address. */
+  groupSize?: number;
+  /** Promises further that run `g` has its addresses within this many words of `firstWord + g * groupWords`. */
+  groupWords?: number;
+  shortcuts: boolean;
+}
+
+/** The inverse of an append's results. */
+export interface Ranks {
+  /** Declares `uint NAME_find(uint oldValue)`: the index of the record that saw that value, or 0xffffffff. */
+  glsl(name: string): string;
+  uniforms(name: string): Uniforms;
+  /** The same as releasing the results. */
+  release(): void;
+}
+
+/** These stay right whatever then happens to the records and the destination. */
+export interface AtomicResults {
+  /** A sheet of the records' shape, with the value that each operation saw in `.x`, and 0 for no operation. */
+  oldValues(): Sheet;
+  /** Present for an append whose values cannot repeat. Its GLSL calls the helpers of glsl/math.ts. */
+  ranks?: Ranks;
+  /** Releases every sheet, that of `oldValues` too. It may be called again. */
+  release(): void;
+}

@@ -1,0 +1,134 @@
+import type { Gpu, Rect, Sheet, SheetFormat, Uniforms } from '../device/gpu.js';
+import { log2Width, sheetShapeFor } from '../device/sheet.js';
+import { OWN_INDEX, listReader, listUniforms } from '../device/words.js';
+import { HEADER } from '../glsl/header.js';
+import { helpersFor } from '../glsl/math.js';
+import type { AtomicJob } from './job.js';
+import { flipOf, foldGlsl } from './operations.js';
+
+/** A pass's own inputs, which are declared for it: a number as an `int`, and a sheet as by `listReader`. */
+export type Inputs = Record<string, Sheet | number>;
+
+/** The declarations of some inputs, and their uniforms. */
+export function declare(inputs: Inputs): [glsl: string, uniforms: Uniforms] {
+  const uniforms: Uniforms = {};
+  const lines = Object.entries(inputs).map(([name, value]) => {
+    Object.assign(uniforms, typeof value === 'number' ? { [name]: value } : listUniforms(name, value));
+    return typeof value === 'number' ? `uniform int ${name};\n` : listReader(name);
+  });
+  return [`${HEADER}const uint NONE = 0xffffffffu;\n${lines.join('')}`, uniforms];
+}
+
+/**
+ * The passes of one job, and their scratch sheets. A pass is given as the body of a function from `int index`, its
+ * texel, to a `uvec4`. It sees `foldGlsl` and the job's numbers. Texels past the end of a list hold garbage.
+ */
+export class Work {
+  /** Where the job makes no promise about groups, all of it is one group. */
+  readonly groupSize: number;
+  readonly groupWords: number;
+  /** The texels of the destination that the addresses lie in. */
+  readonly firstTexel: number;
+  readonly texelCount: number;
+  private readonly scratch = new Set<Sheet>();
+
+  constructor(
+    readonly gpu: Gpu,
+    readonly job: AtomicJob,
+  ) {
+    const { count, groupSize, groupWords, firstWord, wordCount } = job;
+    [this.groupSize, this.groupWords] = groupSize && groupWords ? [groupSize, groupWords] : [count, wordCount];
+    this.firstTexel = firstWord >> 2;
+    this.texelCount = ((firstWord + wordCount + 3) >> 2) - this.firstTexel;
+  }
+
+  acquire({ width, height }: { width: number; height: number }, format: SheetFormat): Sheet {
+    const sheet = this.gpu.acquire(width, height, format);
+    this.scratch.add(sheet);
+    return sheet;
+  }
+
+  list(length: number, format: SheetFormat = 'rgba32ui'): Sheet {
+    return this.acquire(sheetShapeFor(length, this.gpu.abilities.maxTextureSize), format);
+  }
+
+  /** Releases every scratch sheet but these. */
+  keepOnly(...kept: (Sheet | undefined)[]): void {
+    for (const sheet of this.scratch) {
+      if (!kept.includes(sheet) && this.scratch.delete(sheet)) this.gpu.release(sheet);
+    }
+  }
+
+  /** Fills a new list. */
+  map(length: number, inputs: Inputs, body: string, format?: SheetFormat): Sheet {
+    return this.fill([this.list(length, format)], inputs, body)[0];
+  }
+
+  /** Fills a sheet of old values. */
+  mapRecords(inputs: Inputs, body: string, functions?: string): Sheet {
+    const { records, count } = this.job;
+    const rect = { x: 0, y: 0, width: records.width, height: Math.ceil(count / records.width) };
+    return this.fill([this.acquire(records, 'r32ui')], inputs, body, functions, rect)[0];
+  }
+
+  /** Applies totals to the destination. `body` sees the texel's addresses as `words`, and gives a total for each. */
+  update(inputs: Inputs, body: string, functions = ''): void {
+    const { firstTexel, texelCount, job } = this;
+    const { width } = job.destination;
+    const y = Math.floor(firstTexel / width);
+    const height = Math.ceil((firstTexel + texelCount) / width) - y;
+    const rect = height > 1 ? { x: 0, y, width, height } : { x: firstTexel % width, y, width: texelCount, height };
+    const next = this.acquire(job.destination, 'rgba32ui');
+    const applying = `uvec4 old = destination(index);
+  if (index < firstTexel || index >= firstTexel + texelCount) return old;
+  uvec4 total = totals(index - firstTexel, uvec4(4 * index) + uvec4(0, 1, 2, 3));
+  return uvec4(apply(old.x, total.x), apply(old.y, total.y), apply(old.z, total.z), apply(old.w, total.w));`;
+    this.fill([next], inputs, applying, `${functions}uvec4 totals(int index, uvec4 words) {\n  ${body}\n}\n`, rect);
+    this.scratch.delete(next);
+    job.destination.commit(next, rect);
+  }
+
+  /** A second target gets what `body` leaves in `second`. */
+  fill(targets: Sheet[], inputs: Inputs, body: string, functions = '', rect?: Rect): Sheet[] {
+    const { gpu, job, groupSize, groupWords, firstTexel, texelCount } = this;
+    const { records, destination, count, firstWord } = job;
+    const shared = { records, destination: destination.sheet, count, firstWord };
+    const [declarations, uniforms] = declare({ ...shared, groupSize, groupWords, firstTexel, texelCount, ...inputs });
+    Object.assign(uniforms, { flip: flipOf(job), targetShift: log2Width(targets[0]) });
+    const step = gpu.abilities.maxAttachments;
+    for (let first = 0; first < targets.length; first += step) {
+      const values = ['first', 'second'].slice(first, Math.min(first + step, targets.length));
+      const fragment = `${declarations}${OWN_INDEX}${helpersFor(body + functions)}${foldGlsl(job.operation)}${functions}
+${values.map((_, i) => `layout(location = ${i}) out uvec4 result${i};`).join('\n')}
+uvec4 second = uvec4(0);
+uvec4 compute(int index) {
+  ${body}
+}
+void main() {
+  uvec4 first = compute(ownIndex());
+  ${values.map((value, i) => `result${i} = ${value};`).join('\n  ')}
+}`;
+      gpu.draw({ fragment, uniforms, targets: targets.slice(first, first + step), rect });
+    }
+    return targets;
+  }
+
+  /**
+   * Takes a list of (address, total) in which equal addresses are adjacent, and at most `longest` in a row. Adds to
+   * each total those before it at its address.
+   */
+  scan(list: Sheet, longest: number): Sheet {
+    let spare: Sheet | undefined;
+    for (let stride = 1; stride < longest; stride *= 16) {
+      const body = `uvec4 own = list(index);
+  for (int at = index - stride; own.x != NONE && at >= max(index - 15 * stride, 0); at -= stride) {
+    uvec4 earlier = list(at);
+    if (earlier.x != own.x) break;
+    own.y = combine(earlier.y, own.y);
+  }
+  return own;`;
+      [list, spare] = [this.fill([spare ?? this.acquire(list, list.format)], { list, stride }, body)[0], list];
+    }
+    return list;
+  }
+}

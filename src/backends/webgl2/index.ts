@@ -1,0 +1,32 @@
+import type { BackendFactory } from '../../core/backend.js';
+import { DownlevelError } from '../../ir/errors.js';
+import { GlBuffer } from './device/buffer.js';
+import { createGpu, rendererName } from './device/context.js';
+import { compileKernel } from './kernel.js';
+import { GlTexture } from './textures/texture.js';
+
+/** WebGPU's default. Devices accept far larger textures, and then fail. */
+const MAX_BUFFER_SIZE = 2 ** 28;
+const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
+
+export const createBackend: BackendFactory = async (hooks) => {
+  const gpu = createGpu(hooks);
+  const device = rendererName(gpu.gl);
+  const { maxTextureSize } = gpu.abilities;
+  const maxBufferSize = Math.min(16 * maxTextureSize ** 2, MAX_BUFFER_SIZE);
+  return {
+    name: 'webgl2',
+    device,
+    softwareRendered: SOFTWARE_RENDERERS.test(device),
+    limits: { maxBufferSize, maxTextureSize },
+    createBuffer(byteLength) {
+      if (byteLength <= maxBufferSize) return new GlBuffer(gpu, byteLength);
+      throw new DownlevelError('limit', `a buffer of ${byteLength} bytes is past WebGL2's limit of ${maxBufferSize}`);
+    },
+    createTexture: (shape) => new GlTexture(gpu, shape),
+    compile: (program, options) => compileKernel(gpu, program, options),
+    createSurface: async (document, alpha) => (await import('./view/surface.js')).createSurface(gpu, document, alpha),
+    finish: () => gpu.finish(),
+    destroy: () => gpu.destroy(),
+  };
+};
