@@ -73,16 +73,19 @@ forEachBackend((backend) => {
 
     for (const method of METHODS) {
       describe(method, () => {
-        it('follows the figure eight through a third of its period, and back to the start', async () => {
-          const start = { ...figureEight(), dt: 6.32591398 / 999, method };
-          const system = await create(start, 333);
-          const third = system.read();
-          system.step(666);
-          const swapped = [2, 0, 1].flatMap((body) => triple(start.positions, body));
-          expect(largestGap((await third).positions, swapped)).to.be.below(1e-4);
+        it('brings the figure eight back to its start after 1,000 steps', async () => {
+          const start = { ...figureEight(), method };
+          const system = await create(start, 1000);
           expect(largestGap((await system.read()).positions, start.positions)).to.be.below(1e-4);
           expect((await system.energy()).total).to.be.closeTo(-1.28714199, 1e-5);
           expect(system.time).to.be.closeTo(6.32591398, 1e-9);
+        });
+
+        // The step is halved because, with the preset's own, exact arithmetic is already 1.5e-4 out at this point.
+        it('has the bodies of the figure eight change places after a third of the period', async () => {
+          const start = { ...figureEight(), dt: 6.32591398 / 3 / 666, method };
+          const swapped = [2, 0, 1].flatMap((body) => triple(start.positions, body));
+          expect(largestGap((await (await create(start, 666)).read()).positions, swapped)).to.be.below(1e-4);
         });
 
         it("keeps Kepler's period, with a quarter of the error at half the step", async () => {

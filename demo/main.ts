@@ -1,0 +1,89 @@
+import { createEngine, type Engine } from 'downlevel';
+import { find, make, showError, urlParameter, urlWith } from './dom.js';
+import { showTimes } from './meter.js';
+import { Player } from './player.js';
+import type { SceneKind } from './scene.js';
+import { bits } from './scenes/bits.js';
+import { filter } from './scenes/filter.js';
+import { galaxy } from './scenes/galaxy.js';
+import { phantom } from './scenes/phantom.js';
+import { slime } from './scenes/slime.js';
+import { Stage } from './stage.js';
+import { hasHardware, isCrossChecking, showDevice, showSwitches, watchChecks } from './status.js';
+
+const SCENES: readonly SceneKind[] = [galaxy, phantom, slime, filter, bits];
+
+function sceneNamed(id: string | undefined): SceneKind | undefined {
+  return SCENES.find((kind) => kind.id === id);
+}
+
+/** A first guess, which the governor then corrects. */
+function firstEffort(engine: Engine): number {
+  if (isCrossChecking()) return 0.5;
+  return hasHardware(engine) ? 128 : 2;
+}
+
+/** Makes a link change the scene without loading the page again. */
+function linkToScene(link: HTMLAnchorElement, id: string, onChange: () => void): HTMLAnchorElement {
+  link.href = urlWith({ scene: id });
+  link.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, '', urlWith({ scene: id }));
+    onChange();
+  };
+  return link;
+}
+
+function followUrl(main: Stage, companion: Stage): void {
+  const kind = sceneNamed(urlParameter('scene')) ?? SCENES[0];
+  const again = (): void => followUrl(main, companion);
+  const tabs = SCENES.map((other) => {
+    const tab = linkToScene(make('a', {}, other.tab), other.id, again);
+    tab.setAttribute('aria-current', `${other === kind}`);
+    return tab;
+  });
+  find('#scenes').replaceChildren(...tabs);
+  if (kind.companion) linkToScene(find('#companion'), kind.companion, again);
+  showSwitches();
+  document.title = `${kind.title} · Downlevel`;
+  find('#stage .hint').textContent = kind.hint;
+
+  const heading = make('h2', {}, kind.title);
+  find('#controls').replaceChildren(heading);
+  main.show(kind).then((panel) => heading.after(...(panel?.elements ?? [])), showError);
+  companion.show(sceneNamed(kind.companion)).catch(showError);
+}
+
+async function start(): Promise<void> {
+  // The engine itself reads `?backend=` and `?crosscheck=1`.
+  const engine = await createEngine();
+  engine.on('error', showError);
+  engine.on('failed', showError);
+  engine.on('backendchange', () => showDevice(engine));
+  showDevice(engine);
+  const showChecks = watchChecks(engine);
+
+  const main = new Stage(engine, find('#stage'), true, firstEffort(engine));
+  const companion = new Stage(engine, find('#companion'), false, firstEffort(engine) / 2);
+  const player = new Player(engine, [main, companion], ({ framesPerSecond, framesDone }) => {
+    showTimes([main, companion], framesPerSecond);
+    showChecks(framesDone);
+  });
+  const pause = find('#pause');
+  pause.onpointerdown = (event) => event.stopPropagation();
+  pause.onclick = () => {
+    player.isPaused = !player.isPaused;
+    pause.textContent = player.isPaused ? 'Play' : 'Pause';
+  };
+  addEventListener('popstate', () => followUrl(main, companion));
+  followUrl(main, companion);
+}
+
+addEventListener('error', (event) => showError(event.error ?? event.message));
+addEventListener('unhandledrejection', (event) => showError(event.reason));
+showSwitches();
+start().catch((error: unknown) => {
+  find('#running').textContent = 'Nothing is running. Try another backend.';
+  showError(error);
+});

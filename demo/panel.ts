@@ -1,0 +1,75 @@
+// The controls of a scene.
+import { make, setText } from './dom.js';
+
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+  readonly step: number;
+  readonly value: number;
+  readonly format?: (value: number) => string;
+}
+
+export class Panel {
+  readonly elements: HTMLElement[] = [];
+
+  note(text: string): void {
+    this.elements.push(make('p', {}, text));
+  }
+
+  /** Returns a function that moves the slider without calling `onChange`. */
+  slider(label: string, range: Range, onChange: (value: number) => void): (value: number) => void {
+    const { min, max, step, format = String } = range;
+    const input = make('input', { type: 'range', min: `${min}`, max: `${max}`, step: `${step}` });
+    const output = make('output');
+    function move(value: number): void {
+      input.valueAsNumber = value;
+      setText(output, format(value));
+    }
+    input.oninput = () => {
+      move(input.valueAsNumber);
+      onChange(input.valueAsNumber);
+    };
+    move(range.value);
+    this.elements.push(make('label', { className: 'row' }, make('span', {}, label), input, output));
+    return move;
+  }
+
+  /** One button for each key of `choices`. */
+  choice<Value>(choices: Record<string, Value>, chosen: Value, onChange: (value: Value) => void): void {
+    const buttons = Object.entries(choices).map(([label, value]) => {
+      const button = make('button', { type: 'button' }, label);
+      button.setAttribute('aria-current', `${value === chosen}`);
+      button.onclick = () => {
+        for (const other of buttons) other.setAttribute('aria-current', `${other === button}`);
+        onChange(value);
+      };
+      return button;
+    });
+    this.elements.push(make('div', { className: 'segments' }, ...buttons));
+  }
+
+  /** Returns a function that sets the switch without calling `onChange`. */
+  toggle(label: string, isOn: boolean, onChange: (isOn: boolean) => void): (isOn: boolean) => void {
+    const button = make('button', { type: 'button', className: 'switch' }, label);
+    const set = (value: boolean): void => button.setAttribute('aria-checked', `${(isOn = value)}`);
+    button.setAttribute('role', 'switch');
+    button.onclick = () => {
+      set(!isOn);
+      onChange(isOn);
+    };
+    set(isOn);
+    this.elements.push(button);
+    return set;
+  }
+
+  button(label: string, onClick: () => void): void {
+    this.elements.push(make('button', { type: 'button', className: 'action', onclick: onClick }, label));
+  }
+
+  /** Returns a function that shows a value. */
+  readout(label: string): (text: string) => void {
+    const output = make('output', {}, '–');
+    this.elements.push(make('div', { className: 'row' }, make('span', {}, label), output));
+    return (text) => setText(output, text);
+  }
+}

@@ -1,0 +1,77 @@
+// Says what is running and what has been checked, and offers the switches that change them.
+import type { Engine } from 'downlevel';
+import { find, make, showError, urlParameter, urlWith, withCommas } from './dom.js';
+
+const BACKEND_LABELS: Record<string, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
+
+const labelOf = (backend: string): string => BACKEND_LABELS[backend] ?? backend;
+const deviceOf = (engine: Engine): string =>
+  engine.report.find(({ backend }) => backend === engine.backend)?.device ?? '';
+const isSoftware = (engine: Engine): boolean => /swiftshader|llvmpipe|software|basic render/i.test(deviceOf(engine));
+
+function forcedBackend(): string | undefined {
+  const name = urlParameter('backend')?.replace(/^webgl$/, 'webgl2');
+  return Object.keys(BACKEND_LABELS).find((backend) => backend === name);
+}
+
+export function hasHardware(engine: Engine): boolean {
+  return engine.backend !== 'cpu' && !isSoftware(engine);
+}
+
+export function isCrossChecking(): boolean {
+  return ['1', 'true'].includes(urlParameter('crosscheck') ?? '');
+}
+
+/** The switches are links, since the engine reads both flags from the URL as it starts. */
+export function showSwitches(): void {
+  const links = [undefined, ...Object.keys(BACKEND_LABELS)].map((backend) => {
+    const link = make('a', { href: urlWith({ backend }) }, backend ? labelOf(backend) : 'Auto');
+    link.setAttribute('aria-current', `${backend === forcedBackend()}`);
+    return link;
+  });
+  find('#backends').replaceChildren(...links);
+  const crosscheck = find<HTMLAnchorElement>('#crosscheck');
+  crosscheck.href = urlWith({ crosscheck: isCrossChecking() ? undefined : '1' });
+  crosscheck.setAttribute('aria-checked', `${isCrossChecking()}`);
+}
+
+export function showDevice(engine: Engine): void {
+  const how = forcedBackend() ? 'as asked' : 'the best that works here';
+  const name = make('b', {}, labelOf(engine.backend));
+  find('#running').replaceChildren('Running on ', name, isSoftware(engine) ? ' (in software)' : '', `, ${how}`);
+
+  const { maxBufferSize, maxTextureSize } = engine.limits;
+  const line = (heading: string, text: string): HTMLElement => make('p', {}, make('b', {}, heading), ` ${text}`);
+  const tried = engine.report.map(({ backend, device, taken, reason }) =>
+    line(labelOf(backend), `${taken ? 'Taken' : 'Passed over'}: ${reason.replace(/\.$/, '')}. ${device ?? ''}`),
+  );
+  const untried = Object.keys(BACKEND_LABELS)
+    .filter((name) => !engine.report.some(({ backend }) => backend === name))
+    .map((name) => line(labelOf(name), `Not tried: ${forcedBackend() ? 'another was forced' : 'a better one works'}.`));
+  const limits = `Buffers of ${withCommas(Math.floor(maxBufferSize / 2 ** 20))} MiB, textures ${withCommas(maxTextureSize)} across.`;
+  find('#device').replaceChildren(make('h2', {}, 'Device'), ...tried, ...untried, line('Limits', limits));
+}
+
+/** Counts what test mode finds. Returns a function that takes the count of frames finished so far. */
+export function watchChecks(engine: Engine): (framesDone: number) => void {
+  const element = find('#checked');
+  let frames = 0;
+  let mismatches = 0;
+  function show(): void {
+    const verdict = `${mismatches || 'no'} mismatch${mismatches > 1 ? 'es' : ''}`;
+    element.textContent = `Every dispatch of ${withCommas(frames)} frames replayed on the CPU reference: ${verdict}`;
+    element.classList.toggle('failed', mismatches > 0);
+  }
+  element.hidden = !isCrossChecking();
+  element.textContent = 'Replaying every dispatch on the CPU reference…';
+  engine.on('hazard', showError);
+  engine.on('mismatch', (mismatch) => {
+    mismatches++;
+    show();
+    showError(mismatch);
+  });
+  return (framesDone) => {
+    frames = framesDone;
+    show();
+  };
+}
