@@ -1,7 +1,7 @@
 // The one WebGL2 context of an engine, as sheets and passes over them.
 import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
-import { Programs } from './programs.js';
+import { Programs, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
@@ -134,7 +134,7 @@ export class Gpu {
   /** Links ahead of the first draw, without blocking where the browser can. */
   async prepare(fragment: string, vertex?: string): Promise<void> {
     const { gl, parallelCompile, programs } = this;
-    const request = () => this.whileAlive(() => programs.request(fragment, vertex));
+    const request = (): LinkedProgram => this.whileAlive(() => programs.request(fragment, vertex));
     if (!request().inputs && parallelCompile) {
       await this.poller.until(() => gl.getProgramParameter(request().handle, parallelCompile.COMPLETION_STATUS_KHR));
     }
