@@ -1,0 +1,74 @@
+// Compares the backends with the browser's own WebGPU on generated programs.
+import { generateProgram } from '../test/support/generator/index.mjs';
+import { command, summarize } from './lib/command.mjs';
+import { openModule } from './lib/page.mjs';
+
+const TARGETS = ['cpu', 'webgpu', 'webgl2', 'webgl2-general'];
+/** Engines are made afresh for each batch, so that a long run holds few shaders at a time. */
+const BATCH = 50;
+const SOURCES_SHOWN = 3;
+
+const usage = `npm run fuzz -- [--from SEED] [--count N] [--backends LIST] [--setup NAME] [--verify] [--print]
+  --backends  some of ${TARGETS.join(',')}; webgl2-general is webgl2 with its short cuts off
+  --verify    turns test mode on too, so that a false alarm is a failure
+  --print     shows the program of --from, and runs nothing`;
+const options = {
+  from: { type: 'string', default: '0' },
+  count: { type: 'string', default: '5000' },
+  backends: { type: 'string', default: TARGETS.join(',') },
+  setup: { type: 'string', default: 'swiftshader' },
+  verify: { type: 'boolean', default: false },
+  print: { type: 'boolean', default: false },
+};
+
+function wholeNumber(name, text) {
+  if (!/^\d+$/.test(text)) throw new Error(`--${name} takes a whole number, not "${text}".`);
+  return Number(text);
+}
+
+function printProgram(seed) {
+  const { wgsl, workgroups, buffers } = generateProgram(seed);
+  console.log(
+    `// Seed ${seed}: workgroups [${workgroups.join(', ')}], params [${buffers[0].data.join(', ')}]\n${wgsl}\n`,
+  );
+}
+
+await command({ usage, options }, async ({ backends, setup, verify, print, ...numbers }) => {
+  const [from, count] = ['from', 'count'].map((name) => wholeNumber(name, numbers[name]));
+  const targets = backends.split(',');
+  const unknown = targets.find((target) => !TARGETS.includes(target));
+  if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${TARGETS.join(', ')}.`);
+  if (print) {
+    printProgram(from);
+    return true;
+  }
+
+  const failed = new Set();
+  const started = Date.now();
+  let finished = from - 1;
+  const onReport = ({ seed }) => (finished = seed);
+  const { call, close } = await openModule(new URL('../test/support/generator/compare.mjs', import.meta.url), {
+    setup,
+    onReport,
+  });
+  try {
+    for (let done = 0; done < count;) {
+      const seeds = Array.from({ length: Math.min(BATCH, count - done) }, (_, i) => from + done + i);
+      const failures = await call('compareSeeds', seeds, targets, { verify }).catch((error) => {
+        throw new Error(`Stopped at seed ${finished + 1}: ${error.message}`);
+      });
+      for (const { seed, target, problem } of failures) {
+        if (!failed.has(seed) && failed.size < SOURCES_SHOWN) printProgram(seed);
+        failed.add(seed);
+        console.log(`FAILED seed ${seed} on ${target}: ${problem}`);
+      }
+      done += seeds.length;
+      console.log(
+        `${done} of ${count} programs, ${failed.size} failed, ${Math.round((Date.now() - started) / 1000)} s`,
+      );
+    }
+  } finally {
+    await close();
+  }
+  return summarize({ passed: count - failed.size, failed: failed.size });
+});
