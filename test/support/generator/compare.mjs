@@ -23,7 +23,8 @@ export async function requestBareDevice() {
 /** Gives the words of each output. */
 export async function runBare(device, program) {
   const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const module = device.createShaderModule({ code: program.wgsl });
+  // Chromium does not zero a variable again on each turn of a loop unless it has an initialiser.
+  const module = device.createShaderModule({ code: program.wgsl.replace(/\bvar (\w+): (\w+);/g, 'var $1 = $2();') });
   const fault = (await module.getCompilationInfo()).messages.find(({ type }) => type === 'error');
   if (fault) throw new Error(`The generator made invalid WGSL: line ${fault.lineNum}: ${fault.message}`);
   device.pushErrorScope('validation');
