@@ -55,7 +55,8 @@ export async function createPipeline(
   const { code, entryPoint, constants } = shader;
   const slotsByGroup: Slot[][] = [];
   let dynamicOffsetsLeft = device.limits.maxDynamicUniformBuffersPerPipelineLayout;
-  let ringSpace = 0;
+  // The grid is staged even where it is not a uniform.
+  let ringSpace = BINDING_ALIGNMENT;
   // Dynamic offsets are given in the order of their binding numbers.
   for (const global of [...shader.globals].sort((a, b) => a.slot!.binding - b.slot!.binding)) {
     const { type, slot, name } = global;
@@ -114,7 +115,7 @@ export function bindPipeline(
       }
       const isPlain = binding.kind === 'bytes';
       const buffer = isPlain ? queue.ring : (binding.buffer as WebGpuBuffer).handle;
-      const size = uniformSize || (isPlain ? 0 : binding.byteLength);
+      const size = uniformSize || (isPlain ? binding.bytes.length : binding.byteLength);
       let offset = isPlain ? queue.stage(binding.bytes.subarray(0, size)) : binding.byteOffset;
       if (entry.buffer!.hasDynamicOffset) {
         dynamicOffsets.push(offset);

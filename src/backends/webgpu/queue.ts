@@ -2,7 +2,14 @@
 import type { BackendHooks } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp } from '../../ir/layout.js';
-import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_MAP_READ, BUFFER_UNIFORM, MAP_READ } from './flags.js';
+import {
+  BUFFER_COPY_DST,
+  BUFFER_COPY_SRC,
+  BUFFER_MAP_READ,
+  BUFFER_STORAGE,
+  BUFFER_UNIFORM,
+  MAP_READ,
+} from './flags.js';
 
 /** Every device allows a binding to start at a multiple of this. */
 export const BINDING_ALIGNMENT = 256;
@@ -191,7 +198,8 @@ export class Queue {
 
   private makeRing(size: number): void {
     this.ringBytes = new Uint8Array(size);
-    this.ring = this.device.createBuffer({ size, usage: BUFFER_UNIFORM | BUFFER_COPY_SRC | BUFFER_COPY_DST });
+    const usage = BUFFER_UNIFORM | BUFFER_STORAGE | BUFFER_COPY_SRC | BUFFER_COPY_DST;
+    this.ring = this.device.createBuffer({ size, usage });
   }
 
   private pushScopes(): void {

@@ -1,12 +1,14 @@
 // From the IR to a WGSL module.
 import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
+import { rewriteProgram } from '../../../ir/passes/rewrite.js';
 import { specialiseCalls } from '../../../ir/passes/specialise-calls.js';
+import { typeName, type Type } from '../../../ir/types.js';
+import { flattenElseChains } from './flatten-else-chains.js';
 import { hideConstants } from './hide-constants.js';
 import { inputDeclaration, printProgram, type PrintedProgram } from './print.js';
-import { rewriteProgram } from '../../../ir/passes/rewrite.js';
 
-/** The entry point that we put around the kernel's own. Its body may read the uniform `grid`. */
+/** The entry point that we put around the kernel's own. Its body may read `grid`. */
 export interface Launcher {
   readonly inputs: readonly InputName[];
   readonly body: string;
@@ -31,18 +33,20 @@ export interface Shader {
 /** No variable in a source can have this name. */
 export const GRID_NAME = '';
 
-/** Row 0 of the uniform `grid` counts invocations along each axis, and row 1 counts workgroups. */
-const GRID: Global = {
-  op: 'global',
-  name: GRID_NAME,
-  span: { start: 0, end: 0 },
-  type: {
-    form: 'pointer',
-    space: 'uniform',
-    access: 'read',
-    target: { form: 'array', element: { form: 'vector', kind: 'u32', size: 4 }, count: 2 },
-  },
-};
+/** Every device allows this many uniforms, and many allow no more. */
+const GUARANTEED_UNIFORMS = 12;
+const GRID_TYPE: Type = { form: 'array', element: { form: 'vector', kind: 'u32', size: 4 }, count: 2 };
+
+/** Row 0 of `grid` counts invocations along each axis, and row 1 counts workgroups. */
+function gridFor({ globals, entry }: Program): [declaration: string, variable: Global] {
+  const uniforms = globals.filter(({ type }) => type.form === 'pointer' && type.space === 'uniform');
+  const space = uniforms.length < GUARANTEED_UNIFORMS ? 'uniform' : 'storage';
+  const type: Type = { form: 'pointer', space, access: 'read', target: GRID_TYPE };
+  return [
+    `@group(0) @binding(${globals.length}) var<${space}> grid: ${typeName(GRID_TYPE)};`,
+    { op: 'global', name: GRID_NAME, span: entry.span, type, slot: { group: 0, binding: globals.length } },
+  ];
+}
 
 function hasBarriers(program: Program): boolean {
   let found = false;
@@ -51,7 +55,7 @@ function hasBarriers(program: Program): boolean {
 }
 
 /** A kernel with barriers is only ever given whole workgroups, and a test around it would not be uniform. */
-export function mayBeRagged(program: Program): boolean {
+function mayBeRagged(program: Program): boolean {
   return program.workgroupSize.some((size) => size > 1) && !hasBarriers(program);
 }
 
@@ -70,22 +74,23 @@ export function generateShader(source: Program, { unchecked, filterInShader, lau
   if (!unchecked) program = guardBounds(program);
   const filtered = filterInShader?.(program);
   // After the passes that add arithmetic on constants.
-  program = renumberBindings(hideConstants(filtered?.program ?? program));
+  program = hideConstants(filtered?.program ?? program);
+  program = renumberBindings(flattenElseChains(program));
 
   const kernel = printProgram(program);
   const isRagged = mayBeRagged(program);
   const call = isRagged ? `if all(global_invocation_id < grid[0].xyz) { ${kernel.call} }` : kernel.call;
   const inputs = [...new Set<InputName>([...kernel.inputs, ...(isRagged ? ['global_invocation_id' as const] : [])])];
   const launcher = launch?.({ ...kernel, call }, program.workgroupSize) ?? { inputs, body: call, readsGrid: isRagged };
-  const binding = program.globals.length;
+  const [gridDeclaration, grid] = gridFor(program);
   const code = [
     kernel.code,
     filtered?.helpers ?? '',
-    launcher.readsGrid ? `@group(0) @binding(${binding}) var<uniform> grid: array<vec4u, 2>;` : '',
+    launcher.readsGrid ? gridDeclaration : '',
     `@compute @workgroup_size(${program.workgroupSize.join(', ')})`,
     `fn main(${launcher.inputs.map((name) => `@builtin(${name}) ${inputDeclaration(name)}`).join(', ')}) {`,
     `  ${launcher.body}\n}\n`,
   ].join('\n');
-  const globals = [...program.globals, ...(launcher.readsGrid ? [{ ...GRID, slot: { group: 0, binding } }] : [])];
+  const globals = [...program.globals, ...(launcher.readsGrid ? [grid] : [])];
   return { code, entryPoint: 'main', globals: globals.filter(({ slot }) => slot) };
 }
