@@ -2,15 +2,16 @@
 //
 // Each function becomes a graph in which a value or a point of control flow leads to whatever it depends on. No path
 // may lead from something that must be uniform to something that varies. A summary of the graph stands in for each call.
-import type { Span } from '../../ir/errors.js';
 import {
   childBlocks,
   walk,
+  type Barrier,
   type Block,
   type Call,
   type Func,
   type Instruction,
   type Loop,
+  type UniformLoad,
   type Value,
 } from '../../ir/nodes.js';
 import type { PointerType } from '../../ir/types.js';
@@ -29,8 +30,8 @@ const VARYING = 0;
 const CALL_SITE = 1;
 
 interface Summary {
-  /** What must be uniform. */
-  readonly required: Sources;
+  /** The sources that must be uniform, each with a barrier that needs it to be. */
+  readonly required: ReadonlyMap<number, Barrier | UniformLoad>;
   readonly result: Sources;
   /** For each parameter that points to a function variable, what that holds afterwards. */
   readonly outputs: readonly (Sources | undefined)[];
@@ -46,23 +47,12 @@ function isLocalPointer({ type }: Value): boolean {
   return type.form === 'pointer' && type.space === 'function';
 }
 
-/** Adds to `seen` all that a vertex leads to. */
-function explore(start: Vertex, seen = new Set<Vertex>()): Set<Vertex> {
-  for (const stack = [start]; stack.length;) {
-    const vertex = stack.pop()!;
-    if (seen.has(vertex)) continue;
-    seen.add(vertex);
-    for (const next of vertex) stack.push(next);
-  }
-  return seen;
-}
-
 function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spend): Summary {
   const sources: Vertex[] = [[], []];
   const varying = sources[VARYING];
   const vertices = new Map<Value, Vertex>();
   const contents = new Contents((steps) => spend(steps, func.span));
-  const requirements: { vertex: Vertex; message: string; span: Span }[] = [];
+  const requirements: { vertex: Vertex; barrier: Barrier | UniformLoad; through?: Func }[] = [];
   const result: Vertex = [];
   let control = sources[CALL_SITE];
 
@@ -72,6 +62,8 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
     vertices.set(parameter, own);
     contents.set(parameter, pointee);
   }
+
+  const sourceIndices = new Map(sources.map((source, index) => [source, index]));
 
   function vertexOf(value: Value): Vertex {
     if (value.op !== 'input') return vertices.get(value) ?? [];
@@ -88,19 +80,13 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
     if (isLocalPointer(pointer)) contents.set(root, root === pointer ? written : [written, contents.get(root)]);
   }
 
-  function requireControl(name: string, span: Span): void {
-    requirements.push({ vertex: control, message: `'${name}' must only be called from uniform control flow`, span });
-  }
-
   function call({ callee, args, span }: Call): Vertex {
     const summary = summaries.get(callee)!;
     const actual = [varying, control, ...args.flatMap((arg) => [vertexOf(arg), [vertexOf(arg), pointeeOf(arg)]])];
     const resolve = (indices: Sources): Vertex => [control, ...indices.map((index) => actual[index])];
-    for (const index of summary.required) {
-      const message = `argument ${index >> 1} of '${callee.name}' must be uniform, since a barrier depends on it`;
-      if (index === CALL_SITE) requireControl(callee.name, span);
-      else requirements.push({ vertex: actual[index], message, span });
-    }
+    summary.required.forEach((barrier, index) =>
+      requirements.push({ vertex: actual[index], barrier, through: callee }),
+    );
     summary.outputs.forEach((output, i) => {
       spend(output?.length ?? 0, span);
       if (output) write(args[i], [vertexOf(args[i]), resolve(output)]);
@@ -198,11 +184,8 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
         break;
       }
       case 'barrier':
-        requireControl(`${instruction.memory}Barrier`, span);
-        break;
       case 'uniformLoad':
-        requireControl('workgroupUniformLoad', span);
-        requirements.push({ vertex, message: "the argument of 'workgroupUniformLoad' must be uniform", span });
+        requirements.push({ vertex, barrier: instruction });
         break;
       case 'call':
         vertex = call(instruction);
@@ -215,21 +198,39 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
     return instructions.reduce((behaviours, instruction) => sequence(behaviours, visit(instruction, exits)), NEXT);
   }
 
-  function sourcesIn(seen: Set<Vertex>): Sources {
-    spend(seen.size, func.span);
-    return sources.flatMap((source, index) => (seen.has(source) ? index : []));
+  /** The sources that a vertex leads to, other than by way of those already `seen`. */
+  function sourcesOf(start: Vertex, seen = new Set<Vertex>()): Sources {
+    const found: number[] = [];
+    for (const stack = [start]; stack.length;) {
+      const vertex = stack.pop()!;
+      if (seen.has(vertex)) continue;
+      seen.add(vertex);
+      spend(1, func.span);
+      if (sourceIndices.has(vertex)) found.push(sourceIndices.get(vertex)!);
+      for (const next of vertex) stack.push(next);
+    }
+    return found;
   }
 
   const end = contents.join();
   if (block(func.body, { return: end }) & NEXT) end.arrive();
   end.finish();
 
-  const required = new Set<Vertex>();
-  for (const { vertex, message, span } of requirements) if (explore(vertex, required).has(varying)) fail(message, span);
+  const required = new Map<number, Barrier | UniformLoad>();
+  const seen = new Set<Vertex>();
+  for (const { vertex, barrier, through } of requirements) {
+    for (const index of sourcesOf(vertex, seen)) required.set(index, barrier);
+    if (!required.has(VARYING)) continue;
+    const rule =
+      barrier.op === 'barrier'
+        ? `'${barrier.memory}Barrier' needs uniform control flow`
+        : "'workgroupUniformLoad' needs uniform control flow and a uniform pointer";
+    fail(through ? `${rule}, but '${func.name}' calls '${through.name}' non-uniformly` : rule, barrier.span);
+  }
   return {
-    required: sourcesIn(required),
-    result: sourcesIn(explore(result)),
-    outputs: func.parameters.map((each) => (isLocalPointer(each) ? sourcesIn(explore(contents.get(each))) : undefined)),
+    required,
+    result: sourcesOf(result),
+    outputs: func.parameters.map((each) => (isLocalPointer(each) ? sourcesOf(contents.get(each)) : undefined)),
   };
 }
 

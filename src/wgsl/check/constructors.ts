@@ -3,7 +3,7 @@ import type { Span } from '../../ir/errors.js';
 import { BITCASTS } from '../../ir/primitives.js';
 import { partCount, partType, typeName } from '../../ir/types.js';
 import { fail } from '../fault.js';
-import { constantAlgebra, scalarOf } from './arithmetic.js';
+import { constantAlgebra, fits, scalarOf } from './arithmetic.js';
 import { checkValueSize, CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { concretize, convert, convertKnown, latestStage, nodeOf } from './operands.js';
 import { noOverload } from './operations.js';
@@ -78,6 +78,7 @@ export function inferType(name: string, args: readonly Operand[], span: Span): W
   if (name === 'array') {
     if (!args.length) noOverload(name, args, span);
     const element = args.map(({ type }) => type).reduce((a, b) => (converts(a, b) ? b : a));
+    if (!isConstructible(element)) noOverload(name, args, span);
     return checkTypeLimits({ form: name, element, count: args.length }, span);
   }
   let kind = args.length ? commonKind(args.map(({ type }) => kindOf(type) ?? noOverload(name, args, span))) : INT;
@@ -93,8 +94,12 @@ export function bitcast(context: Context, type: WgslType, args: readonly Operand
     noOverload(`bitcast<${typeName(type)}>`, args, span);
   }
   const kind = kindOf(type) as keyof typeof BITCASTS;
-  const source =
-    kind === 'u32' && kindOf(arg.type) === INT ? convertKnown(context, arg, kind) : concretize(context, arg);
+  if (kind === 'u32' && kindOf(arg.type) === INT) {
+    // An abstract integer may stand for the bits of either an i32 or a u32.
+    const values = arg.values!.map((value) => (fits(value, 'i32') ? BigInt(Number(value) >>> 0) : value));
+    return convertKnown(context, { ...arg, values, span }, kind);
+  }
+  const source = concretize(context, arg);
   const { stage, values } = source;
   const from = kindOf(source.type)!;
   if (from === kind) return { ...source, span };

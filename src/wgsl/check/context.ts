@@ -51,7 +51,7 @@ export function checkValueSize(type: WgslType, span: Span): void {
 /** The state of checking one module. Checking and lowering to IR are one pass. */
 export class Context {
   readonly spend = createBudget();
-  /** A declaration that compute shaders cannot use has, as its meaning, the reason. */
+  /** A declaration that cannot be used has, as its meaning, the reason. */
   readonly meanings = new Map<Word, Meaning | Fault>();
   readonly structs = new Map<WgslType, Struct>();
   /** Where instructions go. */
@@ -77,8 +77,7 @@ export class Context {
   lookUp(name: Name): Meaning | undefined {
     const declaration = this.declarationOf(name);
     if (!declaration) return undefined;
-    const meaning = this.meanings.get(declaration);
-    if (!meaning) fail(`a 'continue' skips the declaration of '${name.name}'`, name.span);
+    const meaning = this.meanings.get(declaration)!;
     if (meaning instanceof Fault) throw meaning;
     if (name.template) fail(`'${name.name}' takes no template arguments`, name.span);
     return meaning;

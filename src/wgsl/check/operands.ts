@@ -1,7 +1,7 @@
 // What can be done with any checked expression: convert it, read it, write to it, or hand it to the IR.
 import type { Span } from '../../ir/errors.js';
 import type { Constant, Value } from '../../ir/nodes.js';
-import { partType, scalarType, type PointerType, type Type } from '../../ir/types.js';
+import { partCount, partType, scalarType, type PointerType, type Type } from '../../ir/types.js';
 import { fail } from '../fault.js';
 import { convertScalar, scalarOf } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
@@ -116,6 +116,15 @@ export function store(context: Context, target: Operand, value: Operand, span: S
     return;
   }
   if (new Set(components).size < components.length) fail('a component is assigned to twice', target.span);
+  if (components.length === partCount((node!.type as PointerType).target)) {
+    const inverse = components.map((_, i) => components.indexOf(i));
+    return store(
+      context,
+      referenceTo(node!, span),
+      context.emit({ op: 'swizzle', components: inverse }, [stored], span, type),
+      span,
+    );
+  }
   const scalar = partType(type);
   components.forEach((component, i) => {
     const part = context.emit({ op: 'extract' }, [stored, indexNode(i)], span, scalar);

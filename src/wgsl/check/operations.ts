@@ -38,6 +38,8 @@ function checkDomain(context: Context, name: BuiltinName, args: readonly Operand
     forbid(args.slice(0, 2), (low, high) => low === high, "the edges of 'smoothstep' are equal");
   } else if (name === 'extractBits' || name === 'insertBits') {
     forbid(args.slice(-2), (offset, count) => Number(offset) + Number(count) > 32, 'the offset and count pass bit 32');
+  } else if (name === 'pow') {
+    forbid(args, (base, exponent) => base < 0 || (!base && !exponent), "'pow' is undefined for these values");
   } else if (name === 'ldexp') {
     forbid([args[1]], (exponent) => exponent > (kind === 'f32' ? 128 : 1024), "the exponent of 'ldexp' is too large");
   }

@@ -1,8 +1,9 @@
 import type { BuiltinName } from '../../ir/builtins.js';
+import type { Span } from '../../ir/errors.js';
 import type { Instruction, SwitchCase } from '../../ir/nodes.js';
 import { scalarType } from '../../ir/types.js';
 import { afterLoop, afterSwitch, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
-import { fail, notForCompute } from '../fault.js';
+import { fail, Fault, notForCompute } from '../fault.js';
 import type { Assignment, Jump, Loop, Statement, Switch } from '../syntax/tree.js';
 import { call } from './calls.js';
 import { CONST, type Context } from './context.js';
@@ -18,7 +19,7 @@ export interface Targets {
   readonly result?: WgslType;
   readonly canBreak?: boolean;
   /** The loop that `continue` goes on with, and where the first such statement is in the source. */
-  readonly loop?: { firstContinue?: number };
+  readonly loop?: { firstContinue?: Span };
 }
 
 /** Checks statements, emits those that can be reached, and gives their behaviours. */
@@ -83,7 +84,7 @@ function jump(context: Context, { kind, value: returned, span }: Jump, { result,
     );
   }
   if (kind === 'break' || kind === 'continue') {
-    if (kind === 'continue') loop!.firstContinue ??= span.start;
+    if (kind === 'continue') loop!.firstContinue ??= span;
     context.emit({ op: kind }, [], span);
     return kind === 'break' ? BREAK : CONTINUE;
   }
@@ -151,7 +152,9 @@ function loopStatement(context: Context, node: Loop, targets: Targets): number {
 
   // The continuing block cannot use what a `continue` may have skipped.
   for (const inner of node.body) {
-    if ('name' in inner && inner.span.start > (loop.firstContinue ?? Infinity)) context.meanings.delete(inner);
+    if (!loop.firstContinue || !('name' in inner) || inner.span.start < loop.firstContinue.start) continue;
+    const message = `this skips the declaration of '${inner.name}', which the continuing block uses`;
+    context.meanings.set(inner, new Fault(message, loop.firstContinue));
   }
   const [continuing, continuingBehaviours] = nested(context, node.continuing, {});
   if (breakIf) {

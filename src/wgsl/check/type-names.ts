@@ -92,10 +92,14 @@ function arrayType(context: Context, [elementName, countExpression]: readonly Ex
   if (has(element, NOT_PLAIN | RUNTIME_SIZED | OVERRIDE_SIZED))
     fail(`an array cannot hold ${quote(element)}`, elementName.span);
   if (!countExpression) return checkTypeLimits({ form: 'array', element }, span);
+  // A type is evaluated even on the skipped side of `&&` or `||`.
+  const { evaluatesBefore } = context;
+  context.evaluatesBefore ||= OVERRIDE;
   const { value, stage } = integer(context, countExpression, OVERRIDE);
   if (value < 1) context.badValue(stage, 'an array needs at least one element', countExpression.span);
   const array: WgslArray = { form: 'array', element, count: stage < context.evaluatesBefore ? value : 1 };
-  if (stage === CONST) return checkTypeLimits({ ...array, count: Math.max(value, 1) }, span);
+  context.evaluatesBefore = evaluatesBefore;
+  if (stage === CONST) return checkTypeLimits(array, span);
   const countedBy = (countExpression.kind === 'name' && context.declarationOf(countExpression)) || countExpression;
   return checkTypeLimits({ ...array, countedBy }, span);
 }
