@@ -58,7 +58,7 @@ export interface Buffer<Data extends TypedArray = TypedArray> {
   readonly byteLength: number;
   write(data: Bytes, byteOffset?: number): void;
   /** Gives the data as of this call. */
-  read<Result extends TypedArray = Data>(options?: ByteRange & ReadOptions<Result>): Promise<Result>;
+  read<Result extends TypedArray = Data>(options?: ByteRange & ReadOptions<Result>): Promise<NoInfer<Result>>;
   /** Sets bytes to zero, on the device. */
   clear(byteOffset?: number, byteLength?: number): void;
   /** Copies from another buffer, on the device. */
@@ -143,7 +143,9 @@ export interface Texture<Format extends TextureFormat = TextureFormat> {
   /** Writes a run of texels, counting bytes through the tightly packed first level. */
   write(data: Bytes, byteOffset: number): void;
   /** Gives the texels as of this call: rows top first, tightly packed. */
-  read<Result extends TypedArray = TexelArray<Format>>(options?: TextureRegion & ReadOptions<Result>): Promise<Result>;
+  read<Result extends TypedArray = TexelArray<Format>>(
+    options?: TextureRegion & ReadOptions<Result>,
+  ): Promise<NoInfer<Result>>;
   view(descriptor?: TextureViewDescriptor): TextureView;
   /** Work and reads that are already queued still finish. */
   destroy(): void;
