@@ -44,15 +44,19 @@ export function checkOptions<Options extends object>(
   return options;
 }
 
+function between(least: number, most: number): string {
+  return `from ${least} ${most < Infinity ? `to ${most}` : 'up'}`;
+}
+
 export function checkInteger(name: string, value: unknown, least = 0, most = Infinity): number {
   if (Number.isInteger(value) && (value as number) >= least && (value as number) <= most) return value as number;
-  expected(name, `an integer from ${least} ${most < Infinity ? `to ${most}` : 'up'}`, value);
+  expected(name, `an integer ${between(least, most)}`, value);
 }
 
 /** A finite number that is not negative. */
-export function checkAmount(name: string, value: unknown): number {
-  if (Number.isFinite(value) && (value as number) >= 0) return value as number;
-  expected(name, 'a number from 0 up', value);
+export function checkAmount(name: string, value: unknown, most = Infinity): number {
+  if (Number.isFinite(value) && (value as number) >= 0 && (value as number) <= most) return value as number;
+  expected(name, `a number ${between(0, most)}`, value);
 }
 
 export function checkMultiple(name: string, value: unknown, multiple: number): number {

@@ -81,7 +81,7 @@ export function createBinder(
       binders[index](bindings[name] ?? refuse(`binding '${name}' is missing; this kernel needs: ${names.join(', ')}`)),
     );
     for (let writer = 0; writer < slots.length; writer++) {
-      if (!slots[writer].writes) continue;
+      if (!slots[writer].writable) continue;
       for (let other = 0; other <= slots.length; other++) {
         if (other === writer || !alias(values[writer] as Handle, values[other] ?? size)) continue;
         refuse(`one resource is both '${names[writer]}', which is writable, and '${names[other] ?? 'indirect'}'`);

@@ -109,11 +109,14 @@ function dispatch(command: Dispatch): void | Promise<void> {
 
   let error = device.lost;
   let away: Resource | undefined;
+  let spoiltOutputs: Handle[] | undefined;
   // The turn after the last slot is for an indirect size, which is one more input.
   for (let index = 0; index <= slots.length; index++) {
     const value = index < slots.length ? values[index] : size;
     if (!(value instanceof Handle)) continue;
-    if (value === size || slots[index].reads) error ??= value.resource.spoiltBy(value.regions);
+    const spoilt = value.resource.spoiltBy(value.regions);
+    if (spoilt && (value === size || slots[index].reads)) error ??= spoilt;
+    else if (spoilt && slots[index].writes) (spoiltOutputs ??= []).push(value);
     if (!value.resource.on(device)) away = value.resource;
   }
   if (error) return spoilOutputs(command, error);
@@ -133,5 +136,7 @@ function dispatch(command: Dispatch): void | Promise<void> {
     }
     return kernel.compiled.dispatch(bindings, deviceSize);
   };
-  return kernel.check ? kernel.check(command, bindings, run) : run();
+  const checkedRun = kernel.check ? () => kernel.check!(command, bindings, run) : run;
+  if (!spoiltOutputs) return checkedRun();
+  return import('./mending.js').then(({ runAndMend }) => runAndMend(spoiltOutputs, checkedRun));
 }

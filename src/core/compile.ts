@@ -10,6 +10,7 @@ import { toDownlevelError, type Device } from './device.js';
 import { warn } from './events.js';
 import type { Runtime } from './runtime.js';
 import type { Check } from './test-mode.js';
+import { usageOf, type Usage } from './usage.js';
 import type { VerifyOptions } from './verification-types.js';
 
 /** A variable that the caller binds. */
@@ -20,6 +21,9 @@ export interface Slot {
   readonly type: Type;
   /** The least that a buffer must hold. */
   readonly byteLength: number;
+  /** By its declaration. */
+  readonly writable: boolean;
+  /** Whether the kernel's code may read it, and may write it. */
   readonly reads: boolean;
   readonly writes: boolean;
 }
@@ -27,6 +31,7 @@ export interface Slot {
 export interface CompiledKernel {
   readonly program: Program;
   readonly slots: readonly Slot[];
+  readonly hasBarrier: boolean;
   readonly device: Device;
   readonly compiled: DeviceKernel;
   /** What the engine adds to the backend's own explanation. */
@@ -41,10 +46,10 @@ export interface KernelSettings extends CompileOptions {
   readonly verify?: VerifyOptions;
 }
 
-function slotOf(global: Global): Slot {
+function slotOf(global: Global, { read, written }: Usage): Slot {
   const { type } = global;
-  const access = accessOf(global);
-  const common = { global, reads: access !== 'write', writes: access !== 'read' };
+  const writable = accessOf(global) !== 'read';
+  const common = { global, writable, reads: read.has(global), writes: writable && written.has(global) };
   return type.form === 'pointer'
     ? { ...common, kind: type.space as Slot['kind'], type: type.target, byteLength: sizeOf(type.target) }
     : { ...common, kind: type.form, type, byteLength: 0 };
@@ -85,8 +90,9 @@ async function place(
 export async function compileKernel(runtime: Runtime, wgsl: string, settings: KernelSettings): Promise<CompiledKernel> {
   const { entryPoint, verify, ...options } = settings;
   const program = compileWgsl(wgsl, { entryPoint, constants: options.constants });
-  const slots = program.globals.filter(({ slot }) => slot).map(slotOf);
-  const kernel = { program, slots, ...(await place(runtime, program, options)) };
+  const usage = usageOf(program);
+  const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
+  const kernel = { program, slots, hasBarrier: usage.hasBarrier, ...(await place(runtime, program, options)) };
   if (!verify) return kernel;
   const testMode = await import('./test-mode.js').catch((error) => {
     throw toDownlevelError(error, 'unavailable');

@@ -24,7 +24,7 @@ export interface Batch {
 
 export interface DeviceListener {
   lose(error: DownlevelError): void;
-  fail(error: DownlevelError): void;
+  failLate(error: DownlevelError): void;
 }
 
 /**
@@ -55,7 +55,7 @@ export class Device {
         if (device.lost || device.closed) return;
         for (const batch of [device.batch, ...device.unconfirmed]) batch.error ??= error;
         device.batch = {};
-        if (device.backend) listener.fail(error);
+        if (device.backend) listener.failLate(error);
       },
     });
     if (!device.lost) return device;

@@ -15,6 +15,11 @@ export class Handle {
     readonly regions: readonly Region[],
   ) {}
 
+  /** Besides naming it, this stops frameworks such as Vue from wrapping it, and the engine behind it, in proxies. */
+  get [Symbol.toStringTag](): string {
+    return this.resource.shape ? 'Texture' : 'Buffer';
+  }
+
   /** Throws unless `runtime` may use this now. `name` is what the caller knows it as. */
   checkUsable(name = this.resource.shape ? 'the texture' : 'the buffer', runtime = this.runtime): void {
     runtime.checkAlive();

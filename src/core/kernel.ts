@@ -13,12 +13,13 @@ import type { VerifyOptions } from './verification-types.js';
 
 /** A kernel that drops out of the cache still works for whoever holds it. */
 const CACHED_KERNELS = 256;
+const VERIFY_KEYS = ['tolerance', 'outliers', 'unordered', 'sample'];
 
 function createKernel(runtime: Runtime, kernel: CompiledKernel, unchecked: boolean): Kernel {
   const { program, slots, compiled } = kernel;
   const backend = kernel.device.backend.name;
   const bind = createBinder(runtime, kernel);
-  const measure = createSizer(runtime, program, unchecked);
+  const measure = createSizer(runtime, kernel, unchecked);
   return {
     backend,
     workgroupSize: [...program.workgroupSize],
@@ -64,15 +65,13 @@ function checkConstants(constants: KernelOptions['constants'] = {}): Record<stri
 
 function checkVerify(verify: KernelOptions['verify'], testMode: boolean): VerifyOptions | undefined {
   if (!isObject(verify)) return (checkFlag('verify', verify) ?? testMode) ? {} : undefined;
-  const { unordered, ...amounts } = checkOptions<VerifyOptions>('verify', verify, [
-    'tolerance',
-    'outliers',
-    'unordered',
-    'sample',
-  ]);
-  for (const [name, value] of Object.entries(amounts)) if (value !== undefined) checkAmount(name, value);
+  const { tolerance, outliers, sample, unordered } = checkOptions<VerifyOptions>('verify', verify, VERIFY_KEYS);
+  checkAmount('tolerance', tolerance ?? 0);
+  checkAmount('outliers', outliers ?? 0, 1);
+  checkAmount('sample', sample ?? 1, 1);
   if (!Array.isArray(unordered)) checkFlag('unordered', unordered);
-  return testMode ? { ...amounts, unordered: Array.isArray(unordered) ? [...unordered] : unordered } : undefined;
+  if (!testMode) return undefined;
+  return { tolerance, outliers, sample, unordered: Array.isArray(unordered) ? [...unordered] : unordered };
 }
 
 /** Gives `engine.kernel`, with its cache. */

@@ -13,14 +13,19 @@ interface Copy {
   batch: Batch;
 }
 
+export interface SpoiltPart extends Region {
+  readonly error: DownlevelError;
+}
+
 /** Its methods act at once, so only commands call them. */
 export class Resource {
   /** Changes whenever the contents may have. */
   version = 0;
   /** Set when the caller destroys it, which is before the queue releases it. */
   destroyed = false;
+  /** No two of these overlap. They are up to date just after `spoiltBy`. */
+  spoilt: readonly SpoiltPart[] = [];
   private copies: Copy[] = [];
-  private spoilt: (Region & { readonly error: DownlevelError })[] = [];
 
   /** `levels` covers the whole resource. A buffer has one level, and no `shape`. */
   constructor(
@@ -102,7 +107,7 @@ export class Resource {
   spoil(regions: readonly Region[], error: DownlevelError): void {
     for (const region of regions) {
       this.mend(region);
-      this.spoilt.push({ ...region, error });
+      this.spoilt = [...this.spoilt, { ...region, error }];
     }
   }
 

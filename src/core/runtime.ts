@@ -18,7 +18,7 @@ export class Runtime {
   private readonly cleanups = new Set<() => void>();
   /** The first failure that no `finish` has reported yet. */
   private failure?: DownlevelError;
-  private readonly announced = new WeakSet<DownlevelError>();
+  private readonly lateErrors = new WeakSet<DownlevelError>();
 
   checkAlive(): void {
     if (this.destroyed) throw destroyedError();
@@ -41,12 +41,17 @@ export class Runtime {
 
   /** Announces that queued work has failed. */
   fail(error: DownlevelError): void {
-    // A loss has events of its own, and one late error can fail several commands.
-    if (error.code === 'lost' || this.announced.has(error)) return;
-    this.announced.add(error);
+    // A loss has events of its own, and a late error has been announced before it fails the commands that wait.
+    if (error.code === 'lost' || this.lateErrors.has(error)) return;
     this.failure ??= error;
     if (error.code === 'mismatch') this.events.emit(error as Mismatch, 'mismatch', 'error');
     else this.events.emit(error, 'error');
+  }
+
+  failLate(error: DownlevelError): void {
+    this.lateErrors.delete(error);
+    this.fail(error);
+    this.lateErrors.add(error);
   }
 
   lose(error: DownlevelError): void {

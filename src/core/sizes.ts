@@ -1,19 +1,14 @@
-import { walkProgram, type Program, type Triple } from '../ir/nodes.js';
+import type { Triple } from '../ir/nodes.js';
 import type { DispatchSize } from './api/kernel.js';
 import { checkInteger, checkLimit, expected, isList, isObject, refuse, refuseUnknown } from './arguments.js';
 import { isBufferOrRange, RangeHandle } from './buffer.js';
+import type { CompiledKernel } from './compile.js';
 import type { Runtime } from './runtime.js';
 
 const SIZE_KEYS = ['workgroups', 'threads', 'indirect'];
 const INDIRECT_BYTES = 12;
 /** An invocation's id is a u32. */
 const MOST_THREADS = 2 ** 32 - 1;
-
-function hasBarrier(program: Program): boolean {
-  let found = false;
-  walkProgram(program, ({ op }) => (found ||= op === 'barrier' || op === 'uniformLoad'));
-  return found;
-}
 
 /** The one key that a size has. */
 function keyOf(size: unknown): string {
@@ -39,11 +34,11 @@ function indirectRange(runtime: Runtime, value: unknown): RangeHandle {
 /** Gives the function that turns a caller's size into counts of threads, or the bytes that will hold the size. */
 export function createSizer(
   runtime: Runtime,
-  program: Program,
+  { program, hasBarrier }: CompiledKernel,
   unchecked: boolean,
 ): (size: DispatchSize) => Triple | RangeHandle {
   const { workgroupSize } = program;
-  const whyWholeGroups = unchecked ? 'is unchecked' : hasBarrier(program) && 'has barriers';
+  const whyWholeGroups = unchecked ? 'is unchecked' : hasBarrier && 'has barriers';
   return (size) => {
     const key = keyOf(size);
     const extent = (size as Record<string, unknown>)[key];

@@ -41,8 +41,8 @@ async function download(value: BoundValue, binding: Binding): Promise<HostBindin
 }
 
 async function snapshot({ kernel, values }: Dispatch, bindings: Bindings, outputsOnly: boolean): Promise<Snapshot> {
-  const entries = kernel.slots.flatMap(({ global, writes }, index) =>
-    writes || !outputsOnly
+  const entries = kernel.slots.flatMap(({ global, writable }, index) =>
+    writable || !outputsOnly
       ? [download(values[index], bindings.get(global)!).then((copy): [Global, HostBinding] => [global, copy])]
       : [],
   );

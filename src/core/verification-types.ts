@@ -13,13 +13,13 @@ export type Snapshot = ReadonlyMap<Global, HostBinding>;
 
 /** Overrides test mode's automatic judgement of one kernel. */
 export interface VerifyOptions {
-  /** How far a float may be from the reference's. */
+  /** The absolute difference allowed in each float. */
   tolerance?: number;
-  /** How many of the values may differ. */
+  /** The fraction of a binding's values that may differ, from 0 to 1. */
   outliers?: number;
   /** Compares every output, or the named ones, without regard to the order of their elements. */
   unordered?: boolean | string[];
-  /** Checks only a part of each dispatch. */
+  /** The fraction of each dispatch's workgroups to check, from 0 to 1. */
   sample?: number;
 }
 

@@ -41,6 +41,7 @@ describe('engine: bad arguments', () => {
       { constants: { n: NaN } },
       { unchecked: 'yes' },
       { verify: { tolerance: -1 } },
+      { verify: { outliers: 2 } },
       { verify: { unordered: 'data' } },
     ]) {
       await rejects(engine.kernel(ADD_ONE, options), 'argument');

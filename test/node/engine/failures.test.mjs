@@ -102,6 +102,47 @@ describe('engine: work that fails later', () => {
     expect(await image.read({ mipLevel: 1 })).to.have.length(36);
   });
 
+  it('follows what the code does with a variable, and not only its declaration', async () => {
+    const engine = await sandbox.engine({ backend: 'cpu' });
+    recordEvents(engine);
+    const names = ['loaded', 'measured', 'stored', 'passed', 'counted'];
+    const type = (name) => (name === 'counted' ? 'atomic<u32>' : 'array<u32>');
+    const wgsl = `
+      ${names.map((name, at) => `@group(0) @binding(${at}) var<storage, read_write> ${name}: ${type(name)};`).join('')}
+      fn bump(p: ptr<storage, u32, read_write>) { *p += 1; }
+      @compute @workgroup_size(1) fn main() {
+        stored[0] = loaded[0] + arrayLength(&measured);
+        bump(&passed[0]);
+        atomicAdd(&counted, 1);
+      }`;
+    const [sound, failing] = [await engine.kernel(wgsl), await interceptedKernel(engine, wgsl, FAULTS.throws)];
+    const fresh = () => Object.fromEntries(names.map((name) => [name, engine.buffer(4)]));
+    const spoiltAfter = async (kernel, bindings) => {
+      kernel.dispatch(bindings, { threads: 1 });
+      const reads = await Promise.allSettled(names.map((name) => bindings[name].read()));
+      return names.filter((_, at) => reads[at].status === 'rejected').join(' ');
+    };
+    const failed = fresh();
+    expect(await spoiltAfter(failing, failed)).to.equal('stored passed counted');
+    const withSpoilt = (name) => spoiltAfter(sound, { ...fresh(), [name]: failed.stored });
+    expect(await withSpoilt('measured')).to.equal('measured');
+    expect(await withSpoilt('loaded')).to.equal('loaded stored passed counted');
+    expect(await withSpoilt('passed')).to.equal('stored passed counted');
+    expect(await withSpoilt('counted')).to.equal('stored passed counted');
+    expect(await withSpoilt('stored')).to.equal('');
+  });
+
+  it('reports each failure, even if the backend throws one error object every time', async () => {
+    const engine = await sandbox.engine({ backend: 'cpu' });
+    const [events, error] = [recordEvents(engine), tooMuch()];
+    const failing = await interceptedKernel(engine, ADD_ONE, () => Promise.reject(error));
+    for (const count of [1, 2]) {
+      failing.dispatch({ data: engine.buffer(4) }, { threads: 1 });
+      await rejects(engine.finish(), 'limit');
+      expect(events).to.have.length(count);
+    }
+  });
+
   it('logs an error if nobody listens, and not otherwise', async () => {
     const logged = sandbox.console('error');
     const engine = await sandbox.engine({ backend: 'cpu' });

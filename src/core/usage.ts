@@ -1,0 +1,32 @@
+import { walkProgram, type Program, type Value } from '../ir/nodes.js';
+
+/** What a kernel's code does, which may be less than its declarations allow. */
+export interface Usage {
+  /** The variables whose contents it may depend on. */
+  readonly read: ReadonlySet<Value>;
+  /** The variables that it may change, if their declarations allow. */
+  readonly written: ReadonlySet<Value>;
+  readonly hasBarrier: boolean;
+}
+
+function rootOf(value: Value): Value {
+  return value.op === 'access' ? rootOf(value.args[0]) : value;
+}
+
+export function usageOf(program: Program): Usage {
+  const usage = { read: new Set<Value>(), written: new Set<Value>(), hasBarrier: false };
+  walkProgram(program, (instruction) => {
+    const { op, args } = instruction;
+    usage.hasBarrier ||= op === 'barrier' || op === 'uniformLoad';
+    if (op === 'access' || op === 'arrayLength') return;
+    const stores = op === 'store' || (op === 'texture' && instruction.operation === 'Store');
+    const measures = op === 'texture' && /^(Dimensions|Num)/.test(instruction.operation);
+    for (const root of args.map(rootOf)) {
+      if (root.op !== 'global' || measures) continue;
+      if (!stores) usage.read.add(root);
+      // What a called function does through its parameters is not followed, so it may do either.
+      if (stores || op === 'atomic' || op === 'call') usage.written.add(root);
+    }
+  });
+  return usage;
+}
