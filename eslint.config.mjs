@@ -22,6 +22,8 @@ export default defineConfig(
       // A strict Content-Security-Policy blocks these.
       'no-eval': 'error',
       'no-new-func': 'error',
+      // An error's `cause` is newer than tsconfig.json's `lib`.
+      'preserve-caught-error': 'off',
       // Safari on iOS 15.0 lacks these, and tsconfig.json's `lib` does not rule them out.
       'no-restricted-globals': ['error', 'structuredClone', 'requestIdleCallback', 'reportError'],
       'no-restricted-syntax': [

@@ -3,8 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { pathFrom, root } from './paths.mjs';
 
 /**
- * What each part may import besides itself: in any way (`uses`), by `import()` alone (`loads`), or by `import type`
- * alone (`types`). Parts and what they import are named by the start of a path, or by a package's name.
+ * What each part may import besides itself: in any way (`uses`), by `import()` (`loads`), or by `import type`
+ * (`types`). Parts and what they import are named by the start of a path, or by a package's name.
  */
 const PARTS = [
   { part: /^src\/ir\// },
@@ -12,7 +12,14 @@ const PARTS = [
   { part: /^src\/backends\/webgl2\//, uses: ['src/ir/', 'src/core/backend.', 'twgl.js'] },
   { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.'] },
   { part: /^src\/verify\//, uses: ['src/ir/', 'src/backends/cpu/', 'src/core/backend.'], types: ['src/core/'] },
-  { part: /^src\/core\//, uses: ['src/ir/', 'src/wgsl/'], loads: ['src/backends/', 'src/verify/'] },
+  // The door to src/verify/. It is itself loaded by `import()`, so the two make one chunk.
+  { part: /^src\/core\/test-mode\./, uses: ['src/core/', 'src/ir/', 'src/verify/'] },
+  {
+    part: /^src\/core\//,
+    uses: ['src/ir/', 'src/wgsl/'],
+    loads: ['src/backends/', 'src/verify/', 'src/core/test-mode.'],
+    types: ['src/core/test-mode.'],
+  },
   { part: /^src\/index\./, uses: ['src/core/', 'src/ir/'] },
   { part: /^src\/kernels\//, uses: ['src/index.'] },
   { part: /^demo\//, uses: ['downlevel'] },
@@ -34,11 +41,11 @@ function create(context) {
       ? pathFrom(root, resolve(dirname(context.filename), specifier))
       : specifier;
     const isIn = (starts) => starts.some((start) => target.startsWith(start));
+    if (isIn(types) && (node.importKind ?? node.exportKind) === 'type') return;
     if (isIn(loads)) {
       if (node.type !== 'ImportExpression') refuse(`${own} may reach ${target} only by import().`);
     } else if (!isIn([own, ...uses])) {
-      if (!isIn(types)) refuse(`${own} may not import ${target}.`);
-      else if ((node.importKind ?? node.exportKind) !== 'type') refuse(`${own} may import only types from ${target}.`);
+      refuse(isIn(types) ? `${own} may import only types from ${target}.` : `${own} may not import ${target}.`);
     }
   }
   return { 'ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration': check };

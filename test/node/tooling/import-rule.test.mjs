@@ -17,6 +17,7 @@ describe('the import rule', () => {
     ['src/backends/webgl2/device/a.ts', "import { a } from '../index.js'; import { b } from 'twgl.js';"],
     ['src/backends/cpu/a.ts', "import type { Backend } from '../../core/backend.js';"],
     ['src/kernels/nbody/a.ts', "import { a } from '../../index.js'; import b from './b.wgsl';"],
+    ['src/core/a.ts', "import type { A } from './test-mode.js';"],
     ['demo/a.ts', "import { a } from 'downlevel/nbody';"],
   ]) {
     it(`allows in ${file}: ${code}`, async () => expect(await complaints(file, code)).to.deep.equal([]));
@@ -29,6 +30,7 @@ describe('the import rule', () => {
     ['src/backends/cpu/a.ts', "import { a } from '../../core/engine.js';", 'may not import'],
     ['src/core/a.ts', "import { a } from '../backends/cpu/index.js';", 'only by import()'],
     ['src/core/a.ts', "export { a } from '../verify/index.js';", 'only by import()'],
+    ['src/core/a.ts', "import { a } from './test-mode.js';", 'only by import()'],
     ['src/core/a.ts', 'await import(name);', 'plain string'],
     ['src/verify/a.ts', "import { a } from '../core/engine.js';", 'only types'],
     ['src/kernels/nbody/a.ts', "import { a } from '../../core/engine.js';", 'may not import'],
