@@ -27,6 +27,12 @@ export class BindGroupCache {
     return group;
   }
 
+  /** For a group that is told apart by `things` alone, and whose bindings are numbered from 0. */
+  ofResources(layout: GPUBindGroupLayout, things: object[], describe: () => GPUBindingResource[]): GPUBindGroup {
+    const key = [layout, ...things].map((thing) => this.identify(thing)).join('');
+    return this.get(key, () => ({ layout, entries: describe().map((resource, binding) => ({ binding, resource })) }));
+  }
+
   sampler(state: SamplerState): GPUSampler {
     if (!this.samplers.has(state)) this.samplers.set(state, this.device.createSampler(state));
     return this.samplers.get(state)!;

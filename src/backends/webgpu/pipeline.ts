@@ -20,8 +20,6 @@ interface Slot {
 export interface Pipeline {
   readonly handle: GPUComputePipeline;
   readonly groups: readonly { readonly layout: GPUBindGroupLayout; readonly slots: readonly Slot[] }[];
-  /** The most of the queue's ring that one dispatch takes. */
-  readonly ringSpace: number;
 }
 
 const STORAGE_ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
@@ -55,8 +53,6 @@ export async function createPipeline(
   const { code, entryPoint, constants } = shader;
   const slotsByGroup: Slot[][] = [];
   let dynamicOffsetsLeft = device.limits.maxDynamicUniformBuffersPerPipelineLayout;
-  // The grid is staged even where it is not a uniform.
-  let ringSpace = BINDING_ALIGNMENT;
   // Dynamic offsets are given in the order of their binding numbers.
   for (const global of [...shader.globals].sort((a, b) => a.slot!.binding - b.slot!.binding)) {
     const { type, slot, name } = global;
@@ -64,7 +60,6 @@ export async function createPipeline(
     const layout = layoutOf(global, filtered.includes(name), uniformSize > 0 && dynamicOffsetsLeft-- > 0);
     const entry = { binding: slot!.binding, visibility: STAGE_COMPUTE, ...layout };
     (slotsByGroup[slot!.group] ??= []).push({ global, entry, uniformSize });
-    ringSpace += roundUp(uniformSize, BINDING_ALIGNMENT);
   }
   let groups!: Pipeline['groups'];
   let compiling!: Promise<GPUComputePipeline | Error>;
@@ -84,7 +79,7 @@ export async function createPipeline(
   queue.assertAlive();
   if (error) throw error;
   if ('message' in handle) throw new DownlevelError('unsupported', `WebGPU refused the kernel: ${handle.message}`);
-  return { handle, groups, ringSpace };
+  return { handle, groups };
 }
 
 /** Makes the pipeline current in the batch's compute pass, with what `supply` gives for each variable. */
@@ -94,14 +89,20 @@ export function bindPipeline(
   supply: (global: Global) => Binding,
 ): GPUComputePassEncoder {
   const { queue, bindGroups } = context;
-  queue.reserve(pipeline.ringSpace);
+  const supplied = pipeline.groups.map(({ slots }) => slots.map(({ global }) => supply(global)));
+  let ringSpace = 0;
+  for (const group of supplied) {
+    for (const binding of group)
+      if (binding.kind === 'bytes') ringSpace += roundUp(binding.bytes.length, BINDING_ALIGNMENT);
+  }
+  queue.reserve(ringSpace);
   const pass = queue.computePass();
   pass.setPipeline(pipeline.handle);
   pipeline.groups.forEach(({ layout, slots }, index) => {
     const dynamicOffsets: number[] = [];
     let key = bindGroups.identify(layout);
-    const resources = slots.map(({ global, entry, uniformSize }): (() => GPUBindingResource) => {
-      const binding = supply(global);
+    const resources = slots.map(({ global, entry, uniformSize }, position): (() => GPUBindingResource) => {
+      const binding = supplied[index][position];
       if (binding.kind === 'sampler') {
         key += bindGroups.identify(binding.sampler);
         return () => bindGroups.sampler(binding.sampler);
@@ -116,7 +117,7 @@ export function bindPipeline(
       const isPlain = binding.kind === 'bytes';
       const buffer = isPlain ? queue.ring : (binding.buffer as WebGpuBuffer).handle;
       const size = uniformSize || (isPlain ? binding.bytes.length : binding.byteLength);
-      let offset = isPlain ? queue.stage(binding.bytes.subarray(0, size)) : binding.byteOffset;
+      let offset = isPlain ? queue.stage(binding.bytes) : binding.byteOffset;
       if (entry.buffer!.hasDynamicOffset) {
         dynamicOffsets.push(offset);
         offset = 0;

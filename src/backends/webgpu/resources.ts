@@ -50,8 +50,7 @@ abstract class Resource<Handle extends GPUBuffer | GPUTexture> {
 
 export class WebGpuBuffer extends Resource<GPUBuffer> implements DeviceBuffer {
   constructor(context: Context, size: number) {
-    const usage =
-      flags.BUFFER_STORAGE | flags.BUFFER_UNIFORM | flags.BUFFER_VERTEX | flags.BUFFER_COPY_SRC | flags.BUFFER_COPY_DST;
+    const usage = flags.BUFFER_STORAGE | flags.BUFFER_UNIFORM | flags.BUFFER_COPY_SRC | flags.BUFFER_COPY_DST;
     super(context, () => context.device.createBuffer({ size, usage }));
   }
 

@@ -1,4 +1,4 @@
-// Both shaders draw a quad as a strip of four vertices, place it in pixels, and give a premultiplied colour.
+// The shaders that draw place quads of six vertices in pixels, and give a premultiplied colour.
 
 const COMMON = `
 struct Style {
@@ -9,17 +9,24 @@ struct Style {
   radius: f32,
   // 1 where alpha is to be ignored.
   opaque: f32,
+  // In words: the stride of the points, and the offsets of the first position and colour. Then whether they have colours.
+  source: vec4u,
+  count: u32,
+  components: u32,
 }
 @group(0) @binding(0) var<uniform> style: Style;
 
-fn corner(vertex: u32) -> vec2f { return vec2f(vec2(vertex & 1, vertex >> 1)); }
+fn corner(vertex: u32) -> vec2f { return vec2f((vec2(0x32u, 0x2cu) >> vec2(vertex % 6)) & vec2(1u)); }
 fn toClip(pixel: vec2f) -> vec4f { return vec4((pixel / style.pictureSize * 2 - 1) * vec2(1, -1), 0, 1); }
 fn premultiply(color: vec4f) -> vec4f {
   let alpha = max(saturate(color.a), style.opaque);
   return vec4(saturate(color.rgb) * alpha, alpha);
 }`;
 
-export const STYLE_FLOATS = 28;
+export const STYLE_WORDS = 36;
+/** The width of the texture that holds projected points. */
+export const POINTS_PER_ROW = 1024;
+export const POINTS_PER_WORKGROUP = 64;
 
 export function textureShader(kind: string, dimension: '1d' | '2d' | '3d'): string {
   const size = {
@@ -41,25 +48,44 @@ export function textureShader(kind: string, dimension: '1d' | '2d' | '3d'): stri
 }`;
 }
 
-/** Points come in as instance attributes, since some devices have no storage buffers in the vertex stage. */
-export function pointShader(hasColors: boolean): string {
-  return `${COMMON}
+/**
+ * Gives each point a texel, with its centre and colour, for the vertex stage to load. Some devices have no storage
+ * buffers in that stage, and software renderers run each instance as a draw of its own.
+ */
+export const PROJECT_SHADER = `${COMMON}
+@group(0) @binding(1) var projected: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(2) var<storage> words: array<f32>;
+
+@compute @workgroup_size(${POINTS_PER_WORKGROUP}) fn main(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= style.count { return; }
+  let at = id.x * style.source.x + style.source.yz;
+  var position = vec4(words[at.x], words[at.x + 1], 0, 1);
+  if style.components > 2 { position.z = words[at.x + 2]; }
+  if style.components > 3 { position.w = words[at.x + 3]; }
+  var color = style.color;
+  if style.source.w != 0 { color = vec4(words[at.y], words[at.y + 1], words[at.y + 2], words[at.y + 3]); }
+  color = premultiply(color);
+  let clip = style.matrix * position;
+  let isVisible = clip.z >= 0 && clip.z <= clip.w && clip.w > 0;
+  let centre = select(vec2(-2 - style.radius), (0.5 + vec2(0.5, -0.5) * clip.xy / clip.w) * style.pictureSize, isVisible);
+  let texel = vec4(bitcast<vec2u>(centre), pack2x16unorm(color.rg), pack2x16unorm(color.ba));
+  textureStore(projected, vec2(id.x % ${POINTS_PER_ROW}, id.x / ${POINTS_PER_ROW}), texel);
+}`;
+
+export const POINT_SHADER = `${COMMON}
+@group(0) @binding(1) var projected: texture_2d<u32>;
+
 struct Point {
   @builtin(position) position: vec4f,
   @location(0) @interpolate(flat, either) centre: vec2f,
   @location(1) @interpolate(flat, either) color: vec4f,
 }
 
-@vertex fn vertex(
-  @builtin(vertex_index) index: u32,
-  @location(0) position: vec4f,
-  ${hasColors ? '@location(1) color: vec4f,' : ''}
-) -> Point {
-  let clip = style.matrix * position;
-  if !(clip.z >= 0 && clip.z <= clip.w && clip.w > 0) { return Point(vec4(2, 2, 0, 1), vec2(0), vec4(0)); }
-  let centre = (0.5 + vec2(0.5, -0.5) * clip.xy / clip.w) * style.pictureSize;
+@vertex fn vertex(@builtin(vertex_index) index: u32) -> Point {
+  let texel = textureLoad(projected, vec2(index / 6 % ${POINTS_PER_ROW}, index / 6 / ${POINTS_PER_ROW}), 0);
+  let centre = bitcast<vec2f>(texel.xy);
   let pixel = floor(centre + (corner(index) * 2 - 1) * style.radius) + corner(index);
-  return Point(toClip(pixel), centre, premultiply(${hasColors ? 'color' : 'style.color'}));
+  return Point(toClip(pixel), centre, vec4(unpack2x16unorm(texel.z), unpack2x16unorm(texel.w)));
 }
 @fragment fn fragment(point: Point) -> @location(0) vec4f {
   let offset = point.position.xy - point.centre;
@@ -69,4 +95,3 @@ struct Point {
   }
   return point.color;
 }`;
-}

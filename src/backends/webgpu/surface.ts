@@ -3,12 +3,15 @@ import type { DeviceBuffer, DeviceSurface, DeviceTexture, PointStyle, Rectangle 
 import { DownlevelError } from '../../ir/errors.js';
 import { formatInfo } from '../../ir/texture-formats.js';
 import * as flags from './flags.js';
+import { PointProjector } from './point-projector.js';
 import { BINDING_ALIGNMENT } from './queue.js';
 import { readTexels, type Context, type WebGpuBuffer, type WebGpuTexture } from './resources.js';
-import { pointShader, STYLE_FLOATS, textureShader } from './surface-shaders.js';
+import { POINT_SHADER, STYLE_WORDS, textureShader } from './surface-shaders.js';
 
 const FORMAT = 'rgba8unorm';
 const SAMPLE_TYPES = { f32: 'unfilterable-float', i32: 'sint', u32: 'uint' } as const;
+/** More points are drawn in turns, which keeps their texture within 16 MB. */
+const MOST_POINTS_IN_DRAW = 1 << 20;
 /** How much of the picture is left under what is drawn. */
 const KEPT = { alpha: 'one-minus-src-alpha', add: 'one', none: 'zero' } as const;
 
@@ -20,19 +23,17 @@ interface Painter {
 interface PainterDescription {
   readonly code: string;
   readonly blend: PointStyle['blend'];
-  readonly texture?: GPUTextureBindingLayout;
-  readonly buffers?: GPUVertexBufferLayout[];
+  readonly texture: GPUTextureBindingLayout;
 }
 
-function createPainter(
-  device: GPUDevice,
-  alpha: boolean,
-  { code, blend, texture, buffers }: PainterDescription,
-): Painter {
+function createPainter(device: GPUDevice, alpha: boolean, { code, blend, texture }: PainterDescription): Painter {
   const visibility = flags.STAGE_VERTEX | flags.STAGE_FRAGMENT;
-  const entries: GPUBindGroupLayoutEntry[] = [{ binding: 0, visibility, buffer: { hasDynamicOffset: true } }];
-  if (texture) entries.push({ binding: 1, visibility: flags.STAGE_FRAGMENT, texture });
-  const layout = device.createBindGroupLayout({ entries });
+  const layout = device.createBindGroupLayout({
+    entries: [
+      { binding: 0, visibility, buffer: { hasDynamicOffset: true } },
+      { binding: 1, visibility, texture },
+    ],
+  });
   const module = device.createShaderModule({ code });
   const factors: GPUBlendComponent = { srcFactor: 'one', dstFactor: KEPT[blend] };
   const target: GPUColorTargetState = {
@@ -42,9 +43,8 @@ function createPainter(
   };
   const pipeline = device.createRenderPipeline({
     layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-    vertex: { module, entryPoint: 'vertex', buffers },
+    vertex: { module, entryPoint: 'vertex' },
     fragment: { module, entryPoint: 'fragment', targets: [target] },
-    primitive: { topology: 'triangle-strip' },
   });
   return { pipeline, layout };
 }
@@ -63,6 +63,7 @@ class WebGpuSurface implements DeviceSurface {
   private picture?: { readonly texture: GPUTexture; readonly view: GPUTextureView };
   /** A clear waits for the next pass, which can do it for free. */
   private mustClear = false;
+  private projector?: PointProjector;
 
   constructor(
     private readonly context: Context,
@@ -97,9 +98,10 @@ class WebGpuSurface implements DeviceSurface {
       blend: this.alpha ? 'alpha' : 'none',
       texture: { sampleType: SAMPLE_TYPES[kind], viewDimension: dimension },
     }));
-    const style = new Float32Array(STYLE_FLOATS);
-    style.set([x, y, width, height, 0, 0, 0, Number(!this.alpha)], 20);
-    this.paint(painter, style, handle, (pass) => pass.draw(4));
+    const style = this.newStyle();
+    style.set([x, y, width, height], 20);
+    style[27] = Number(!this.alpha);
+    this.paint(painter, style, handle, 1);
   }
 
   drawPoints(
@@ -107,34 +109,19 @@ class WebGpuSurface implements DeviceSurface {
     { count, stride, offset, components, matrix, size, color, blend }: PointStyle,
   ): void {
     const { handle } = source as WebGpuBuffer;
+    const painter = this.painter(blend, () => ({ code: POINT_SHADER, blend, texture: { sampleType: 'uint' } }));
+    const style = this.newStyle();
     const hasColors = typeof color === 'number';
-    const offsets = hasColors ? [offset, color] : [offset];
-    // A stride that the device cannot step by costs a draw for each point.
-    const canStep =
-      stride >= (hasColors ? 16 : 4 * components) && stride <= this.context.device.limits.maxVertexBufferArrayStride;
-    const arrayStride = canStep ? stride : 0;
-    const painter = this.painter([arrayStride, components, hasColors, blend].join(), () => ({
-      code: pointShader(hasColors),
-      blend,
-      buffers: offsets.map((_, shaderLocation) => ({
-        arrayStride,
-        stepMode: 'instance',
-        attributes: [
-          { shaderLocation, offset: 0, format: `float32x${shaderLocation ? 4 : components}` as GPUVertexFormat },
-        ],
-      })),
-    }));
-    const style = new Float32Array(STYLE_FLOATS);
     style.set(matrix);
     if (!hasColors) style.set(color, 16);
     style.set([size / 2, Number(blend === 'none' && !this.alpha)], 26);
-    this.paint(painter, style, undefined, (pass) => {
-      const step = canStep ? count : 1;
-      for (let first = 0; first < count; first += step) {
-        offsets.forEach((start, slot) => pass.setVertexBuffer(slot, handle, start + first * stride));
-        pass.draw(4, step);
-      }
-    });
+    this.projector ??= new PointProjector(this.context);
+    for (let first = 0; first < count; first += MOST_POINTS_IN_DRAW) {
+      const drawn = Math.min(count - first, MOST_POINTS_IN_DRAW);
+      const starts = [offset, hasColors ? color : 0].map((start) => (start + first * stride) / 4);
+      new Uint32Array(style.buffer).set([stride / 4, ...starts, Number(hasColors), drawn, components], 28);
+      this.paint(painter, style, this.projector.project(handle, new Uint8Array(style.buffer), drawn), drawn);
+    }
   }
 
   async read(): Promise<Uint8Array> {
@@ -147,6 +134,7 @@ class WebGpuSurface implements DeviceSurface {
 
   destroy(): void {
     this.dropPicture();
+    this.projector?.destroy();
     this.screen.unconfigure();
   }
 
@@ -177,26 +165,25 @@ class WebGpuSurface implements DeviceSurface {
     return this.context.queue.commands().beginRenderPass({ colorAttachments });
   }
 
-  private paint(
-    { pipeline, layout }: Painter,
-    style: Float32Array,
-    image: GPUTexture | undefined,
-    draw: (pass: GPURenderPassEncoder) => void,
-  ): void {
+  /** The words of the shaders' `Style`, with only the picture's size filled in. */
+  private newStyle(): Float32Array {
+    const style = new Float32Array(STYLE_WORDS);
+    style.set([this.canvas.width, this.canvas.height], 24);
+    return style;
+  }
+
+  private paint({ pipeline, layout }: Painter, style: Float32Array, image: GPUTexture, quadCount: number): void {
     if (!this.picture) return;
     const { queue, bindGroups } = this.context;
-    style.set([this.picture.texture.width, this.picture.texture.height], 24);
     queue.reserve(BINDING_ALIGNMENT);
-    const key = [layout, queue.ring, image ?? layout].map((thing) => bindGroups.identify(thing)).join('');
-    const group = bindGroups.get(key, () => {
-      const resources: GPUBindingResource[] = [{ buffer: queue.ring, size: style.byteLength }];
-      if (image) resources.push(image.createView({ dimension: image.dimension, mipLevelCount: 1, arrayLayerCount: 1 }));
-      return { layout, entries: resources.map((resource, binding) => ({ binding, resource })) };
-    });
+    const group = bindGroups.ofResources(layout, [queue.ring, image], () => [
+      { buffer: queue.ring, size: style.byteLength },
+      image.createView({ dimension: image.dimension, mipLevelCount: 1, arrayLayerCount: 1 }),
+    ]);
     const pass = this.beginPass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, group, [queue.stage(new Uint8Array(style.buffer))]);
-    draw(pass);
+    pass.draw(6 * quadCount);
     pass.end();
     queue.beforeSubmit.add(this.present);
   }

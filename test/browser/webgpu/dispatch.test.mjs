@@ -40,6 +40,18 @@ describe('WebGPU dispatches', () => {
         );
       });
 
+      it('reads a tightly packed uniform without asking the browser for that layout', async () => {
+        const kernel = await context.engine.kernel(`
+          @group(0) @binding(0) var<uniform> weights: array<u32, 3>;
+          @group(0) @binding(1) var<storage, read_write> sum: u32;
+          @compute @workgroup_size(1) fn main() { for (var i = 0; i < 4; i++) { sum += weights[i]; } }`);
+        const sum = context.engine.buffer(new Uint32Array(1));
+        kernel.dispatch({ sum, weights: [1, 2, 4] }, { threads: 1 });
+        kernel.dispatch({ sum, weights: context.engine.buffer(new Uint32Array([8, 16, 32, 64])) }, { threads: 1 });
+        expect([...(await sum.read())]).to.deep.equal([63]);
+        expect(kernel.explain().passes[0].code).not.to.include('var<uniform>');
+      });
+
       it('takes the first true branch of a long chain of else if', async () => {
         const branches = Array.from({ length: 30 }, (_, n) => `if id.x <= ${n} && id.y == 0 { out[id.x] += ${n}; }`);
         const kernel = await context.engine.kernel(`

@@ -70,6 +70,14 @@ describe('the WebGPU surface', () => {
         });
       }
 
+      it('draws the last of more than a million points', async () => {
+        const positions = new Float32Array(2 * (2 ** 20 + 1)).fill(9);
+        positions.set([0.3, 0.3], 2 * 2 ** 20);
+        await expectSameAsReference(false, (engine, view) =>
+          view.points(engine.buffer(positions), { color: [1, 0.5, 0] }),
+        );
+      });
+
       it('reads nothing back to draw', async () => {
         const { engine } = context;
         const view = engine.view(document.body);

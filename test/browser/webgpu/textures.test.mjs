@@ -20,8 +20,6 @@ const SAMPLERS = [
 
 const SAMPLINGS = [
   ['2d', 'textureSampleLevel(t, s, at.xy, level)'],
-  // SwiftShader wraps a coordinate before it adds the offset, so these stay inside the texture.
-  ['2d', 'textureSampleLevel(t, s, fract(at.xy), level, vec2(1, -2))'],
   ['2d', 'textureGather(1, t, s, at.xy)'],
   ['2d_array', 'textureSampleLevel(t, s, at.xy, i32(id.x % 4) - 1, level)'],
   ['3d', 'textureSampleLevel(t, s, at, level)'],
@@ -58,6 +56,7 @@ describe('WebGPU textures', () => {
   forEachBackend(
     (backend) => {
       const context = useEngine({ backend });
+      const reference = useEngine({ backend: 'cpu' });
 
       it('stores to and loads from every format on a device with no optional feature', () =>
         withEngine(async (engine) => {
@@ -129,6 +128,14 @@ describe('WebGPU textures', () => {
           native.results.forEach((value, i) => expect(emulated.results[i], `value ${i}`).to.be.closeTo(value, 1e-4));
         });
       }
+
+      // SwiftShader's own sampling misplaces an offset near an edge, so the CPU backend is the judge here.
+      it('adds an offset at each level when it filters in the shader', async () => {
+        const call = 'textureSampleLevel(t, s, at.xy, level, vec2(1, -2))';
+        const { results } = await sample(reference.engine, '2d', call);
+        const emulated = await withEngine((engine) => sample(engine, '2d', call), leastDevice);
+        results.forEach((value, i) => expect(emulated.results[i], `value ${i}`).to.be.closeTo(value, 1e-4));
+      });
 
       it('gathers integers through a filtering sampler', async () => {
         const { engine } = context;

@@ -1,9 +1,9 @@
 // From the IR to a WGSL module.
 import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
-import { rewriteProgram } from '../../../ir/passes/rewrite.js';
 import { specialiseCalls } from '../../../ir/passes/specialise-calls.js';
 import { typeName, type Type } from '../../../ir/types.js';
+import { assignBindings } from './assign-bindings.js';
 import { flattenElseChains } from './flatten-else-chains.js';
 import { hideConstants } from './hide-constants.js';
 import { inputDeclaration, printProgram, type PrintedProgram } from './print.js';
@@ -59,15 +59,6 @@ function mayBeRagged(program: Program): boolean {
   return program.workgroupSize.some((size) => size > 1) && !hasBarriers(program);
 }
 
-/** Puts every binding in group 0, so that the source's numbers meet no limit of the device. */
-function renumberBindings(program: Program): Program {
-  const globals = program.globals.map((global, binding) =>
-    global.slot ? { ...global, slot: { group: 0, binding } } : global,
-  );
-  const renamed = new Map(program.globals.map((global, index) => [global, globals[index]]));
-  return { ...rewriteProgram(program, () => undefined, renamed), globals };
-}
-
 export function generateShader(source: Program, { unchecked, filterInShader, launch }: GenerateOptions = {}): Shader {
   // First, since the passes after it must see the resource behind each parameter.
   let program = specialiseCalls(source);
@@ -75,7 +66,7 @@ export function generateShader(source: Program, { unchecked, filterInShader, lau
   const filtered = filterInShader?.(program);
   // After the passes that add arithmetic on constants.
   program = hideConstants(filtered?.program ?? program);
-  program = renumberBindings(flattenElseChains(program));
+  program = assignBindings(flattenElseChains(program));
 
   const kernel = printProgram(program);
   const isRagged = mayBeRagged(program);
