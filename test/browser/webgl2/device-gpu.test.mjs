@@ -84,7 +84,7 @@ void main() { a = uvec4(id + 1u); b = uvec4(id + 10u); }`;
     });
   });
 
-  describe('a device that goes away', () => {
+  describe('a device that fails', () => {
     it('rejects reads and reports the loss', async () => {
       let onLost;
       const reported = new Promise((resolve) => (onLost = resolve));
@@ -94,6 +94,15 @@ void main() { a = uvec4(id + 1u); b = uvec4(id + 10u); }`;
       for (const error of [await rejection(pending), await rejection(gpu.prepare(FILL)), await reported]) {
         expect(error.code).to.equal('lost');
       }
+      gpu.destroy();
+    });
+
+    it('reports a draw that WebGL refuses', async () => {
+      const errors = [];
+      const gpu = createGpu({ onLost: expect.fail, onError: (error) => errors.push(error) });
+      const floats = gpu.acquire(1, 1, 'rgba8');
+      gpu.draw({ fragment: FILL, uniforms: {}, targets: [floats] });
+      expect(errors).to.include(await rejection(gpu.read(floats)));
       gpu.destroy();
     });
 

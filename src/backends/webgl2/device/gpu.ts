@@ -39,6 +39,8 @@ export interface Abilities {
 
 const ALL_CHANNELS = [true, true, true, true];
 const MOST_ATTACHMENTS = 8;
+/** How many fences may pass before errors are asked for, even though that waits for later work. */
+const MOST_UNCHECKED_FENCES = 16;
 
 export class Gpu {
   readonly abilities: Abilities;
@@ -49,7 +51,9 @@ export class Gpu {
   /** The arguments of the last call to each state setter. */
   private readonly state: Record<string, string> = {};
   private vertexCapacity = 0;
+  private draws = 0;
   private checkedAllocations = 0;
+  private uncheckedFences = 0;
   private destroyed = false;
 
   constructor(
@@ -166,6 +170,7 @@ export class Gpu {
       this.vertexCapacity = Math.max(vertices, 2 * this.vertexCapacity);
       gl.bufferData(gl.ARRAY_BUFFER, this.vertexCapacity, gl.STATIC_DRAW);
     }
+    this.draws++;
     gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
   }
 
@@ -209,7 +214,7 @@ export class Gpu {
 
   /** Resolves when the device has done every earlier command. */
   async finish(): Promise<void> {
-    const { gl } = this;
+    const { gl, draws } = this;
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.flush();
     await this.poller.until(() => {
@@ -218,7 +223,7 @@ export class Gpu {
     });
     if (fence) gl.deleteSync(fence);
     else gl.finish();
-    this.checkErrors();
+    this.checkErrors(draws === this.draws);
   }
 
   destroy(): void {
@@ -249,10 +254,12 @@ export class Gpu {
       : new DownlevelError('lost', 'the WebGL2 context was lost');
   }
 
-  /** Asking stalls the page, so it is done only after something new was made or drawn with. */
-  private checkErrors(): void {
+  /** Asking blocks until queued work is done. So ask only after something new was made, and if possible when idle. */
+  private checkErrors(idle: boolean): void {
     const { gl, sheets } = this;
     if (this.checkedAllocations === sheets.allocations) return;
+    if (!idle && this.uncheckedFences++ < MOST_UNCHECKED_FENCES) return;
+    this.uncheckedFences = 0;
     this.checkedAllocations = sheets.allocations;
     const code = gl.getError();
     this.assertAlive();

@@ -103,6 +103,7 @@ const HELPERS = [
 /** The definitions of the helpers that `code` calls, and of those that they call. */
 export function helpersFor(code: string): string {
   const called = new Set(code.match(/\bwgsl_\w+/g));
+  if (!called.size) return '';
   return HELPERS.reduceRight((text, helper) => {
     const [name, ...callees] = helper.match(/wgsl_\w+/g) as string[];
     if (!called.has(name)) return text;

@@ -35,6 +35,7 @@ function throughCanvas(bitmap: ImageBitmap): HTMLCanvasElement | OffscreenCanvas
 export class GlTexture implements DeviceTexture, Writable {
   readonly atlas: Atlas;
   sheet: Sheet;
+  private destroyed = false;
 
   constructor(
     private readonly gpu: Gpu,
@@ -88,7 +89,8 @@ export class GlTexture implements DeviceTexture, Writable {
   }
 
   destroy(): void {
-    this.gpu.release(this.sheet);
+    if (!this.destroyed) this.gpu.release(this.sheet);
+    this.destroyed = true;
   }
 
   private rectsOf({ mipLevel, origin, size }: TextureRegion): Rect[] {
