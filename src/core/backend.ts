@@ -158,7 +158,6 @@ export interface PointStyle {
 
 /** A canvas to draw on. What is drawn shows by itself, and stays until the next `clear`. */
 export interface DeviceSurface {
-  readonly canvas: HTMLCanvasElement;
   /** Sizes the canvas and starts a new picture: transparent with `alpha`, and otherwise black. */
   clear(width: number, height: number): void;
   /**
@@ -184,7 +183,8 @@ export interface Backend {
   createTexture(shape: TextureShape): DeviceTexture;
   /** Rejects with `'unsupported'` if this backend cannot run the program. */
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel>;
-  createSurface(document: Document, alpha: boolean): Promise<DeviceSurface>;
+  /** `canvas` is new, and has no context yet. */
+  createSurface(canvas: HTMLCanvasElement, alpha: boolean): Promise<DeviceSurface>;
   /** Resolves when the device has done every earlier command. */
   finish(): Promise<void>;
   destroy(): void;

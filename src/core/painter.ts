@@ -148,8 +148,7 @@ export async function createPainter(
   runtime.checkAlive();
   const device = runtime.selection.main;
   if (device.lost) throw device.lost;
-  const maker = { createElement: () => canvas } as unknown as Document;
-  const painter = new Painter(device, await device.backend.createSurface(maker, alpha), fit);
+  const painter = new Painter(device, await device.backend.createSurface(canvas, alpha), fit);
   runtime.checkAlive();
   painter.start(frame);
   return painter;

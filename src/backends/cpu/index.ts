@@ -23,9 +23,9 @@ export const createBackend: BackendFactory = async (): Promise<ReferenceBackend>
     createTexture: (shape) => new CpuTexture(shape),
     compile: async (program) => new CpuKernel(program, pacer),
     instrument: (program, listener) => new CpuKernel(program, pacer, listener),
-    async createSurface(document, alpha) {
+    async createSurface(canvas, alpha) {
       const { CpuSurface } = await import('./surface.js');
-      return new CpuSurface(document, alpha);
+      return new CpuSurface(canvas, alpha);
     },
     // A dispatch that is still running holds back every later command, this one included.
     finish: async () => undefined,

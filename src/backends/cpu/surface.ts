@@ -28,7 +28,6 @@ function bytesOf({ shape, texels }: CpuTexture): Uint8Array {
 }
 
 export class CpuSurface implements DeviceSurface {
-  readonly canvas: HTMLCanvasElement;
   private readonly context: CanvasRenderingContext2D;
   /** Premultiplied, as a GPU's would be. */
   private pixels = new Uint8ClampedArray(0);
@@ -39,10 +38,9 @@ export class CpuSurface implements DeviceSurface {
   private readonly opaque: number;
 
   constructor(
-    document: Document,
+    private readonly canvas: HTMLCanvasElement,
     private readonly alpha: boolean,
   ) {
-    this.canvas = document.createElement('canvas');
     const context = this.canvas.getContext('2d', { alpha });
     if (!context) throw new DownlevelError('unavailable', 'the browser gave no 2D canvas to draw on');
     this.context = context;

@@ -25,7 +25,7 @@ export const createBackend: BackendFactory = async (hooks) => {
     },
     createTexture: (shape) => new GlTexture(gpu, shape),
     compile: (program, options) => compileKernel(gpu, program, options),
-    createSurface: async (document, alpha) => (await import('./view/surface.js')).createSurface(gpu, document, alpha),
+    createSurface: async (canvas, alpha) => (await import('./view/surface.js')).createSurface(gpu, canvas, alpha),
     finish: () => gpu.finish(),
     destroy: () => gpu.destroy(),
   };

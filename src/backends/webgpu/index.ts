@@ -49,7 +49,7 @@ export const createBackend: BackendFactory = async (hooks): Promise<Backend> => 
     },
     createTexture: (shape) => new WebGpuTexture(context, shape, largestTexture),
     compile: (program, options) => compileKernel(context, program, options),
-    createSurface: async (document, alpha) => (await import('./surface.js')).createSurface(context, document, alpha),
+    createSurface: async (canvas, alpha) => (await import('./surface.js')).createSurface(context, canvas, alpha),
     finish: () => queue.finish(),
     destroy: () => queue.destroy(),
   };

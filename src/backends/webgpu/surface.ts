@@ -189,8 +189,7 @@ class WebGpuSurface implements DeviceSurface {
   }
 }
 
-export function createSurface(context: Context, document: Document, alpha: boolean): DeviceSurface {
-  const canvas = document.createElement('canvas');
+export function createSurface(context: Context, canvas: HTMLCanvasElement, alpha: boolean): DeviceSurface {
   const screen = canvas.getContext('webgpu');
   if (!screen) throw new DownlevelError('unavailable', 'the browser gave no WebGPU canvas to draw on');
   const usage = flags.TEXTURE_COPY_DST | flags.TEXTURE_ATTACHMENT;

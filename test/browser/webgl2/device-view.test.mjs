@@ -13,7 +13,7 @@ const [RED, GREEN, BLACK] = [
 ];
 
 function surfaceOf(gpu, width, height, alpha = false) {
-  const surface = createSurface(gpu, document, alpha);
+  const surface = createSurface(gpu, document.createElement('canvas'), alpha);
   surface.clear(width, height);
   return surface;
 }

@@ -143,8 +143,7 @@ class GlSurface implements DeviceSurface {
   }
 }
 
-export function createSurface(gpu: Gpu, document: Document, alpha: boolean): DeviceSurface {
-  const canvas = document.createElement('canvas');
+export function createSurface(gpu: Gpu, canvas: HTMLCanvasElement, alpha: boolean): DeviceSurface {
   const screen = canvas.getContext('2d', { alpha });
   if (!screen) throw new DownlevelError('unavailable', 'the browser gave no 2D canvas to draw on');
   return new GlSurface(gpu, canvas, screen, alpha);
