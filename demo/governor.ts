@@ -6,8 +6,8 @@ export const FRAME_BUDGET_MS = 1000 / 30;
 /** Frames further apart than the first are too slow, and closer than the second have room for more work. */
 const SLOW_MS = 32;
 const QUICK_MS = 21;
-/** With less work than this, slow frames are the display's doing, as in a phone's power-saving mode. */
-const LIGHT_WORK_MS = 10;
+/** With less work than this, slow frames are the display's doing: a power-saving mode, or compositing in software. */
+const LIGHT_WORK_MS = 15;
 /** How long an effort that proved too much is left untried. */
 const MEMORY_MS = 20_000;
 
@@ -15,24 +15,30 @@ function workOf({ times }: Stage): number {
   return times ? times.compute + times.draw : 0;
 }
 
-/** The main stage is due twice the time of its companion. */
+/** The main stage is due three times as long as its companion. */
 function usage(stage: Stage): number {
-  return workOf(stage) / (stage.isMain ? 2 : 1);
+  return workOf(stage) / (stage.isMain ? 3 : 1);
 }
 
 export class Governor {
   private readonly ceilings = new WeakMap<object, { effort: number; until: number }>();
 
+  private wasSlow = false;
+
   /** `interval` is the recent time between frames. */
   adjust(stages: readonly Stage[], interval: number): void {
     const work = stages.reduce((sum, stage) => sum + workOf(stage), 0);
     const free = stages.filter((stage) => stage.times && !stage.isPinned).sort((a, b) => usage(a) - usage(b));
-    if (interval > SLOW_MS && work > LIGHT_WORK_MS) {
+    const isSlow = interval > SLOW_MS && work > LIGHT_WORK_MS;
+    // A moment's competition from another program is no reason to restart a scene that has settled.
+    const isLasting = this.wasSlow || stages.some((stage) => stage.isSettling);
+    this.wasSlow = isSlow;
+    if (isSlow) {
       const stage = free.reverse().find(({ effort }) => effort > MIN_EFFORT);
-      if (stage) this.lower(stage, clamp(0.85 * (SLOW_MS / interval), 0.25, 0.7));
-    } else if (interval < QUICK_MS || work < LIGHT_WORK_MS / 2) {
+      if (stage && isLasting) this.lower(stage, clamp(0.85 * (SLOW_MS / interval), 0.25, 0.7));
+    } else if (interval < QUICK_MS || work < LIGHT_WORK_MS / 1.6) {
       const stage = free.find((candidate) => this.ceilingOf(candidate) > 1.1 * candidate.effort);
-      if (stage) stage.effort = Math.min(stage.effort * clamp(24 / work, 1.5, 4), this.ceilingOf(stage));
+      if (stage) stage.effort = Math.min(stage.effort * clamp(16 / work, 1.5, 4), this.ceilingOf(stage));
     }
   }
 

@@ -1,6 +1,6 @@
 // A place on the page that shows one scene at a time, at a resolution that follows its effort.
 import type { Engine, View } from 'downlevel';
-import { clamp, find, setText, showError } from './dom.js';
+import { clamp, find, setText, showError, urlParameter } from './dom.js';
 import { Panel } from './panel.js';
 import type { Scene, SceneKind } from './scene.js';
 
@@ -21,7 +21,7 @@ export class Stage {
   width = 1;
   height = 1;
   effort = 1;
-  /** Set by a scene whose visitor has chosen the amount of work. */
+  /** Whether the visitor has chosen the amount of work, with a control or with `?effort=`. */
   isPinned = false;
   /** Of the last timed frame. */
   times?: Times;
@@ -40,7 +40,7 @@ export class Stage {
     readonly engine: Engine,
     readonly element: HTMLElement,
     readonly isMain: boolean,
-    private readonly firstEffort: number,
+    readonly firstEffort: number,
   ) {
     this.picture = find('.picture', element);
     this.caption = find('figcaption span', element);
@@ -98,8 +98,9 @@ export class Stage {
     find('figcaption b', this.element).textContent = kind.title;
     this.caption.textContent = 'Compiling…';
     this.measure();
-    this.effort = Math.min(this.firstEffort, kind.maxEffort(this.screenPixels));
-    this.isPinned = false;
+    const asked = Number(urlParameter('effort'));
+    this.isPinned = asked > 0;
+    this.effort = clamp(this.isPinned ? asked : this.firstEffort, MIN_EFFORT, kind.maxEffort(this.screenPixels));
     this.fit();
     const panel = new Panel();
     const scene = await kind.create(this, panel);

@@ -43,7 +43,10 @@ export function showDevice(engine: Engine): void {
   const { maxBufferSize, maxTextureSize } = engine.limits;
   const line = (heading: string, text: string): HTMLElement => make('p', {}, make('b', {}, heading), ` ${text}`);
   const tried = engine.report.map(({ backend, device, taken, reason }) =>
-    line(labelOf(backend), `${taken ? 'Taken' : 'Passed over'}: ${reason.replace(/\.$/, '')}. ${device ?? ''}`),
+    line(
+      labelOf(backend),
+      `${taken ? 'Taken' : 'Passed over'}: ${reason.replace(/\.$/, '')}.${device ? ` ${device}.` : ''}`,
+    ),
   );
   const untried = Object.keys(BACKEND_LABELS)
     .filter((name) => !engine.report.some(({ backend }) => backend === name))

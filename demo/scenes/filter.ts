@@ -4,7 +4,7 @@ import type { SceneKind } from '../scene.js';
 import source from './filter.wgsl';
 import { paintLandscape } from './landscape.js';
 
-const PIXELS_AT_EFFORT_1 = 40_000;
+const PIXELS_AT_EFFORT_1 = 64_000;
 const TURN = 2 * Math.PI;
 
 type Painter = (context: CanvasRenderingContext2D, width: number, height: number) => void;

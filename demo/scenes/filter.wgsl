@@ -33,7 +33,7 @@ fn neon(@builtin(global_invocation_id) id: vec3u) {
   let pixel = vec2i(id.xy);
   let across = colorAt(pixel + vec2i(1, 0)) - colorAt(pixel - vec2i(1, 0));
   let down = colorAt(pixel + vec2i(0, 1)) - colorAt(pixel - vec2i(0, 1));
-  let edge = min(sqrt(dot(across, across) + dot(down, down)) * 9.0 * params.strength, 1.3);
+  let edge = min(sqrt(dot(across, across) + dot(down, down)) * 6.0 * params.strength, 1.3);
   let hue = f32(id.x + id.y) / f32(textureDimensions(result).x) + params.phase / TURN;
   let tint = 0.6 + 0.4 * vec3f(wave(hue), wave(hue + 0.33), wave(hue + 0.67));
   finish(id.xy, 0.12 * colorAt(pixel) + edge * edge * tint);

@@ -34,8 +34,8 @@ function along(colors: readonly Color[], part: number): Color {
 export const PRESETS: Record<string, Preset> = {
   Disc: {
     id: 'disc',
-    distance: 3.7,
-    elevation: 0.7,
+    distance: 3.6,
+    elevation: 0.8,
     stepsPerFrame: 1,
     create: discGalaxy,
     colorOf: (body, count) => along([WHITE_GOLD, ORANGE, ROSE, VIOLET, BLUE, ICE], body / count),
@@ -67,7 +67,7 @@ export const PRESETS: Record<string, Preset> = {
     id: 'eight',
     distance: 3.2,
     elevation: 1.3,
-    stepsPerFrame: 3,
+    stepsPerFrame: 5,
     count: 3,
     create: figureEight,
     colorOf: (body) => [ORANGE, VIOLET, ICE][body],

@@ -11,6 +11,8 @@ import trailsSource from './trails.wgsl';
 
 const BODIES_AT_EFFORT_1 = 256;
 const MAX_EFFORT = 4096;
+/** The slider stops this far above the first guess for the device, before a frame takes seconds. */
+const SLIDER_REACH = 128;
 /** A quicker display does not make time run faster. */
 const SHORTEST_FRAME_SECONDS = 1 / 70;
 
@@ -35,6 +37,8 @@ class Galaxy implements Scene {
   private isStale = false;
   private isDestroyed = false;
   private unspentSeconds = 0;
+  /** Three bodies are so cheap that the effort climbs, far beyond what the other presets could bear. */
+  private bearableEffort: number;
   /** What the first system found fastest, so that later ones start at once. */
   private tuning: Pick<NBodyOptions, 'method' | 'workgroupSize'> = {};
   private readonly showEffort: (octaves: number) => void;
@@ -46,17 +50,19 @@ class Galaxy implements Scene {
     private readonly trails: Kernel,
     panel: Panel,
   ) {
+    this.bearableEffort = stage.effort;
     this.camera = new Camera(stage);
     this.camera.lookFrom(this.preset.distance, this.preset.elevation);
     panel.choice(PRESETS, this.preset, (preset) => this.choose(preset));
     const format = (octaves: number): string => withCommas(this.preset.count ?? countFor(2 ** octaves));
-    const range = { min: -2, max: Math.log2(MAX_EFFORT), step: 0.25, value: 0, format };
+    const most = Math.min(Math.max(SLIDER_REACH * stage.firstEffort, stage.effort), MAX_EFFORT);
+    const range = { min: -2, max: Math.log2(most), step: 0.25, value: 0, format };
     this.showEffort = panel.slider('Bodies', range, (octaves) => {
       stage.effort = 2 ** octaves;
       stage.isPinned = true;
       showAutomatic(false);
     });
-    const showAutomatic = panel.toggle('Choose the count to hold 30 fps', true, (isOn) => {
+    const showAutomatic = panel.toggle('Choose the count to hold 30 fps', !stage.isPinned, (isOn) => {
       stage.isPinned = !isOn;
       stage.unsettle();
     });
@@ -84,7 +90,7 @@ class Galaxy implements Scene {
     };
     if (!preset.count) this.tuning = { method: system.method, workgroupSize: system.workgroupSize };
     this.showMethod(`${system.method}, workgroups of ${system.workgroupSize}`);
-    if (!stage.isPinned || preset.count) this.showEffort(Math.log2(stage.effort));
+    this.showEffort(Math.log2(stage.effort));
     this.isStarting = false;
     if (this.isDestroyed) this.endRun();
   }
@@ -125,6 +131,8 @@ class Galaxy implements Scene {
   }
 
   private choose(preset: Preset): void {
+    if (!this.preset.count) this.bearableEffort = this.stage.effort;
+    else if (!this.stage.isPinned) this.stage.effort = this.bearableEffort;
     this.preset = preset;
     this.isStale = true;
     this.camera.lookFrom(preset.distance, preset.elevation);
@@ -146,7 +154,7 @@ export const galaxy: SceneKind = {
   hint: 'Drag to orbit. Pinch or scroll to zoom.',
   companion: 'phantom',
   restarts: true,
-  pixels: (effort) => 300_000 * effort ** 0.6,
+  pixels: (effort) => 400_000 * effort ** 0.5,
   maxEffort: () => MAX_EFFORT,
   async create(stage, panel) {
     const scene = new Galaxy(stage, await stage.engine.kernel(trailsSource), panel);

@@ -2,9 +2,9 @@
 
 const HORIZON = 0.68;
 const RIDGES = [
-  { color: '#a8448c', height: 0.25, seed: 1 },
-  { color: '#5d2a7c', height: 0.18, seed: 4 },
-  { color: '#23164a', height: 0.1, seed: 9 },
+  { color: '#86347f', height: 0.25, seed: 1 },
+  { color: '#4a2270', height: 0.18, seed: 4 },
+  { color: '#170f38', height: 0.1, seed: 9 },
 ];
 
 /** From 0 to 1, and the same each time. */

@@ -2,7 +2,7 @@ import type { Texture } from 'downlevel';
 import { createPhantom, type PhantomMotion, type PhantomOptions } from 'downlevel/phantom';
 import type { SceneKind } from '../scene.js';
 
-const PIXELS_AT_EFFORT_1 = 30_000;
+const PIXELS_AT_EFFORT_1 = 48_000;
 /** The shorter side of the picture, in units, as in the 640 x 480 default. */
 const UNITS_ACROSS = 4.8;
 
@@ -27,7 +27,13 @@ export const phantom: SceneKind = {
   pixels: (effort) => PIXELS_AT_EFFORT_1 * effort,
   maxEffort: (screenPixels) => screenPixels / PIXELS_AT_EFFORT_1,
   async create(stage, panel) {
-    const ball = await createPhantom(stage.engine, { trailInterval: 0.16, rampMax: 3 });
+    const ball = await createPhantom(stage.engine, {
+      radius: 0.7,
+      trail: 6,
+      decay: 0.66,
+      trailInterval: 0.2,
+      rampMax: 2.2,
+    });
     let image: Texture | undefined;
 
     function slider(

@@ -4,9 +4,9 @@ import type { SceneKind } from '../scene.js';
 import source from './slime.wgsl';
 
 const CELLS_AT_EFFORT_1 = 24_000;
-const MIN_CELLS = 12_000;
+const MIN_CELLS = 16_000;
 const MAX_CELLS = 1_500_000;
-const AGENTS_PER_CELL = 0.22;
+const AGENTS_PER_CELL = 0.2;
 /** Positions are in 256ths of a cell, and headings in 256ths of a turn. */
 const ONE = 256;
 const NO_FOOD = [0, 0, 0];
@@ -27,15 +27,16 @@ function directionTable(): Int32Array {
   });
 }
 
-/** The agents begin in a disc, facing any way. */
+/** The agents begin anywhere, facing any way. */
 function createDish(engine: Engine, width: number, height: number): Dish {
   const count = Math.ceil(width * height * AGENTS_PER_CELL);
   const agents = new Int32Array(4 * count);
   for (let agent = 0; agent < count; agent++) {
-    const radius = 0.46 * Math.min(width, height) * Math.sqrt(Math.random());
-    const angle = 2 * Math.PI * Math.random();
-    const [x, y] = [width / 2 + radius * Math.cos(angle), height / 2 + radius * Math.sin(angle)];
-    agents.set([ONE * x, ONE * y, ONE * Math.random(), 2 ** 32 * Math.random()], 4 * agent);
+    const ranges = [ONE * width, ONE * height, ONE, 2 ** 32];
+    agents.set(
+      ranges.map((range) => range * Math.random()),
+      4 * agent,
+    );
   }
   return {
     size: [width, height],
@@ -62,7 +63,7 @@ export const slime: SceneKind = {
       entryPoints.map((entryPoint) => engine.kernel(source, { entryPoint })),
     );
     const directions = engine.buffer(directionTable());
-    const habits = { sight: 7, spread: 22, keep: 232, food: NO_FOOD };
+    const habits = { sight: 5, spread: 24, keep: 224, food: NO_FOOD };
     let dish: Dish | undefined;
 
     function emptyDish(): void {

@@ -1,5 +1,5 @@
 // Slime mould. Each agent turns towards the scent ahead of it and adds its own. The simulation is all in integers,
-// so every backend grows exactly the same network.
+// so rounding cannot tip a turn, and the cross-check is exact.
 
 struct World {
   size: vec2i,
@@ -44,9 +44,14 @@ fn steer(@builtin(global_invocation_id) id: vec3u) {
   let random = agent.w * 1664525 + 1013904223;
   var heading = agent.z + ((random >> 28u) | 1);
   if (ahead < max(left, right)) {
-    heading += select(-14, 14, right > left);
+    heading += select(-22, 22, right > left);
   }
-  let position = wrap(agent.xy + directions[heading & 255], world.size * 256);
+  var position = wrap(agent.xy + directions[heading & 255], world.size * 256);
+  // A few agents start again somewhere else, or the network would slowly shrink to one thick loop.
+  if (((random >> 20u) & 127) == 0) {
+    let scrambled = vec2i(random, random ^ (random >> 13u)) * vec2i(747796405, 277803737);
+    position = (((scrambled >> vec2u(16u)) & vec2i(65535)) * world.size) >> vec2u(8u);
+  }
   agents[id.x] = vec4i(position, heading & 255, random);
 }
 
@@ -75,6 +80,6 @@ fn paint(@builtin(global_invocation_id) id: vec3u) {
   // Blue saturates first and red last, so thin scent is blue, then green, and thick scent is gold.
   let haze = vec3f(0.02, 0.16, 0.5) * (amount / (amount + 0.7));
   let vein = vec3f(0.0, 0.85, 0.15) * (amount / (amount + 5.0));
-  let core = vec3f(1.2, 0.15, -0.1) * (amount * amount / (amount * amount + 130.0));
+  let core = vec3f(1.2, 0.15, -0.1) * (amount * amount / (amount * amount + 110.0));
   textureStore(image, id.xy, vec4f(haze + vein + core, 1.0));
 }

@@ -118,12 +118,12 @@ export function collidingGalaxies(options: NBodyPresetOptions = {}): NBodyOption
     ];
     return disc(bodyCount, 0.55, random).map(({ position, velocity, mass }) => ({
       position: place(position, 1.4, 0),
-      velocity: place(velocity, -0.12, 0.33),
+      velocity: place(velocity, -0.15, 0.27),
       mass,
     }));
   }
   const first = Math.ceil(count / 2);
-  return centredSystem([...galaxy(first, -1, 0.15), ...galaxy(count - first, 1, -0.8)], GALAXY.dt, GALAXY.softening);
+  return centredSystem([...galaxy(first, -1, -0.15), ...galaxy(count - first, 1, 0.9)], GALAXY.dt, GALAXY.softening);
 }
 
 /** Three equal masses that chase each other round an eight (Chenciner and Montgomery, 2000), once in 1,000 steps. */

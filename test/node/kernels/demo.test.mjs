@@ -1,0 +1,197 @@
+// Drives the demo in a browser, at a phone's size.
+import { expect } from 'chai';
+import { buildDemo } from '../../../scripts/lib/demo.mjs';
+import { openPage } from '../../../scripts/lib/page.mjs';
+
+const BACKENDS = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
+const TABS = { galaxy: 'Galaxy', phantom: 'Phantom', slime: 'Slime', filter: 'Your picture', bits: 'Bit pattern' };
+const GREEN_PICTURE =
+  '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0H9V9H0" fill="#0f0"/></svg>';
+
+/** Counts, in the page, the calls that bring data back from a GPU and those that give it work. */
+function countCalls() {
+  window.calls = { reads: 0, work: 0 };
+  function count(kind, { prototype }, name) {
+    const original = prototype[name];
+    prototype[name] = function (...args) {
+      window.calls[kind]++;
+      return original.apply(this, args);
+    };
+  }
+  count('reads', WebGL2RenderingContext, 'readPixels');
+  count('work', WebGL2RenderingContext, 'drawArrays');
+  count('reads', GPUBuffer, 'mapAsync');
+  count('work', GPUQueue, 'submit');
+}
+
+describe('the demo', function () {
+  this.timeout(120_000);
+  let opened;
+  let page;
+
+  before(async () => {
+    const context = { viewport: { width: 390, height: 844 }, hasTouch: true };
+    opened = await openPage(await buildDemo(), { path: 'icon.svg', context });
+    page = opened.page;
+    page.setDefaultTimeout(60_000);
+    await page.addInitScript(countCalls);
+  });
+  after(() => opened?.close());
+
+  const text = (selector) => page.textContent(selector);
+  const calls = () => page.evaluate(() => window.calls);
+
+  async function expectNoErrors() {
+    expect(await text('#errors')).to.equal('');
+    expect(opened.errors.splice(0)).to.deep.equal([]);
+  }
+
+  /** Waits until the scenes run and the page has then reported on some frames, which it does after `finish`. */
+  async function waitForFrames() {
+    await page.waitForFunction(() => {
+      const captions = [...document.querySelectorAll('.stage:not([hidden]) figcaption span')];
+      const running = captions.every((caption) => /\d/.test(caption.textContent));
+      return running || !document.querySelector('#errors').hidden;
+    });
+    await page.evaluate(() => document.querySelector('#rate').replaceChildren());
+    await page.waitForFunction(
+      () => document.querySelector('#rate').textContent || !document.querySelector('#errors').hidden,
+    );
+    await expectNoErrors();
+  }
+
+  async function visit(query) {
+    await page.goto(`${opened.url}?effort=0.25&${query}`);
+    await waitForFrames();
+  }
+
+  /** The colours on the screen in a stage, between its caption and its hint, as 'red,green,blue'. */
+  async function colorsIn(selector) {
+    const { x, y, width, height } = await page.locator(selector).boundingBox();
+    const shot = await page.screenshot({ clip: { x: x + 10, y: y + 52, width: width - 20, height: height - 96 } });
+    return page.evaluate(
+      async (bytes) => {
+        const image = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
+        const context = new OffscreenCanvas(image.width, image.height).getContext('2d');
+        context.drawImage(image, 0, 0);
+        const pixels = new Uint32Array(context.getImageData(0, 0, image.width, image.height).data.buffer);
+        return [...new Set(pixels)].map((pixel) => `${[pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255]}`);
+      },
+      [...shot],
+    );
+  }
+
+  for (const [backend, label] of Object.entries(BACKENDS)) {
+    it(`draws every scene on ${backend}, and the cross-check finds nothing`, async () => {
+      await visit(`backend=${backend}&crosscheck=1`);
+      expect(await text('#running')).to.include(label);
+      const companion = await page.locator('#companion').boundingBox();
+      expect(companion.y + companion.height, 'both stages are on the first screen').to.be.below(844);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).to.equal(390);
+
+      for (const [scene, tab] of Object.entries(TABS)) {
+        await page.getByRole('link', { name: tab, exact: true }).tap();
+        await waitForFrames();
+        expect(page.url()).to.include(`scene=${scene}`);
+        expect(await colorsIn('#stage'), scene).to.have.length.above(20);
+        for (const name of scene === 'filter' ? ['Halftone', 'Ripple'] : []) {
+          await page.getByRole('button', { name }).dispatchEvent('click');
+          await waitForFrames();
+        }
+      }
+      expect(await text('#checked')).to.match(/of [1-9][\d,]* frames .*: no mismatch/);
+    });
+  }
+
+  for (const backend of ['webgpu', 'webgl2']) {
+    it(`reads nothing back to draw on ${backend}, and does nothing while hidden`, async () => {
+      // The galaxy runs here too, but only as the main scene does it measure its energy.
+      await visit(`backend=${backend}&scene=phantom`);
+      const before = await calls();
+      await waitForFrames();
+      const after = await calls();
+      expect(before.reads, 'timing the force kernels is seen to read').to.be.above(0);
+      expect(after.work).to.be.above(before.work);
+      expect(after.reads).to.equal(before.reads);
+
+      const setHidden = (value) => {
+        Object.defineProperty(document, 'hidden', { value, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'));
+      };
+      await page.evaluate(setHidden, true);
+      await expectWorkToStop();
+      await page.evaluate(setHidden, false);
+      await waitForFrames();
+    });
+  }
+
+  /** A frame that has begun still ends, so this waits for ten animation frames in a row with no work. */
+  function expectWorkToStop() {
+    return page.waitForFunction(() => {
+      window.quiet = window.quiet?.work === window.calls.work ? window.quiet : { work: window.calls.work, frames: 0 };
+      return ++window.quiet.frames > 10 && document.hidden;
+    });
+  }
+
+  it('names the invocation that made the pixel under the pointer', async () => {
+    await visit('backend=cpu&scene=bits');
+    const [width, height] = (await text('#stage figcaption span')).match(/\d+/g).map(Number);
+    const box = await page.locator('#stage .picture').boundingBox();
+    await page.touchscreen.tap(box.x + (21.5 * box.width) / width, box.y + (35.5 * box.height) / height);
+    await page.getByText('(21, 35)').waitFor();
+    expect(await text('.label')).to.match(/workgroup \(2, 4\)\s+local +\(5, 3\), index 29/);
+  });
+
+  it("filters the visitor's picture, picked or dropped, and says when a file is not one", async () => {
+    await visit('backend=cpu&scene=filter');
+    await page.setInputFiles('input[type=file]', {
+      name: 'a.txt',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('text'),
+    });
+    await page.getByText('a.txt is not a picture').waitFor();
+
+    const picked = { name: 'green.svg', mimeType: 'image/svg+xml', buffer: Buffer.from(GREEN_PICTURE) };
+    await page.setInputFiles('input[type=file]', picked);
+    await page.getByText('green.svg').waitFor();
+    await waitForFrames();
+    expect(await colorsIn('#stage')).to.include('0,255,0');
+
+    const dataTransfer = await page.evaluateHandle(
+      (picture) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([picture], 'blue.svg', { type: 'image/svg+xml' }));
+        return transfer;
+      },
+      GREEN_PICTURE.replace('#0f0', '#00f'),
+    );
+    await page.dispatchEvent('#stage', 'drop', { dataTransfer });
+    await page.getByText('blue.svg').waitFor();
+    await waitForFrames();
+    expect(await colorsIn('#stage')).to.include('0,0,255');
+  });
+
+  it('shows a mismatch when the device computes wrongly', async () => {
+    await page.addInitScript(() => {
+      if (!location.search.includes('miscompile')) return;
+      const { createShaderModule } = GPUDevice.prototype;
+      GPUDevice.prototype.createShaderModule = function ({ code }) {
+        return createShaderModule.call(this, { code: code.replaceAll('inverseSqrt(', 'sqrt(') });
+      };
+    });
+    await page.goto(`${opened.url}?backend=webgpu&crosscheck=1&miscompile`);
+    await page.locator('#checked.failed').waitFor();
+    expect(await text('#checked')).to.match(/\d+ mismatch/);
+    expect(await text('#errors')).to.include('sums[');
+  });
+
+  it('shows why a forced backend cannot start, and still offers the others', async () => {
+    await page.addInitScript(() => location.search.includes('webgpu') && delete Navigator.prototype.gpu);
+    await page.goto(`${opened.url}?backend=webgpu`);
+    await page.locator('#errors').waitFor();
+    expect(await text('#errors')).to.include('webgpu');
+    await page.getByRole('link', { name: 'CPU', exact: true }).tap();
+    await page.waitForURL(/backend=cpu/);
+    await waitForFrames();
+  });
+});
