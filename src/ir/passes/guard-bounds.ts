@@ -1,5 +1,5 @@
 import { textureArgument, type Instruction, type Program, type TextureCall, type Value } from '../nodes.js';
-import { partCount, VOID, vectorType, type Type } from '../types.js';
+import { partCount, VOID, vectorType, type Type, type VectorType } from '../types.js';
 import { BOOL, constant, rewriteProgram, U32, type Builder } from './rewrite.js';
 import { findSafeIndices } from './safe-indices.js';
 
@@ -15,6 +15,14 @@ function onlyIf(code: Builder, condition: Value, type: Type, produce: (code: Bui
   return code.add('load', type, [result]);
 }
 
+/** One `select` and a mask cost a GPU about as much as a `select` for each component, and cost SwiftShader less. */
+function masked(code: Builder, value: Value, type: VectorType, condition: Value): Value {
+  const bits: Type = { ...type, kind: 'u32' };
+  const mask = code.compute('select', U32, constant(U32), constant(U32, 0xffffffff), condition);
+  const masks = code.add('construct', bits, Array(type.size).fill(mask));
+  return code.compute('bitcast', type, code.compute('&', bits, code.compute('bitcast', bits, value), masks));
+}
+
 /** A read always runs, so that it needs no branch and `workgroupUniformLoad` keeps its barriers. */
 function guard(code: Builder, node: Instruction, inRange: Value): Value {
   const { type } = node;
@@ -24,6 +32,7 @@ function guard(code: Builder, node: Instruction, inRange: Value): Value {
   }
   if (node.op === 'atomic') return onlyIf(code, inRange, type, (inner) => inner.keep(node));
   code.keep(node);
+  if (type.form === 'vector' && type.kind !== 'bool') return masked(code, node, type, inRange);
   const canSelect = type.form === 'scalar' || type.form === 'vector';
   return canSelect
     ? code.compute('select', type, constant(type), node, inRange)
