@@ -1,19 +1,8 @@
 // Bundles source for a page, in memory, so that runs never share files.
-import { existsSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { pathFrom, root } from './paths.mjs';
-
-const lazyMissing = {
-  name: 'missing lazy chunk',
-  setup(builder) {
-    builder.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, resolveDir }) => {
-      const missing = kind === 'dynamic-import' && !existsSync(join(resolveDir, path.replace(/js$/, 'ts')));
-      return missing && !existsSync(join(resolveDir, path)) ? { path, external: true } : undefined;
-    });
-  },
-};
 
 /**
  * Bundles `{ name: file }` into '/name.js' and its lazy chunks, as a map for `serve`. 'downlevel' and its subpaths
@@ -32,7 +21,6 @@ export async function bundle(entryPoints, options = {}) {
     loader: { '.wgsl': 'text' },
     tsconfig: join(root, 'tsconfig.json'),
     logLevel: 'silent',
-    plugins: [lazyMissing],
     ...options,
   });
   return new Map(outputFiles.map(({ path, text }) => [`/${pathFrom(root, path)}`, text]));
