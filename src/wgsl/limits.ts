@@ -15,8 +15,9 @@ export const MAX_VALUE_BYTES = 2 ** 20;
 /** Blocks and calls, counted together from the entry point. */
 export const MAX_CALL_DEPTH = 512;
 export const MAX_INLINED_INSTRUCTIONS = 2 ** 23;
-/** Steps in the parts of the compiler whose cost the length of the source does not bound. */
-const MAX_WORK = 2 ** 23;
+/** Steps in the parts of the compiler whose cost could otherwise grow faster than the source. */
+const BASE_STEPS = 2 ** 22;
+const STEPS_PER_CHARACTER = 8;
 
 export function checkLimit(amount: number, limit: number, what: string, span: Span): void {
   if (amount > limit) fail(`${what} is over the limit of ${limit}`, span, 'limit');
@@ -24,7 +25,8 @@ export function checkLimit(amount: number, limit: number, what: string, span: Sp
 
 export type Spend = (steps: number, span: Span) => void;
 
-export function createBudget(): Spend {
+export function createBudget(source: string): Spend {
+  const most = BASE_STEPS + STEPS_PER_CHARACTER * source.length;
   let spent = 0;
-  return (steps, span) => checkLimit((spent += steps), MAX_WORK, 'the number of steps to check this module', span);
+  return (steps, span) => checkLimit((spent += steps), most, 'the number of steps to check this module', span);
 }

@@ -145,7 +145,7 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
   }
 
   function visit(instruction: Instruction, exits: Exits): number {
-    const { args, span } = instruction;
+    const { args } = instruction;
     let vertex: Vertex = [control, ...args.map(vertexOf)];
     switch (instruction.op) {
       case 'if':

@@ -3,7 +3,7 @@ import { sizeOf } from '../../ir/layout.js';
 import type { Func, Instruction, Value } from '../../ir/nodes.js';
 import { VOID, type Type } from '../../ir/types.js';
 import { fail, Fault, unsupported } from '../fault.js';
-import { checkLimit, createBudget, MAX_VALUE_BYTES } from '../limits.js';
+import { checkLimit, MAX_VALUE_BYTES, type Spend } from '../limits.js';
 import type { Declaration, Name, Struct, Word } from '../syntax/tree.js';
 import type { WgslType } from './types.js';
 
@@ -50,7 +50,6 @@ export function checkValueSize(type: WgslType, span: Span): void {
 
 /** The state of checking one module. Checking and lowering to IR are one pass. */
 export class Context {
-  readonly spend = createBudget();
   /** A declaration that cannot be used has, as its meaning, the reason. */
   readonly meanings = new Map<Word, Meaning | Fault>();
   readonly structs = new Map<WgslType, Struct>();
@@ -67,6 +66,7 @@ export class Context {
   constructor(
     private readonly extensions: ReadonlySet<string>,
     readonly declarations: ReadonlyMap<string, Declaration>,
+    readonly spend: Spend,
   ) {}
 
   declarationOf({ local, name }: Name): Word | undefined {

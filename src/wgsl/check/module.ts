@@ -5,6 +5,7 @@ import { checkAliasing } from '../analysis/aliasing.js';
 import { checkGrowth } from '../analysis/growth.js';
 import { checkUniformity } from '../analysis/uniformity.js';
 import { fail, Fault } from '../fault.js';
+import { createBudget } from '../limits.js';
 import { attributeOf, type Declaration, type Module } from '../syntax/tree.js';
 import { Context, OVERRIDE, RUNTIME, type Meaning } from './context.js';
 import { dependencyOrder, indexByName } from './dependencies.js';
@@ -73,7 +74,7 @@ export function checkModule(source: string, { extensions, declarations }: Module
     names,
   );
 
-  const context = new Context(extensions, names);
+  const context = new Context(extensions, names, createBudget(source));
   const overrides = new Overrides(constants ?? {});
   const functions = new Map<Declaration, { func: Func; workgroupSize?: Triple }>();
 

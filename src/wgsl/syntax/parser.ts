@@ -5,8 +5,7 @@ import { tokenize } from './tokens.js';
 import type { Attribute, Declaration, Field, Func, Module, Name } from './tree.js';
 
 /** Naming one of these is harmless. Where one is not supported, the error comes at its use. */
-const EXTENSIONS =
-  /^(f16|clip_distances|dual_source_blending|subgroups|subgroup_size_control|primitive_index|chromium_\w+)$/;
+const EXTENSIONS = /^(f16|clip_distances|dual_source_blending|subgroups|subgroup_size_control|primitive_index)$/;
 const LANGUAGE_FEATURES = [
   'buffer_view',
   'fragment_depth',
