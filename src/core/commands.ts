@@ -5,7 +5,7 @@ import type { Triple } from '../ir/nodes.js';
 import type { Binding, BytesBinding, DeviceBuffer, DispatchSize, SamplerBinding } from './backend.js';
 import type { BufferHandle, RangeHandle } from './buffer.js';
 import type { CompiledKernel, Slot } from './compile.js';
-import type { Device } from './device.js';
+import { unavailable, type Device } from './device.js';
 import { Handle } from './handle.js';
 import { volumeOf, type Region } from './regions.js';
 import type { Resource } from './resource.js';
@@ -138,5 +138,5 @@ function dispatch(command: Dispatch): void | Promise<void> {
   };
   const checkedRun = kernel.check ? () => kernel.check!(command, bindings, run) : run;
   if (!spoiltOutputs) return checkedRun();
-  return import('./mending.js').then(({ runAndMend }) => runAndMend(spoiltOutputs, checkedRun));
+  return import('./mending.js').then(({ runAndMend }) => runAndMend(spoiltOutputs, checkedRun), unavailable);
 }

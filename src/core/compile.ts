@@ -6,8 +6,7 @@ import type { Type } from '../ir/types.js';
 import { compileWgsl } from '../wgsl/index.js';
 import type { BindingInfo } from './api/kernel.js';
 import type { CompileOptions, DeviceKernel } from './backend.js';
-import { toDownlevelError, type Device } from './device.js';
-import { warn } from './events.js';
+import { unavailable, type Device } from './device.js';
 import type { Runtime } from './runtime.js';
 import type { Check } from './test-mode.js';
 import { usageOf, type Usage } from './usage.js';
@@ -28,14 +27,18 @@ export interface Slot {
   readonly writes: boolean;
 }
 
-export interface CompiledKernel {
-  readonly program: Program;
-  readonly slots: readonly Slot[];
-  readonly hasBarrier: boolean;
+/** Where a kernel runs. */
+export interface Placement {
   readonly device: Device;
   readonly compiled: DeviceKernel;
   /** What the engine adds to the backend's own explanation. */
   readonly notes: readonly string[];
+}
+
+export interface CompiledKernel extends Placement {
+  readonly program: Program;
+  readonly slots: readonly Slot[];
+  readonly hasBarrier: boolean;
   /** Present in test mode. */
   readonly check?: Check;
 }
@@ -55,36 +58,15 @@ function slotOf(global: Global, { read, written }: Usage): Slot {
     : { ...common, kind: type.form, type, byteLength: 0 };
 }
 
-/** Tries the engine's backend, then each later one for as long as the answer is 'unsupported'. */
-async function place(
-  runtime: Runtime,
-  program: Program,
-  options: CompileOptions,
-): Promise<{ device: Device; compiled: DeviceKernel; notes: string[] }> {
-  const { selection } = runtime;
-  const mainName = selection.main.backend.name;
-  let refusal: DownlevelError | undefined;
-  for (const name of [mainName, ...selection.later]) {
-    const device = refusal ? await selection.open(name) : selection.main;
-    runtime.checkAlive();
-    if (!device) continue;
-    try {
-      if (device.lost) throw device.lost;
-      const compiled = await device.backend.compile(program, options);
-      if (!refusal) return { device, compiled, notes: [] };
-      runtime.checkAlive();
-      const note = `'${program.entry.name}' runs on ${name}, since ${mainName} cannot run it: ${refusal.message}`;
-      warn(note);
-      selection.note(device, false, `runs the kernels that ${mainName} cannot`);
-      const trips = `Data that it shares with work on ${mainName} moves through the host each time that it has changed.`;
-      return { device, compiled, notes: [note, trips] };
-    } catch (cause) {
-      const error = device.lost ?? toDownlevelError(cause);
-      if (error.code !== 'unsupported') throw error;
-      refusal ??= error;
-    }
+async function place(runtime: Runtime, program: Program, options: CompileOptions): Promise<Placement> {
+  const { main, later } = runtime.selection;
+  try {
+    return { device: main, compiled: await main.compile(program, options), notes: [] };
+  } catch (error) {
+    const refusal = error as DownlevelError;
+    if (refusal.code !== 'unsupported' || !later.length) throw refusal;
+    return (await import('./fallback.js').catch(unavailable)).fallBack(runtime, program, options, refusal);
   }
-  throw refusal;
 }
 
 export async function compileKernel(runtime: Runtime, wgsl: string, settings: KernelSettings): Promise<CompiledKernel> {
@@ -94,8 +76,5 @@ export async function compileKernel(runtime: Runtime, wgsl: string, settings: Ke
   const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
   const kernel = { program, slots, hasBarrier: usage.hasBarrier, ...(await place(runtime, program, options)) };
   if (!verify) return kernel;
-  const testMode = await import('./test-mode.js').catch((error) => {
-    throw toDownlevelError(error, 'unavailable');
-  });
-  return testMode.withChecks(runtime, kernel, verify);
+  return (await import('./test-mode.js').catch(unavailable)).withChecks(runtime, kernel, verify);
 }

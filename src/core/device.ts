@@ -1,5 +1,6 @@
 import { DownlevelError, type ErrorCode } from '../ir/errors.js';
-import type { Backend, BackendFactory, BackendName } from './backend.js';
+import type { Program } from '../ir/nodes.js';
+import type { Backend, BackendFactory, BackendName, CompileOptions, DeviceKernel } from './backend.js';
 
 export const BACKEND_NAMES: readonly BackendName[] = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 
@@ -15,6 +16,11 @@ export function toDownlevelError(cause: unknown, code: ErrorCode = 'unsupported'
   // A RangeError is how JavaScript refuses an allocation.
   const error = new DownlevelError(cause instanceof RangeError ? 'limit' : code, String(cause));
   return Object.assign(error, { cause });
+}
+
+/** For code that could not be downloaded or started. */
+export function unavailable(cause: unknown): never {
+  throw toDownlevelError(cause, 'unavailable');
 }
 
 /** The commands between two points at which the device is asked to answer. */
@@ -61,6 +67,15 @@ export class Device {
     if (!device.lost) return device;
     device.close();
     throw device.lost;
+  }
+
+  async compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
+    if (this.lost) throw this.lost;
+    try {
+      return await this.backend.compile(program, options);
+    } catch (error) {
+      throw this.lost ?? toDownlevelError(error);
+    }
   }
 
   /** Asks the device for an answer, which vouches for the commands so far unless a failure comes first. */

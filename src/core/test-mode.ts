@@ -5,7 +5,7 @@ import { refuseUnknown } from './arguments.js';
 import type { Backend, Binding, Bindings } from './backend.js';
 import type { BoundValue, Dispatch } from './commands.js';
 import type { CompiledKernel } from './compile.js';
-import { Device, toDownlevelError } from './device.js';
+import { Device, unavailable } from './device.js';
 import { Handle } from './handle.js';
 import { byteRegion, mapTriple } from './regions.js';
 import type { Runtime } from './runtime.js';
@@ -23,7 +23,7 @@ const references = new WeakMap<Runtime, Promise<Backend>>();
 async function openReference(runtime: Runtime): Promise<Backend> {
   const device = await Device.open('cpu', runtime).catch((error) => {
     references.delete(runtime);
-    throw toDownlevelError(error, 'unavailable');
+    return unavailable(error);
   });
   if (runtime.destroyed) device.close();
   else runtime.onDestroy(() => device.close());
