@@ -31,17 +31,22 @@ function applyIdiomOrSort(work: Work): Sheet | undefined {
   return (texelCount - 1) * count <= sortCost ? gatherInBlocks(work) : sortAndScan(work);
 }
 
+/** Whether a job's results come with `ranks`: it adds one amount to one address, and no two operations see the same. */
+export function isAppend(job: Omit<AtomicJob, 'records' | 'destination'>): boolean {
+  const total = ((job.constantOperand ?? 0) >>> 0) * job.count;
+  const adds = job.operation === 'Add' && total > 0 && total < 2 ** 32;
+  return job.shortcuts && job.wantsResults && job.wordCount === 1 && adds;
+}
+
 /** The operations take effect in some serial order, with which the results agree. */
 export function applyAtomics(gpu: Gpu, job: AtomicJob): AtomicResults | undefined {
   const { count, wordCount, wantsResults } = job;
   const work = new Work(gpu, job);
-  const operand = (job.constantOperand ?? 0) >>> 0;
-  const appends = job.shortcuts && wantsResults && wordCount === 1 && job.operation === 'Add';
   let oldValues: Sheet | undefined;
   try {
     if (!count || !wordCount) {
       if (wantsResults) gpu.clear((oldValues = work.acquire(job.records, 'r32ui')));
-    } else if (appends && operand && operand * count < 2 ** 32) return append(work, operand);
+    } else if (isAppend(job)) return append(work, job.constantOperand! >>> 0);
     else oldValues = applyIdiomOrSort(work);
   } catch (error) {
     work.keepOnly();

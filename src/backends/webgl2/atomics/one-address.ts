@@ -46,7 +46,7 @@ const BLOCK_OF_RANK = `int blockOf(int rank) {
 const DIRECTORY = `uint first = oldWord(uint(firstWord)) + (index > 0 ? running(index - 1).y : 0u);
   return uvec4(first, running(index).z, blockOf(32 * index), blockOf(32 * index + 31));`;
 
-function findGlsl(name: string): string {
+export function findGlsl(name: string): string {
   const directory = `${name}_directory`;
   return `${listReader(directory)}uniform uvec2 ${name}_append;
 uint ${name}_find(uint oldValue) {

@@ -1,0 +1,159 @@
+// The resources of one dispatch, by the memories that stand for them in the kernel.
+import type { Binding, Bindings, TextureBinding } from '../../core/backend.js';
+import type { Memory } from '../../ir/flat/expr.js';
+import type { Interval } from '../../ir/flat/forms.js';
+import { HostValues } from '../../ir/flat/host-values.js';
+import { GlBuffer } from './device/buffer.js';
+import type { Gpu, Rect, Uniforms, Writable } from './device/gpu.js';
+import { wordsOf } from './device/sheet.js';
+import type { Storage } from './glsl/shader.js';
+import { isSliced, placementLeaves } from './passes/gather.js';
+import type { Listed } from './passes/pack.js';
+import { groupStride } from './plan/chunk.js';
+import { samplerVectors, textureUniforms } from './textures/glsl.js';
+import type { GlTexture } from './textures/texture.js';
+import type { Variant } from './variant.js';
+
+/** What the host knows of a binding's contents. */
+export function hostWordsOf(binding: Binding): Uint32Array | undefined {
+  if (binding.kind !== 'buffer') return binding.kind === 'bytes' ? wordsOf(binding.bytes) : undefined;
+  const { buffer, byteOffset, byteLength } = binding;
+  return (buffer as GlBuffer).hostWords?.subarray(byteOffset / 4, (byteOffset + byteLength) / 4);
+}
+
+export class BoundResources {
+  readonly host: HostValues;
+  /** Workgroup memory, and plain values that are too large for uniforms. */
+  private readonly temporary = new Map<Memory, GlBuffer>();
+  private readonly words = new Map<Memory, Uint32Array>();
+  private groups = 0;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly variant: Variant,
+    private readonly bindings: Bindings,
+  ) {
+    const host = (this.host = new HostValues((memory) => this.words.get(memory)!));
+    const { graph, memories } = variant.planner.kernel;
+    for (const memory of memories) {
+      const binding = this.bindingOf(memory);
+      let [extent, placement] = [[0], [0]];
+      if (memory.onHost) this.words.set(memory, hostWordsOf(binding!)!);
+      if (binding?.kind === 'texture') {
+        const { x, y, columns, width, height, depth } = (binding.texture as GlTexture).level(binding.baseMipLevel);
+        [extent, placement] = [
+          [width, height, depth, binding.mipLevelCount],
+          [x, y, columns],
+        ];
+      } else if (binding?.kind === 'buffer') {
+        [extent, placement] = [[binding.byteLength / 4], [binding.byteOffset / 16]];
+        if (!variant.allFloats.has(memory)) (binding.buffer as GlBuffer).requireBits();
+      }
+      memory.extent.forEach((leaf, i) => host.set(leaf, extent[i]));
+      placementLeaves(graph, memory).forEach((leaf, i) => host.set(leaf, placement[i] ?? 0));
+    }
+  }
+
+  readonly storageOf = (memory: Memory): Storage => {
+    const binding = this.bindingOf(memory);
+    if (binding?.kind === 'texture') return (binding.texture as GlTexture).shape.format;
+    if (this.variant.inUniforms.has(memory)) return 'uniforms';
+    return binding?.kind === 'buffer' && (binding.buffer as GlBuffer).format === 'rgba32f' ? 'floats' : 'bits';
+  };
+
+  /** Workgroup memory starts afresh. */
+  startChunk(groups: number): void {
+    this.release();
+    this.groups = groups;
+  }
+
+  buffer(memory: Memory): GlBuffer {
+    const binding = this.bindingOf(memory);
+    if (binding?.kind === 'buffer') return binding.buffer as GlBuffer;
+    if (!this.temporary.has(memory)) {
+      const bytes = binding?.kind === 'bytes' ? binding.bytes : undefined;
+      const buffer = new GlBuffer(this.gpu, bytes?.length ?? 4 * this.groups * groupStride(memory));
+      buffer.requireBits();
+      if (bytes) buffer.write(bytes, 0);
+      this.temporary.set(memory, buffer);
+    }
+    return this.temporary.get(memory)!;
+  }
+
+  writable(memory: Memory): Writable {
+    return memory.space === 'texture' ? this.texture(memory) : this.buffer(memory);
+  }
+
+  /** Undefined for what a shader does not read as a list of texels. */
+  listed(memory: Memory): Listed | undefined {
+    if (memory.space === 'texture' || memory.space === 'sampler' || this.variant.inUniforms.has(memory))
+      return undefined;
+    return { sheet: this.buffer(memory).sheet, first: this.firstTexel(memory) };
+  }
+
+  /** For what is not `listed`. */
+  uniformsOf(memory: Memory): Uniforms {
+    const { name, size } = memory;
+    const binding = this.bindingOf(memory)!;
+    if (binding.kind === 'texture') return textureUniforms(name, binding);
+    if (binding.kind === 'sampler') {
+      const { modes, filters } = samplerVectors(binding.sampler);
+      return { [`${name}_modes`]: modes, [`${name}_filters`]: filters };
+    }
+    const words = new Uint32Array(4 * Math.ceil(size / 4));
+    words.set(this.words.get(memory)!.subarray(0, size));
+    return { [`${name}_words`]: words };
+  }
+
+  /** The part of the resource's sheet that holds the given addresses, unless they are all outside the binding. */
+  rectOf(memory: Memory, bounds: readonly Interval[]): Rect | undefined {
+    const extent =
+      memory.space === 'workgroup'
+        ? [this.groups * groupStride(memory)]
+        : memory.extent.map((leaf) => this.host.get(leaf));
+    const box = bounds.map(([low, high], axis): Interval => [low, Math.min(high, extent[axis] - 1)]);
+    if (box.some(([low, high]) => low > high)) return undefined;
+    if (memory.space !== 'texture') {
+      const [first, last] = box[0].map((word) => (word >> 2) + this.firstTexel(memory));
+      return spanOf(first, last, this.buffer(memory).width);
+    }
+    const { x, y, columns, width, height } = this.texture(memory).level(
+      (this.bindingOf(memory) as TextureBinding).baseMipLevel,
+    );
+    const [[left, right], [top, bottom], [front, back]] = box;
+    if (!isSliced(memory)) return { x: x + left, y: y + top, width: right - left + 1, height: bottom - top + 1 };
+    const slices = spanOf(front, back, columns);
+    return {
+      x: x + slices.x * width,
+      y: y + slices.y * height,
+      width: slices.width * width,
+      height: slices.height * height,
+    };
+  }
+
+  release(): void {
+    for (const buffer of this.temporary.values()) buffer.destroy();
+    this.temporary.clear();
+  }
+
+  private bindingOf({ global }: Memory): Binding | undefined {
+    return this.bindings.get(global!);
+  }
+
+  private texture(memory: Memory): GlTexture {
+    return (this.bindingOf(memory) as TextureBinding).texture as GlTexture;
+  }
+
+  private firstTexel(memory: Memory): number {
+    const binding = this.bindingOf(memory);
+    return binding?.kind === 'buffer' ? binding.byteOffset / 16 : 0;
+  }
+}
+
+/** The rectangle that covers a run of cells in a grid. */
+function spanOf(first: number, last: number, columns: number): Rect {
+  const [top, bottom] = [Math.floor(first / columns), Math.floor(last / columns)];
+  return top === bottom
+    ? { x: first % columns, y: top, width: last - first + 1, height: 1 }
+    : { x: 0, y: top, width: columns, height: bottom - top + 1 };
+}

@@ -1,0 +1,103 @@
+import type { Explanation } from '../../core/backend.js';
+import { locate, type Span } from '../../ir/errors.js';
+import type { Memory } from '../../ir/flat/expr.js';
+import { HostValues } from '../../ir/flat/host-values.js';
+import type { Program } from '../../ir/nodes.js';
+import type { TextureType } from '../../ir/types.js';
+import type { Storage } from './glsl/shader.js';
+import { placementLeaves } from './passes/gather.js';
+import type { Passes } from './plan/passes.js';
+import type { Job, PhaseJob } from './plan/planner.js';
+import type { Variant } from './variant.js';
+
+const MAX_PHASES = 64;
+/** A rehearsal runs two workgroups along each axis that has more than one invocation, over ample resources. */
+const REHEARSAL = { jobs: 64, words: 2 ** 20, texels: 1024, uniformWord: 256 };
+
+/** What one dispatch did. */
+export class Journal {
+  private readonly phases = new Map<Passes, PhaseJob>();
+  private readonly polled = new Set<Span | undefined>();
+  private chunks = 0;
+
+  constructor(
+    readonly variant: Variant,
+    private readonly preface: readonly string[] = [],
+  ) {}
+
+  readonly observe = (job: Job): void => {
+    if (job.job === 'chunk') this.chunks++;
+    if (job.job === 'poll') this.polled.add(job.loop.span);
+    if (job.job === 'phase' && this.phases.size < MAX_PHASES) this.phases.set(job.passes, job);
+  };
+
+  explain({ source }: Program): Explanation {
+    const { planner, forwarded } = this.variant;
+    const nameOf = ({ global }: Memory): string => `'${global!.name}'`;
+    const lineOf = (span?: Span): string => `line ${locate(source, span?.start ?? 0).line}`;
+    const storeTo = (memory: Memory): Span | undefined =>
+      planner.outline.pieces.flatMap(({ accesses }) =>
+        accesses.flatMap((access) => (access.op === 'store' && access.memory === memory ? [access.span] : [])),
+      )[0];
+
+    const jobs = [...this.phases.values()];
+    const passes = jobs.flatMap(({ passes: { records, gathers, scatters }, atomics }, phase) =>
+      [
+        ...records.map(({ shader }) => ({ name: 'record', code: shader.fragment })),
+        ...gathers.map(({ shader, memory }) => ({ name: `own elements of ${nameOf(memory)}`, code: shader.fragment })),
+        ...scatters.map(({ shader, memory }) => ({ name: `scatter to ${nameOf(memory)}`, code: shader.vertex })),
+        ...atomics.map(({ operation, memory }) => ({ name: `atomic${operation} on ${nameOf(memory)}` })),
+      ].map((pass) => (jobs.length > 1 ? { ...pass, name: `phase ${phase + 1}: ${pass.name}` } : pass)),
+    );
+    const notes = [
+      ...this.preface,
+      ...forwarded.map((memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`),
+      ...planner.outline.loops.map(({ span, running, endsByData }) => {
+        const polls = this.polled.has(span) || (running && endsByData);
+        const how = polls
+          ? 'The host polls the device, without blocking the page, to learn when it has ended.'
+          : 'Nothing is read back.';
+        return `The host drives the loop at ${lineOf(span)}, which has barriers, atomics or stores to changing addresses. ${how}`;
+      }),
+      ...jobs.flatMap((job) =>
+        job.passes.scatters.map(
+          ({ memory }) =>
+            `Stores to ${nameOf(memory)} (${lineOf(storeTo(memory))}) are scattered as points, which is slower than writing own elements.`,
+        ),
+      ),
+      ...(this.chunks > 1 ? [`The dispatch ran in ${this.chunks} chunks, to bound its scratch memory.`] : []),
+    ];
+    return { passes, notes: [...new Set(notes)] };
+  }
+}
+
+/** Plans a made-up dispatch, for a kernel that has not run yet. */
+export function rehearse(variant: Variant, floatTargets: boolean): Journal {
+  const { planner, inUniforms, allFloats } = variant;
+  const { graph, memories, workgroupSize } = planner.kernel;
+  const host = new HostValues(({ size }) => new Uint32Array(size).fill(REHEARSAL.uniformWord));
+  for (const memory of memories) {
+    memory.extent.forEach((leaf) => host.set(leaf, memory.space === 'texture' ? REHEARSAL.texels : REHEARSAL.words));
+    placementLeaves(graph, memory).forEach((leaf, i) => host.set(leaf, i >> 1));
+  }
+  const storageOf = (memory: Memory): Storage => {
+    const { storage, kind } = memory.global!.type as TextureType;
+    if (memory.space === 'texture')
+      return storage?.format ?? ({ f32: 'rgba8unorm', i32: 'rgba32sint', u32: 'rgba32uint' } as const)[kind];
+    return inUniforms.has(memory)
+      ? 'uniforms'
+      : floatTargets && allFloats.has(memory) && memory.space !== 'workgroup'
+        ? 'floats'
+        : 'bits';
+  };
+  const [x, y, z] = workgroupSize.map((size, axis) => (size > 1 || !axis ? 2 * size : 1));
+  const journal = new Journal(variant, [
+    'The passes depend on sizes and uniforms. Until the kernel has run, these are for a typical dispatch.',
+  ]);
+  let count = 0;
+  for (const job of planner.plan({ threads: [x, y, z], host, storageOf })) {
+    journal.observe(job);
+    if (++count >= REHEARSAL.jobs) break;
+  }
+  return journal;
+}

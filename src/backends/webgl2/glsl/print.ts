@@ -1,0 +1,206 @@
+// Flat code to the statements of a GLSL `main`. Only local arrays are still written to, and buffers are read by texel.
+import { constantOf, HOST, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import { isPowerOfTwo } from '../../../ir/flat/fold.js';
+import type { Loop, Region, Statement } from '../../../ir/flat/statements.js';
+import { toBits } from '../../../ir/primitives.js';
+import type { ScalarKind } from '../../../ir/types.js';
+import { primitiveGlsl } from './math.js';
+import { schedule } from './schedule.js';
+
+export const SCALARS = { bool: 'bool', i32: 'int', u32: 'uint', f32: 'float' };
+export const VECTORS = { bool: 'bvec4', i32: 'ivec4', u32: 'uvec4', f32: 'vec4' };
+
+export function literal(value: number, kind: ScalarKind): string {
+  if (kind === 'bool') return `${!!value}`;
+  if (kind === 'u32') return `${value}u`;
+  if (kind === 'i32') return value === -(2 ** 31) ? '(-2147483647 - 1)' : value < 0 ? `(${value})` : `${value}`;
+  const size = Math.abs(value);
+  if (!Number.isFinite(value) || (size < 2 ** -126 && toBits(value, kind)))
+    return `uintBitsToFloat(${toBits(value, kind)}u)`;
+  const digits = `${Number(size.toPrecision(9))}`.replace(/^\d+$/, '$&.0');
+  return value < 0 ? `(-${digits})` : digits;
+}
+
+/**
+ * The host passes its own inputs, its dear divisions, and whatever turns a float into a decision: there the device
+ * might round otherwise, and disagree with what the host has proved.
+ */
+function isPassed(expr: Expr): boolean {
+  if (expr.source !== HOST) return false;
+  if (expr.op !== 'apply') return expr.op === 'leaf' || (expr.op === 'read' && !expr.memory.table);
+  return expr.kind !== 'f32' && (expr.args[0].kind === 'f32' || expr.primitive === '/' || expr.primitive === '%');
+}
+
+export interface Printed {
+  readonly code: string;
+  /** GLSL for each of the region's values, after the code. */
+  readonly results: readonly string[];
+  /** The values of `uniform uvec4 host[]`, a word each. */
+  readonly passed: readonly Expr[];
+  readonly memories: ReadonlySet<Memory>;
+  /** The textures that are sampled or gathered, and those whose codec is needed. */
+  readonly sampled: ReadonlySet<Memory>;
+  readonly quantized: ReadonlySet<Memory>;
+}
+
+class Printer {
+  readonly lines: string[] = [];
+  readonly passed: Expr[] = [];
+  readonly memories = new Set<Memory>();
+  readonly sampled = new Set<Memory>();
+  readonly quantized = new Set<Memory>();
+  private readonly due: Map<Region, Expr[][]>;
+  private readonly names: Map<Expr, string>;
+  private indent = '  ';
+  private count = 0;
+
+  constructor(root: Region, leaves: ReadonlyMap<Expr, string>) {
+    this.names = new Map(leaves);
+    this.due = schedule(root, (expr) => expr.op === 'constant' || expr.op === 'leaf' || isPassed(expr));
+  }
+
+  readonly name = (expr: Expr): string => {
+    if (expr.op === 'constant') return literal(expr.value, expr.kind);
+    if (!this.names.has(expr)) {
+      if (!isPassed(expr)) throw new TypeError(`a ${expr.op} is used where it has no value`);
+      const index = this.passed.push(expr) - 1;
+      const word = `host[${index >> 2}].${'xyzw'[index & 3]}`;
+      this.names.set(
+        expr,
+        { u32: word, i32: `int(${word})`, f32: `uintBitsToFloat(${word})`, bool: `(${word} != 0u)` }[expr.kind],
+      );
+    }
+    return this.names.get(expr)!;
+  };
+
+  region(region: Region, loop?: Loop): void {
+    const due = this.due.get(region) ?? [];
+    for (let index = 0; index <= region.body.length; index++) {
+      for (const expr of due[index] ?? []) this.declare(expr, this.expression(expr));
+      if (index < region.body.length) this.statement(region.body[index], loop);
+    }
+  }
+
+  private line(text: string): void {
+    this.lines.push(this.indent + text);
+  }
+
+  private variable(type: string, value: string): string {
+    const name = `v${this.count++}`;
+    this.line(`${type} ${name} = ${value};`);
+    return name;
+  }
+
+  private declare(expr: Expr, value = literal(0, expr.kind)): void {
+    this.names.set(expr, this.variable((expr.op === 'texel' ? VECTORS : SCALARS)[expr.kind], value));
+  }
+
+  private assign(captures: readonly Expr[], values: readonly Expr[]): void {
+    // A capture that is both read and written is copied first.
+    const sources = values.map((value) =>
+      captures.includes(value) ? this.variable(SCALARS[value.kind], this.name(value)) : this.name(value),
+    );
+    captures.forEach((capture, i) => this.line(`${this.name(capture)} = ${sources[i]};`));
+  }
+
+  private block(opening: string, region: Region, captures: readonly Expr[], loop?: Loop): void {
+    const { indent } = this;
+    this.line(`${opening} {`);
+    this.indent += '  ';
+    this.region(region, loop);
+    this.assign(captures, region.values);
+    this.indent = indent;
+    this.line('}');
+  }
+
+  private statement(statement: Statement, loop?: Loop): void {
+    switch (statement.op) {
+      case 'if': {
+        const { condition, accept, reject, results } = statement;
+        for (const result of results) this.declare(result);
+        this.block(`if (${this.name(condition)})`, accept, results, loop);
+        if (reject.body.length || results.length) this.block('else', reject, results, loop);
+        return;
+      }
+      case 'loop':
+        for (const result of statement.results) this.declare(result);
+        statement.carried.forEach((capture, i) => this.declare(capture, this.name(statement.initial[i])));
+        return this.block('for (;;)', statement.region, statement.carried, statement);
+      case 'break':
+        this.assign(loop!.results, statement.values);
+        return this.line('break;');
+      case 'load':
+      case 'store': {
+        const { memory, address, valid } = statement;
+        const always = valid.op === 'constant' && valid.value;
+        const element = `${memory.name}[${always ? this.name(address[0]) : `min(${this.name(address[0])}, ${memory.size - 1}u)`}]`;
+        this.memories.add(memory);
+        if (statement.op === 'store')
+          return this.line(
+            `${always ? '' : `if (${this.name(valid)}) `}${element} = ${this.name(statement.values[0])};`,
+          );
+        return this.declare(
+          statement.results[0],
+          always ? element : `${this.name(valid)} ? ${element} : ${literal(0, memory.kind)}`,
+        );
+      }
+      default:
+        throw new TypeError(`a pass cannot hold a ${statement.op}`);
+    }
+  }
+
+  private expression(expr: Expr): string {
+    const args = expr.args.map(this.name);
+    if ('memory' in expr) this.memories.add(expr.memory);
+    switch (expr.op) {
+      case 'apply': {
+        const divisor = expr.kind === 'u32' && '/%'.includes(expr.primitive) && constantOf(expr.args[1]);
+        if (!divisor) return primitiveGlsl(expr.primitive, expr.args[0].kind, args);
+        if (!isPowerOfTwo(divisor)) return args.join(` ${expr.primitive} `);
+        return expr.primitive === '/' ? `${args[0]} >> ${31 - Math.clz32(divisor)}u` : `${args[0]} & ${divisor - 1}u`;
+      }
+      case 'read':
+        return expr.memory.table
+          ? `${expr.memory.name}[min(${args[0]}, ${expr.memory.size - 1}u)]`
+          : `${expr.memory.name}_find(${args[0]})`;
+      case 'channel':
+        return `${args[0]}.${'xyzw'[expr.index]}`;
+      case 'texel':
+        return this.texel(expr, args);
+      default:
+        return args[0];
+    }
+  }
+
+  private texel({ operation, memory, sampler, kind }: Extract<Expr, { op: 'texel' }>, args: string[]): string {
+    const { name } = memory;
+    const vector = (type: string, start: number, end?: number): string =>
+      `${type}(${args.slice(start, end).join(', ')})`;
+    if (sampler) {
+      this.memories.add(sampler);
+      this.sampled.add(memory);
+    }
+    switch (operation) {
+      case 'fetch':
+        return `${name}_fetch(${args[0]})`;
+      case 'load':
+        return `${name}_load(${vector('ivec3', 0, 3)}, int(${args[3]}))`;
+      case 'quantize':
+        this.quantized.add(memory);
+        return `${name}_decode(${name}_encode(${vector(VECTORS[kind], 0)}))`;
+      case 'sample':
+        return `${name}_sample(${sampler!.name}_modes, ${sampler!.name}_filters, ${vector('vec3', 0, 3)}, ${args[3]}, ${args[4]}, ${vector('ivec3', 5)})`;
+      case 'gather':
+        return `${name}_gather(${sampler!.name}_modes, ${args[0]}, ${vector('vec2', 1, 3)}, ${args[3]}, ${vector('ivec2', 4)})`;
+    }
+  }
+}
+
+/** `leaves` gives the GLSL for those that are not the host's. */
+export function printRegion(root: Region, leaves: ReadonlyMap<Expr, string>): Printed {
+  const printer = new Printer(root, leaves);
+  printer.region(root);
+  const results = root.values.map(printer.name);
+  const { lines, passed, memories, sampled, quantized } = printer;
+  return { code: lines.join('\n'), results, passed, memories, sampled, quantized };
+}

@@ -1,0 +1,155 @@
+// Makes a whole fragment shader of flat code.
+import { DownlevelError } from '../../../ir/errors.js';
+import { Emitter } from '../../../ir/flat/emitter.js';
+import { HOST, IDS, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import { splitMultiples } from '../../../ir/flat/fold.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import { prune } from '../../../ir/flat/prune.js';
+import { Rewriter } from '../../../ir/flat/rewriter.js';
+import type { Region } from '../../../ir/flat/statements.js';
+import type { StorageFormat } from '../../../ir/texture-formats.js';
+import type { TextureType } from '../../../ir/types.js';
+import { findGlsl } from '../atomics/one-address.js';
+import { texelCodec, textureReader, textureSampling } from '../textures/glsl.js';
+import { HEADER } from './header.js';
+import { helpersFor } from './math.js';
+import { literal, printRegion, SCALARS, type Printed } from './print.js';
+
+/** How a memory reaches a shader: a texture by its format, and `'ranks'` for the inverse of an append's results. */
+export type Storage = 'floats' | 'bits' | 'uniforms' | 'ranks' | StorageFormat;
+
+export interface Target {
+  readonly textureUnits: number;
+  readonly storageOf: (memory: Memory) => Storage;
+}
+
+export interface Shader {
+  readonly fragment: string;
+  readonly passed: readonly Expr[];
+  readonly memories: readonly Memory[];
+  /** Buffers beyond the device's texture units. They are read from one sheet, `packed`, which they are copied into. */
+  readonly packed: readonly Memory[];
+}
+
+/** The end of a shader: its outputs, and the statements that write them from the GLSL for the region's values. */
+export interface Ending {
+  readonly outputs: readonly string[];
+  readonly write: (results: readonly string[]) => string;
+  /** A texture that `write` encodes for, and reads the sheet of. */
+  readonly texture?: Memory;
+}
+
+/** The fragment's column and row. */
+export function fragmentLeaves(graph: Graph): Expr[] {
+  return times(2, (axis) => graph.leaf(`fragment${axis}`, IDS));
+}
+
+/** The index of the texel that holds a word, and the word's channel there. */
+export function splitAddress(graph: Graph, address: Expr): [texel: Expr, channel: Expr] {
+  const [texels, rest] = splitMultiples(graph, address, 4);
+  if (rest.op === 'constant') return [graph.with('+', texels, rest.value >> 2), graph.u32(rest.value & 3)];
+  // The words of an aligned pair share a texel, so they must come to the same expression for it.
+  const [pairs, odd] = splitMultiples(graph, address, 2);
+  if (odd.op !== 'constant' || odd.value > 1) return [graph.with('/', address, 4), graph.with('%', address, 4)];
+  return [graph.with('/', pairs, 2), graph.apply('+', graph.with('*', graph.with('%', pairs, 2), 2), odd)];
+}
+
+/** The channels of a buffer's texel, as its sheet holds them. */
+export function fetchTexel(graph: Graph, target: Target, memory: Memory, texel: Expr): Expr[] {
+  return graph.texel('fetch', memory, [texel], target.storageOf(memory) === 'floats' ? 'f32' : 'u32');
+}
+
+/** Turns each read of a buffer's word into a channel of a texel, so that neighbours share a fetch. */
+function fetchByTexel(graph: Graph, target: Target, { body, values }: Region): Region {
+  const rewriter: Rewriter = new Rewriter(new Emitter(graph), (expr) => {
+    if (expr.op !== 'read' || expr.source === HOST || expr.memory.table || target.storageOf(expr.memory) === 'ranks')
+      return undefined;
+    const [texel, channel] = splitAddress(graph, rewriter.map(expr.args[0]));
+    const [x, y, z, w] = fetchTexel(graph, target, expr.memory, texel);
+    const odd = graph.with('==', graph.with('%', channel, 2), 1);
+    return graph.reinterpret(
+      graph.choose(graph.with('<', channel, 2), graph.choose(odd, y, x), graph.choose(odd, w, z)),
+      expr.kind,
+    );
+  });
+  rewriter.copy(prune(body, values));
+  const results = values.map(rewriter.map);
+  return { body: prune(rewriter.emitter.body, results), values: results };
+}
+
+function declareArray({ name, kind, size, table }: Memory): string {
+  const type = `${SCALARS[kind]}[${size}]`;
+  return `${table ? 'const ' : ''}${type} ${name} = ${type}(${times(size, (i) => literal(table?.[i] ?? 0, kind)).join(', ')});\n`;
+}
+
+function declareBuffer({ name, size }: Memory, storage: Storage, packed: boolean): string {
+  if (storage === 'ranks') return findGlsl(name);
+  const last = Math.ceil(size / 4) - 1;
+  if (storage === 'uniforms')
+    return `uniform uvec4 ${name}_words[${last + 1}];\nuvec4 ${name}_fetch(uint texel) { return ${name}_words[min(texel, ${last}u)]; }\n`;
+  const sign = storage === 'floats' ? '' : 'u';
+  const fetch = `texelFetch(${packed ? 'packedSheet' : `${name}_sheet`}, ivec2(at & ${name}_grid.y, at >> ${name}_grid.z), 0)`;
+  // The grid is the first texel of the binding, the sheet's width less one, and its logarithm.
+  return `${packed ? '' : `uniform ${sign}sampler2D ${name}_sheet;\n`}uniform uvec3 ${name}_grid;
+${sign}vec4 ${name}_fetch(uint texel) {
+  uint at = texel + ${name}_grid.x;
+  return ${packed && !sign ? `uintBitsToFloat(${fetch})` : fetch};
+}
+`;
+}
+
+function declareTexture(
+  memory: Memory,
+  format: StorageFormat,
+  { sampled, quantized }: Printed,
+  ending: Ending,
+): string {
+  const { name } = memory;
+  const { dimension } = memory.global!.type as TextureType;
+  const codec = quantized.has(memory) || ending.texture === memory ? texelCodec(name, format) : '';
+  return (
+    textureReader(name, format, dimension) +
+    (sampled.has(memory) ? textureSampling(name, format, dimension) : '') +
+    codec
+  );
+}
+
+function choosePacked(memories: readonly Memory[], { textureUnits, storageOf }: Target): Memory[] {
+  const sheets = memories.filter(
+    (memory) => /^(uniform|storage|workgroup|texture)/.test(memory.space) && storageOf(memory) !== 'uniforms',
+  );
+  if (sheets.length <= textureUnits) return [];
+  const buffers = sheets.filter((memory) => /^(floats|bits)/.test(storageOf(memory)));
+  const excess = sheets.length - textureUnits + 1;
+  if (excess <= buffers.length) return buffers.slice(-excess);
+  throw new DownlevelError(
+    'unsupported',
+    `the kernel reads ${sheets.length - buffers.length} textures at once, too many for WebGL2's ${textureUnits} texture units`,
+  );
+}
+
+export function buildShader(graph: Graph, target: Target, region: Region, ending: Ending): Shader {
+  const leaves = new Map(fragmentLeaves(graph).map((leaf, axis) => [leaf, `uint(gl_FragCoord.${'xy'[axis]})`]));
+  const printed = printRegion(fetchByTexel(graph, target, region), leaves);
+  const { code, results, passed } = printed;
+  const memories = [...new Set([...printed.memories, ...(ending.texture ? [ending.texture] : [])])];
+  const packed = choosePacked(memories, target);
+  const declarations = memories.map((memory) => {
+    const { name, space } = memory;
+    if (space === 'local' || space === 'table') return declareArray(memory);
+    if (space === 'sampler') return `uniform ivec4 ${name}_modes;\nuniform vec4 ${name}_filters;\n`;
+    const storage = target.storageOf(memory);
+    return space === 'texture'
+      ? declareTexture(memory, storage as StorageFormat, printed, ending)
+      : declareBuffer(memory, storage, packed.includes(memory));
+  });
+  const text = [
+    passed.length ? `uniform uvec4 host[${Math.ceil(passed.length / 4)}];\n` : '',
+    packed.length ? 'uniform usampler2D packedSheet;\n' : '',
+    ...declarations,
+    ...ending.outputs.map((type, i) => `layout(location = ${i}) out ${type} result${i};\n`),
+    `void main() {\n${code}\n  ${ending.write(results)}\n}\n`,
+  ].join('');
+  const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
+  return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed };
+}

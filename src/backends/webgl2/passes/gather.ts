@@ -1,0 +1,152 @@
+// A gather pass has a fragment for each texel of a buffer or texture. It runs the invocations that might store there.
+import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
+import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import type { TextureType } from '../../../ir/types.js';
+import { VECTORS } from '../glsl/print.js';
+import { buildShader, fetchTexel, fragmentLeaves, splitAddress, type Shader } from '../glsl/shader.js';
+import { probeLeaves, type Owner } from '../plan/owners.js';
+import type { Write } from '../plan/phase.js';
+import { runInvocation, type PassContext, type Recorded } from './invocation.js';
+import { ownTexel } from './record.js';
+
+export interface Gather {
+  readonly memory: Memory;
+  readonly writes: readonly Write[];
+  readonly owners: readonly Owner[];
+  readonly recorded: ReadonlyMap<Expr, Recorded | undefined>;
+  /** For the result of each append, what finds the slot that got a value. */
+  readonly ranks: ReadonlyMap<Expr, Memory>;
+}
+
+/** Where a binding starts in its sheet: a buffer's first texel, or the x, y and columns of slices of a texture's level. */
+export function placementLeaves(graph: Graph, memory: Memory): Expr[] {
+  return times(3, (i) => graph.leaf(`${memory.name} placement${i}`, HOST));
+}
+
+export function isSliced(memory: Memory): boolean {
+  return /3d|array/.test((memory.global!.type as TextureType).dimension);
+}
+
+export function outputsOf(writes: readonly Write[]): Expr[] {
+  return writes.flatMap(({ valid, address, values }) => [valid, ...address, ...values]);
+}
+
+/** Runs the owner of an address, if it has one, and gives each of its writes to `apply`. */
+function runOwner(
+  emitter: Emitter,
+  context: PassContext,
+  gather: Gather,
+  owner: Owner,
+  at: readonly Expr[],
+  apply: (write: Write) => void,
+): void {
+  const { graph } = emitter;
+  const { memory, writes, recorded, ranks } = gather;
+  const probed = new Map(probeLeaves(graph, memory).map((leaf, axis) => [leaf, at[axis]]));
+  let identity = new Map([...owner.identity].map(([leaf, value]) => [leaf, graph.substitute(value, probed)]));
+  let plausible = graph.substitute(owner.plausible, probed);
+  const [[first, ticket]] = identity;
+  if (ranks.has(first)) {
+    const slot = graph.read(ranks.get(first)!, ticket, 'u32');
+    plausible = graph.all([plausible, graph.with('<', slot, 0xffffffff)]);
+    identity = context.geometry.atSlot(slot, context.row).set(first, ticket);
+  }
+  const repeated = gather.owners.length > 1 || owner.probes > 1;
+  const finish = (values: Expr[]): void => {
+    for (const write of writes) {
+      const [valid] = values.splice(0, 1);
+      apply({
+        memory,
+        valid,
+        address: values.splice(0, write.address.length),
+        values: values.splice(0, write.values.length),
+      });
+    }
+  };
+  emitter.branch(plausible, () =>
+    runInvocation(emitter, context, identity, recorded, outputsOf(writes), finish, repeated),
+  );
+}
+
+function bufferShader(context: PassContext, gather: Gather): Shader {
+  const { graph } = context.kernel;
+  const emitter = new Emitter(graph);
+  const texel = graph.apply('-', ownTexel(graph), placementLeaves(graph, gather.memory)[0]);
+  const old = fetchTexel(graph, context, gather.memory, texel);
+  const channels = old.map((): Cell => ({}));
+  channels.forEach((cell, i) => emitter.set(cell, old[i]));
+
+  const apply = ({ valid, address, values }: Write): void => {
+    emitter.branch(graph.all([valid, graph.apply('==', splitAddress(graph, address[0])[0], texel)]), () =>
+      values.forEach((value, word) => {
+        const [, channel] = splitAddress(graph, graph.with('+', address[0], word));
+        const stored = graph.reinterpret(value, old[0].kind);
+        channels.forEach((cell, i) =>
+          emitter.set(cell, graph.choose(graph.with('==', channel, i), stored, emitter.get(cell))),
+        );
+      }),
+    );
+  };
+  for (const owner of gather.owners) {
+    emitter.repeat(owner.probes, (probe) => {
+      const word = graph.apply('+', graph.with('*', texel, 4), graph.with('*', probe, owner.spacing));
+      runOwner(emitter, context, gather, owner, [word], apply);
+    });
+  }
+  const type = VECTORS[old[0].kind];
+  return buildShader(
+    graph,
+    context,
+    { body: emitter.body, values: channels.map((cell) => emitter.get(cell)!) },
+    {
+      outputs: [type],
+      write: (results) => `result0 = ${type}(${results.join(', ')});`,
+    },
+  );
+}
+
+function textureShader(context: PassContext, gather: Gather): Shader {
+  const { graph } = context.kernel;
+  const { memory } = gather;
+  const emitter = new Emitter(graph);
+  const placement = placementLeaves(graph, memory);
+  const place = fragmentLeaves(graph).map((leaf, axis) => graph.apply('-', leaf, placement[axis]));
+  const [column, row] = place.map((along, axis) => graph.apply('/', along, memory.extent[axis]));
+  const at = isSliced(memory)
+    ? [
+        ...place.map((along, axis) => graph.apply('%', along, memory.extent[axis])),
+        graph.apply('+', graph.apply('*', row, placement[2]), column),
+      ]
+    : [...place, graph.u32(0)];
+  const [stored, ...channels] = times(5, (): Cell => ({}));
+  emitter.set(stored, graph.false);
+
+  for (const owner of gather.owners) {
+    runOwner(emitter, context, gather, owner, at, ({ valid, address, values }) =>
+      emitter.branch(graph.all([valid, ...at.map((along, axis) => graph.apply('==', address[axis], along))]), () => {
+        emitter.set(stored, graph.true);
+        channels.forEach((cell, i) => emitter.set(cell, values[i]));
+      }),
+    );
+  }
+  const { name, kind } = memory;
+  const type = context.storageOf(memory) === 'rgba8unorm' ? 'vec4' : 'uvec4';
+  const values = [stored, ...channels].map((cell) => emitter.get(cell) ?? graph.constant(0, kind));
+  return buildShader(
+    graph,
+    context,
+    { body: emitter.body, values },
+    {
+      outputs: [type],
+      texture: memory,
+      write: ([hit, ...results]) => `${type} texel = ${name}_encode(${VECTORS[kind]}(${results.join(', ')}));
+  if (!${hit}) texel = texelFetch(${name}_sheet, ivec2(gl_FragCoord.xy), 0);
+  result0 = texel;`,
+    },
+  );
+}
+
+export function gatherShader(context: PassContext, gather: Gather): Shader {
+  return (gather.memory.space === 'texture' ? textureShader : bufferShader)(context, gather);
+}

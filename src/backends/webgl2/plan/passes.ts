@@ -1,0 +1,149 @@
+// Chooses the passes that carry out a phase.
+import { DEVICE, reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import { prune } from '../../../ir/flat/prune.js';
+import { statementsIn, usesIn } from '../../../ir/flat/statements.js';
+import type { Shader } from '../glsl/shader.js';
+import { gatherShader, outputsOf } from '../passes/gather.js';
+import type { PassContext, Recorded } from '../passes/invocation.js';
+import { recordShader, type RecordTexel } from '../passes/record.js';
+import { scatterShader, sheetAddress, type ScatterShader } from '../passes/scatter.js';
+import type { Owner } from './owners.js';
+import type { Phase } from './phase.js';
+import { scratchMemory } from './scratch.js';
+
+/** Code with a loop, or more operations than this, is worth recording to avoid running it twice. */
+const HEAVY_OPERATIONS = 400;
+
+/** A channel of one of the sheets that a phase reads or makes. Those that it reads are numbered first. */
+export interface Channel {
+  readonly sheet: number;
+  readonly channel: number;
+}
+
+/** What decides a phase's shaders, beyond the context. */
+export interface Choices {
+  readonly maxAttachments: number;
+  readonly inputSheets: number;
+  /** By the leaves of the phase's inputs. */
+  readonly inputs: ReadonlyMap<Expr, Channel | undefined>;
+  /** The inputs that are the results of an append. */
+  readonly tickets: readonly Expr[];
+  /** Stores to other memories are scattered. */
+  readonly owners: ReadonlyMap<Memory, readonly Owner[]>;
+}
+
+/** They run in the order of the fields. Records and gathers see memory as it was before the phase. */
+export interface Passes {
+  readonly records: readonly { readonly shader: Shader; readonly sheets: readonly number[] }[];
+  readonly gathers: readonly { readonly shader: Shader; readonly memory: Memory }[];
+  readonly scatters: readonly {
+    readonly shader: ScatterShader;
+    readonly memory: Memory;
+    readonly addresses: number;
+    readonly values: number;
+  }[];
+  /** The sheet of records for each of the phase's updates. */
+  readonly updates: readonly number[];
+  readonly saved: ReadonlyMap<Expr, Channel>;
+  readonly sheetCount: number;
+}
+
+function isHeavy({ body }: Phase, outputs: readonly Expr[]): boolean {
+  const needed = prune(body, outputs);
+  return (
+    statementsIn(needed).some(({ op }) => op === 'loop') ||
+    reachable([...usesIn(needed), ...outputs]).length > HEAVY_OPERATIONS
+  );
+}
+
+/** Lays out the words that record passes keep. */
+class Records {
+  readonly texels: RecordTexel[] = [];
+  readonly places = new Map<Expr, Channel>();
+
+  constructor(private readonly firstSheet: number) {}
+
+  addTexel(words: Expr[], addressed: boolean): number {
+    return this.firstSheet + this.texels.push({ words, addressed }) - 1;
+  }
+
+  addWord(word: Expr): Channel {
+    if (!this.places.has(word)) {
+      let index = this.texels.findIndex(({ words }) => words.length < 4);
+      if (index < 0) index = this.addTexel([], false) - this.firstSheet;
+      this.places.set(word, { sheet: this.firstSheet + index, channel: this.texels[index].words.push(word) - 1 });
+    }
+    return this.places.get(word)!;
+  }
+}
+
+export function planPasses(
+  context: PassContext,
+  { maxAttachments, inputSheets, inputs, tickets, owners }: Choices,
+): Passes {
+  const { phase, kernel } = context;
+  const { graph } = kernel;
+  const records = new Records(inputSheets);
+  const updates = phase.updates.map((update) =>
+    records.addTexel([sheetAddress(graph, update), ...update.values], true),
+  );
+  const scatters = [...phase.stores].flatMap(([memory, { writes }]) =>
+    (owners.has(memory) ? [] : writes).map((write) => {
+      const apart = write.values.length === 4;
+      const addresses = records.addTexel([sheetAddress(graph, write), ...(apart ? [] : write.values)], true);
+      const values = apart ? records.addTexel([...write.values], false) : addresses;
+      return { shader: scatterShader(graph, write, context.storageOf(memory)), memory, addresses, values };
+    }),
+  );
+  const saved = new Map([...phase.saved].map(([capture, value]) => [capture, records.addWord(value)]));
+
+  // Where heavy code would run more than once for an invocation, it is recorded once and the gathers read that.
+  const gathered = [...owners]
+    .filter(([, list]) => list.length)
+    .map(([memory, list]) => ({ memory, owners: list, writes: phase.stores.get(memory)!.writes }));
+  const heavy = gathered.filter(({ writes }) => isHeavy(phase, outputsOf(writes)));
+  const runs = heavy.flatMap((gather) => gather.owners).reduce((sum, { repeats }) => sum + repeats, 0);
+  const staged =
+    runs > 1 ||
+    (runs &&
+      isHeavy(
+        phase,
+        records.texels.flatMap(({ words }) => words),
+      ))
+      ? heavy
+      : [];
+  const stagedOutputs = staged
+    .flatMap(({ writes }) => outputsOf(writes))
+    .filter((output) => output.source === DEVICE && !inputs.has(output));
+  for (const output of stagedOutputs) records.addWord(output);
+
+  const recordedAt = (place: Channel | undefined): Recorded | undefined =>
+    place && { memory: scratchMemory('scratch', place.sheet), channel: place.channel };
+  const state = new Map([...inputs].map(([leaf, place]) => [leaf, recordedAt(place)]));
+  const withStaged = new Map([
+    ...state,
+    ...stagedOutputs.map((output) => [output, recordedAt(records.places.get(output))] as const),
+  ]);
+  const ranks = new Map(tickets.map((leaf) => [leaf, scratchMemory('ranks', inputs.get(leaf)!.sheet)]));
+
+  const recordPasses: Passes['records'][number][] = [];
+  for (let first = 0; first < records.texels.length; first += maxAttachments) {
+    const texels = records.texels.slice(first, first + maxAttachments);
+    recordPasses.push({
+      shader: recordShader(context, state, texels),
+      sheets: texels.map((_, i) => inputSheets + first + i),
+    });
+  }
+  const gathers = gathered.map((gather) => ({
+    shader: gatherShader(context, { ...gather, ranks, recorded: staged.includes(gather) ? withStaged : state }),
+    memory: gather.memory,
+  }));
+  return {
+    records: recordPasses,
+    gathers,
+    scatters,
+    updates,
+    saved,
+    sheetCount: inputSheets + records.texels.length,
+  };
+}

@@ -1,0 +1,261 @@
+// A phase as a pure function. It reads memory as it was when the phase began, and its writes become results.
+import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
+import { DEVICE, HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import { Rewriter } from '../../../ir/flat/rewriter.js';
+import type { Body, Load, Location, Loop, Statement, Store, Update } from '../../../ir/flat/statements.js';
+import { groupStride, type ChunkGeometry } from './chunk.js';
+import { repeatedStores } from './host-control.js';
+import { isLive, type Outline } from './outline.js';
+import { overlapOf, type Extent } from './overlap.js';
+import type { Trace } from './trace.js';
+
+/** What an invocation has written at one place, by the end of the phase. Later ones win. */
+export interface Write {
+  readonly memory: Memory;
+  readonly valid: Expr;
+  readonly address: readonly Expr[];
+  readonly values: readonly Expr[];
+}
+
+/** A write statement, for the analysis of its addresses. */
+export interface Occurrence extends Extent {
+  readonly conditions: readonly Expr[];
+}
+
+export interface Phase {
+  readonly body: Body;
+  /** The leaves that stand for captures from earlier phases. */
+  readonly inputs: ReadonlyMap<Expr, Expr>;
+  /** The new values of the captures that later phases need. */
+  readonly saved: ReadonlyMap<Expr, Expr>;
+  readonly stores: ReadonlyMap<Memory, { readonly writes: Write[]; readonly occurrences: Occurrence[] }>;
+  readonly updates: readonly (Write & { readonly statement: Update; readonly occurrence: Occurrence })[];
+  /** The local arrays that must start as zero. */
+  readonly freshArrays: readonly Memory[];
+  /** The leaves for the trace's values. */
+  readonly slots: readonly Expr[];
+}
+
+/** Holds a write until the phase ends. */
+interface Site extends Extent {
+  readonly valid: Cell;
+  readonly at: readonly Cell[];
+  readonly values: readonly Cell[];
+}
+
+/** The writes of a phase so far. */
+class Pending {
+  readonly sites: Site[] = [];
+  readonly occurrences: Occurrence[] = [];
+  readonly updates: { site: Site; statement: Update; occurrence: Occurrence }[] = [];
+
+  constructor(private readonly emitter: Emitter) {}
+
+  newSite(extent: Extent): Site {
+    const site = { ...extent, valid: {}, at: extent.address.map(() => ({})), values: times(extent.size, () => ({})) };
+    this.emitter.declare(site.valid, this.emitter.graph.false);
+    return site;
+  }
+
+  /** A store takes over the site of an earlier one to the same place, unless something between them may overlap. */
+  siteFor(extent: Extent): Site {
+    const [latest] = this.sites.filter((site) => overlapOf(site, extent) !== 'nothing').slice(-1);
+    if (latest && overlapOf(latest, extent) === 'all') return latest;
+    this.sites.push(this.newSite(extent));
+    return this.sites[this.sites.length - 1];
+  }
+
+  finish({ memory, valid, at, values }: Site): Write[] {
+    const get = (cell: Cell): Expr => this.emitter.get(cell)!;
+    const never = get(valid) === this.emitter.graph.false;
+    return never ? [] : [{ memory, valid: get(valid), address: at.map(get), values: values.map(get) }];
+  }
+}
+
+class PieceWriter extends Rewriter {
+  /** The sites of the stores in the current loop, which must exist before any load in it. */
+  private readonly reserved = new Map<Store, Site>();
+
+  constructor(
+    emitter: Emitter,
+    private readonly pending: Pending,
+    private readonly geometry: ChunkGeometry,
+  ) {
+    super(emitter);
+  }
+
+  protected override statement(statement: Statement): void {
+    if (!('memory' in statement) || statement.memory.space === 'local') super.statement(statement);
+    else if (statement.op === 'load') this.load(statement);
+    else this.write(statement);
+  }
+
+  protected override loop(loop: Loop): void {
+    const { emitter, graph } = this;
+    for (const store of repeatedStores(loop.region.body)) {
+      if (this.reserved.has(store)) continue;
+      const extent = this.extent(store, store.values.length);
+      const site = this.pending.siteFor(extent);
+      site.at.forEach((cell, i) => emitter.set(cell, extent.address[i]));
+      site.values.forEach((cell, i) => emitter.set(cell, emitter.get(cell) ?? graph.constant(0, store.values[i])));
+      this.reserved.set(store, site);
+    }
+    super.loop(loop);
+  }
+
+  /** The chunk's workgroups keep their memory side by side in one buffer. */
+  private extent({ memory, address, atomic }: Location, size: number): Extent {
+    const { graph } = this;
+    const start =
+      memory.space === 'workgroup' ? graph.with('*', this.geometry.groupSlot, groupStride(memory)) : graph.u32(0);
+    return {
+      memory,
+      atomic,
+      size,
+      address: address.map((coordinate) => graph.apply('+', this.map(coordinate), start)),
+    };
+  }
+
+  private write(statement: Store | Update): void {
+    const { emitter, pending } = this;
+    const extent = this.extent(statement, statement.values.length);
+    const reserved = statement.op === 'store' && this.reserved.get(statement);
+    emitter.branch(this.map(statement.valid), () => {
+      const occurrence = { ...extent, conditions: emitter.facts };
+      const site = reserved || (statement.op === 'store' ? pending.siteFor(extent) : pending.newSite(extent));
+      if (statement.op === 'store') pending.occurrences.push(occurrence);
+      else pending.updates.push({ site, statement, occurrence });
+      emitter.set(site.valid, this.graph.true);
+      if (!reserved) site.at.forEach((cell, i) => emitter.set(cell, extent.address[i]));
+      site.values.forEach((cell, i) => emitter.set(cell, this.map(statement.values[i])));
+    });
+  }
+
+  /** An invocation sees its own writes. */
+  private load(load: Load): void {
+    const { emitter, graph } = this;
+    const extent = this.extent(load, load.results.length);
+    const valid = this.map(load.valid);
+    let values = emitter.readUnchanged(
+      { ...extent, valid },
+      load.results.map(({ kind }) => kind),
+    );
+    for (const site of this.pending.sites) {
+      const overlap = overlapOf(site, extent);
+      const live = overlap === 'nothing' ? graph.false : emitter.decide(graph.all([emitter.get(site.valid)!, valid]));
+      if (live === graph.false) continue;
+      const stored = site.values.map((cell) => emitter.get(cell)!);
+      const meets = (axis: number, shift: number): Expr => {
+        const test = (at: Expr): Expr => graph.apply('==', graph.with('+', at, shift), extent.address[axis]);
+        return test(site.address[axis]).op === 'constant'
+          ? test(site.address[axis])
+          : test(emitter.get(site.at[axis])!);
+      };
+      if (load.memory.space === 'texture') {
+        const hit = graph.all([live, ...times(3, (axis) => meets(axis, 0))]);
+        values = graph.texel('quantize', load.memory, stored).map((value, i) => graph.choose(hit, value, values[i]));
+        continue;
+      }
+      // Vectors of one size are aligned alike, so they meet whole or not at all.
+      const mayMeet = (i: number, j: number): boolean =>
+        stored[j].kind === values[i].kind && (site.size !== extent.size || i === j);
+      values = values.map((old, i) =>
+        stored.reduce(
+          (rest, value, j) => (mayMeet(i, j) ? graph.choose(graph.all([live, meets(0, j - i)]), value, rest) : rest),
+          old,
+        ),
+      );
+    }
+    this.bind(load.results, values);
+  }
+}
+
+export function buildPhase(graph: Graph, outline: Outline, geometry: ChunkGeometry, { visits, next }: Trace): Phase {
+  const emitter = new Emitter(graph);
+  const pending = new Pending(emitter);
+  const start = visits[0].piece.index;
+  const pieces = visits.map(({ piece }) => piece);
+  const locals = pieces.flatMap(({ accesses }) => accesses.filter(({ memory }) => memory.space === 'local'));
+  const arrays = [...new Set(locals.map(({ memory }) => memory))];
+  const wordsOf = (memory: Memory): readonly Expr[] => outline.arrays.get(memory) ?? [];
+  const word = (memory: Memory, index: number): Location => ({
+    memory,
+    address: [graph.u32(index)],
+    valid: graph.true,
+  });
+
+  const inputs = new Map<Expr, Expr>();
+  const touched = new Set([
+    ...pieces.flatMap(({ imports, moves }) => [...imports, ...moves.map(([capture]) => capture)]),
+    ...arrays.flatMap(wordsOf),
+  ]);
+  for (const capture of touched) {
+    if (!isLive(outline, capture, start)) continue;
+    inputs.set(capture, graph.leaf(`state ${capture.id}`, DEVICE, capture.kind));
+    emitter.set(capture, inputs.get(capture));
+  }
+  const resumed = arrays.filter((memory) => inputs.has(wordsOf(memory)[0]));
+  for (const memory of resumed) {
+    wordsOf(memory).forEach((capture, i) =>
+      emitter.emit({ op: 'store', ...word(memory, i), values: [inputs.get(capture)!] }),
+    );
+  }
+
+  const slots: Expr[] = [];
+  for (const { piece, slots: places } of visits) {
+    const writer = new PieceWriter(emitter, pending, geometry);
+    writer.bind(
+      piece.hostImports,
+      piece.hostImports.map(({ kind }, i) => (slots[places[i]] = graph.leaf(`slot ${places[i]}`, HOST, kind))),
+    );
+    writer.bind(
+      piece.imports,
+      piece.imports.map((capture) => emitter.get(capture) ?? graph.constant(0, capture)),
+    );
+    const exported =
+      piece.body[0]?.op === 'update' ? [] : piece.defines.filter((capture) => outline.lifetimes.has(capture));
+    for (const capture of exported) {
+      touched.add(capture);
+      emitter.set(capture, undefined);
+    }
+    emitter.branch(writer.map(piece.guard), () => {
+      writer.copy(piece.body);
+      for (const capture of exported) emitter.set(capture, writer.map(capture));
+      for (const [capture, value] of piece.moves) emitter.set(capture, writer.map(value));
+    });
+  }
+
+  for (const memory of arrays) {
+    if (
+      !locals.some((access) => access.memory === memory && access.op === 'store') ||
+      !isLive(outline, wordsOf(memory)[0], next)
+    )
+      continue;
+    wordsOf(memory).forEach((capture, i) => emitter.set(capture, emitter.load(word(memory, i), [memory.kind])[0]));
+  }
+  const saved = new Map<Expr, Expr>();
+  for (const capture of touched) {
+    const value = emitter.get(capture);
+    if (value && value !== inputs.get(capture) && isLive(outline, capture, next)) saved.set(capture, value);
+  }
+  const stores = new Map<Memory, { writes: Write[]; occurrences: Occurrence[] }>();
+  for (const write of pending.sites.flatMap((site) => pending.finish(site))) {
+    const { memory } = write;
+    if (!stores.has(memory))
+      stores.set(memory, { writes: [], occurrences: pending.occurrences.filter((other) => other.memory === memory) });
+    stores.get(memory)!.writes.push(write);
+  }
+  const updates = pending.updates.flatMap(({ site, ...rest }) =>
+    pending.finish(site).map((write) => ({ ...write, ...rest })),
+  );
+  return {
+    body: emitter.body,
+    inputs,
+    saved,
+    stores,
+    updates,
+    freshArrays: arrays.filter((memory) => !resumed.includes(memory)),
+    slots,
+  };
+}

@@ -1,0 +1,145 @@
+// Walks an outline for one chunk of workgroups, and gathers its pieces into phases: stretches that one pass can run,
+// because nothing in them waits for another invocation.
+import type { Expr } from '../../../ir/flat/expr.js';
+import type { HostValues } from '../../../ir/flat/host-values.js';
+import type { Ranges } from '../../../ir/flat/ranges.js';
+import type { Outline, Piece, Repeat, Steps } from './outline.js';
+
+/** A loop stops being unrolled into one phase at this many writes, or pieces. */
+export const WRITES_PER_PHASE = 8;
+const PIECES_PER_PHASE = 48;
+/** The host lets the page run after this many iterations. */
+const ITERATIONS_PER_PAUSE = 1024;
+/** How many iterations a loop runs, once some invocations may have left it, before the host first asks if all have. */
+const PATIENCE = { unforeseen: 1, mayEndEarly: 32, foreseen: 4096 };
+const LONGEST_POLL_GAP = 64;
+
+export interface Trace {
+  readonly event: 'phase';
+  /** Each piece, with the place in `values` of each of its host imports. */
+  readonly visits: readonly { readonly piece: Piece; readonly slots: readonly number[] }[];
+  readonly values: readonly number[];
+  /** The index of the piece that comes next. */
+  readonly next: number;
+}
+
+/** A poll is answered with whether any invocation is still running the loop. */
+export type TraceEvent = Trace | { readonly event: 'poll'; readonly loop: Repeat } | { readonly event: 'pause' };
+type Walk<Result> = Generator<TraceEvent, Result, boolean | undefined>;
+
+/** What the host has seen of the current run of a loop. */
+interface Progress {
+  /** Some invocations may have left. */
+  scattered: boolean;
+  /** In this iteration, it met an exit that it will be able to decide. */
+  foreseen: boolean;
+}
+
+function keyOf({ memory, atomic }: Piece['accesses'][number]): string {
+  return atomic ? `${memory.name} atomic` : memory.name;
+}
+
+export class Tracer {
+  private visits: Trace['visits'][number][] = [];
+  private values: number[] = [];
+  private readonly slots = new Map<Expr, number>();
+  /** What the phase has written, what it wrote before a barrier, and what it has updated atomically. */
+  private readonly written = new Set<string>();
+  private readonly fenced = new Set<string>();
+  private readonly updated = new Set<string>();
+  private writes = 0;
+  private full = false;
+  private iterations = 0;
+
+  /** `ranges` starts an analysis over the chunk's ids. */
+  constructor(
+    private readonly outline: Outline,
+    private readonly host: HostValues,
+    private readonly ranges: () => Ranges,
+  ) {}
+
+  *run(): Walk<void> {
+    yield* this.walk(this.outline.steps, { scattered: false, foreseen: false }, true);
+    yield* this.flush(Infinity);
+  }
+
+  /** Gives true once every invocation has left the loop. `together` says that all those in the loop take these steps. */
+  private *walk(steps: Steps, progress: Progress, together: boolean): Walk<boolean> {
+    const { host } = this;
+    for (const step of steps) {
+      if (step.step === 'piece') {
+        if (this.full || this.mustWait(step)) yield* this.flush(step.index);
+        this.visit(step);
+      } else if (step.step === 'barrier') this.written.forEach((key) => this.fenced.add(key));
+      else if (step.step === 'repeat') yield* this.repeat(step);
+      else if (step.step === 'keep') {
+        const values = step.moves.map(([, value]) => host.get(value));
+        step.moves.forEach(([leaf], i) => {
+          host.set(leaf, values[i]);
+          this.slots.delete(leaf);
+        });
+      } else if (step.step === 'leave') {
+        progress.scattered = true;
+        return together;
+      } else {
+        const { test, leaves, accept, reject } = step;
+        const truth = test && this.ranges().truthOf(test);
+        if (test && leaves && together) progress.foreseen ||= truth !== undefined || this.ranges().isNarrow(test);
+        for (const side of truth === undefined ? [accept, reject] : [truth ? accept : reject]) {
+          if (yield* this.walk(side, progress, together && truth !== undefined)) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private *repeat(loop: Repeat): Walk<void> {
+    const progress = { scattered: false, foreseen: false };
+    for (let unsure = 0, asked = 0; ;) {
+      progress.foreseen = false;
+      if (yield* this.walk(loop.body, progress, true)) return;
+      this.full ||= this.writes >= WRITES_PER_PHASE || this.visits.length >= PIECES_PER_PHASE;
+      if (++this.iterations % ITERATIONS_PER_PAUSE === 0) yield { event: 'pause' };
+      if (!progress.scattered) continue;
+      const patience = !progress.foreseen
+        ? PATIENCE.unforeseen
+        : loop.endsByData
+          ? PATIENCE.mayEndEarly
+          : PATIENCE.foreseen;
+      if (++unsure < Math.max(patience, asked + Math.min(asked, LONGEST_POLL_GAP))) continue;
+      asked = unsure;
+      yield* this.flush(loop.start);
+      if (!(yield { event: 'poll', loop })) return;
+    }
+  }
+
+  private mustWait({ accesses }: Piece): boolean {
+    return accesses.some(
+      (access) => this.fenced.has(keyOf(access)) || (access.op !== 'update' && this.updated.has(keyOf(access))),
+    );
+  }
+
+  private visit(piece: Piece): void {
+    const slots = piece.hostImports.map((capture) => {
+      const leaf = this.outline.kept.get(capture)!;
+      if (!this.slots.has(leaf)) this.slots.set(leaf, this.values.push(this.host.get(leaf)) - 1);
+      return this.slots.get(leaf)!;
+    });
+    this.visits.push({ piece, slots });
+    for (const access of piece.accesses) {
+      if (access.op === 'load' || access.memory.space === 'local') continue;
+      this.writes++;
+      this.written.add(keyOf(access));
+      if (access.op !== 'update') continue;
+      this.updated.add(keyOf(access));
+      this.full ||= access.results.length > 0;
+    }
+  }
+
+  private *flush(next: number): Walk<void> {
+    const { visits, values } = this;
+    if (visits.length) yield { event: 'phase', visits, values, next };
+    [this.visits, this.values, this.writes, this.full] = [[], [], 0, false];
+    for (const collection of [this.slots, this.written, this.fenced, this.updated]) collection.clear();
+  }
+}

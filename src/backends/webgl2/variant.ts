@@ -1,0 +1,80 @@
+// A kernel compiled for one answer to the question of which bindings the host knows the contents of.
+import { addFloats } from '../../ir/flat/add-floats.js';
+import { countIterations } from '../../ir/flat/count-iterations.js';
+import { dropBarriers } from '../../ir/flat/drop-barriers.js';
+import { HOST, reachable, type Memory } from '../../ir/flat/expr.js';
+import { flatten } from '../../ir/flat/flatten.js';
+import { forwardTiles } from '../../ir/flat/forward-tiles.js';
+import { simplify } from '../../ir/flat/simplify.js';
+import { usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import type { Global, Program } from '../../ir/nodes.js';
+import { partType, type Type } from '../../ir/types.js';
+import type { Abilities } from './device/gpu.js';
+import { Planner } from './plan/planner.js';
+
+// WebGL2 promises 224 uniform vectors. These leave the rest to sizes and to what the host works out.
+const MAX_HOST_READS = 256;
+const MAX_UNIFORM_ARRAY_WORDS = 320;
+
+export interface Variant {
+  readonly planner: Planner;
+  /** The variables whose being on the host makes a difference. */
+  readonly onHost: ReadonlySet<Global>;
+  /** Those that are indexed in uniforms rather than in a sheet. */
+  readonly inUniforms: ReadonlySet<Memory>;
+  /** Those that may stay in float sheets. */
+  readonly allFloats: ReadonlySet<Memory>;
+  /** The workgroup variables that tile forwarding removed. */
+  readonly forwarded: readonly Memory[];
+}
+
+function holdsOnlyFloats(type: Type): boolean {
+  if (type.form === 'struct') return type.members.every((member) => holdsOnlyFloats(member.type));
+  if (type.form === 'pointer') return holdsOnlyFloats(type.target);
+  return type.form === 'array' ? holdsOnlyFloats(partType(type)) : 'kind' in type && type.kind === 'f32';
+}
+
+function applyShortcuts(general: FlatKernel): [FlatKernel, Memory[]] {
+  // Both look for patterns that only simplified code shows, and leave dead code behind.
+  const [kernel, forwarded] = forwardTiles(addFloats(general));
+  return [forwarded.length ? dropBarriers(simplify(kernel)) : kernel, forwarded];
+}
+
+export function compileVariant(
+  program: Program,
+  known: ReadonlySet<Global>,
+  abilities: Abilities,
+  shortcuts: boolean,
+): Variant {
+  const general = simplify(flatten(program, known));
+  const [shortened, forwarded] = shortcuts ? applyShortcuts(general) : [general, []];
+  const kernel = simplify(countIterations(shortened));
+
+  const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>
+    expr.op === 'read' && expr.memory.onHost ? [expr] : [],
+  );
+  const fixedReads = reads.filter(({ source }) => source === HOST);
+  if (fixedReads.length > MAX_HOST_READS) {
+    const largest = fixedReads.reduce((a, { memory }) => (memory.size > a.size ? memory : a), fixedReads[0].memory);
+    return compileVariant(
+      program,
+      new Set([...known].filter((global) => global !== largest.global)),
+      abilities,
+      shortcuts,
+    );
+  }
+  let room = MAX_UNIFORM_ARRAY_WORDS;
+  const indexed = new Set(
+    reads.filter(({ source, memory }) => source !== HOST && memory.space === 'uniform').map(({ memory }) => memory),
+  );
+  const inUniforms = new Set([...indexed].filter(({ size }) => size <= room && (room -= size) >= 0));
+  const useful = new Set([...fixedReads.map(({ memory }) => memory), ...inUniforms]);
+  for (const memory of kernel.memories) memory.onHost = useful.has(memory);
+  return {
+    planner: new Planner(kernel, abilities, shortcuts),
+    onHost: new Set([...useful].map(({ global }) => global!)),
+    inUniforms,
+    allFloats: new Set(kernel.memories.filter(({ global }) => holdsOnlyFloats(global!.type))),
+    forwarded,
+  };
+}
