@@ -143,7 +143,8 @@ export class Comparison {
       const difference = distance(expected[index], actual[index]);
       if (difference && difference > this.slack(index, expected[index])) this.suspects.push(index);
     }
-    this.allowance = Math.floor(compared * (this.options.outliers ?? 0));
+    const { outliers = 0 } = this.options;
+    this.allowance = Math.floor(outliers < 1 ? compared * outliers : outliers);
   }
 
   /** Puts values into the form in which they are compared. */

@@ -17,6 +17,17 @@ const SUBTEXEL = 2 ** -8;
 /** What may come of an overflow or an undefined operation, since WGSL leaves it open. */
 const INDETERMINATE = [0, 1, -1, NaN];
 
+/** Errors that the reference's formulas do not show. */
+const RELATIVE_ERRORS: Partial<Record<(Compute | TextureCall)['operation'], number>> = {
+  // Their factors are rounded.
+  degrees: ROUNDING,
+  radians: ROUNDING,
+  // Turning a byte into a float rounds, and a filter may work at the precision of the texels.
+  Load: ULP,
+  Gather: ULP,
+  SampleLevel: SUBTEXEL,
+};
+
 /** A number in [-1, 1) that depends on a result's bits, so that working one thing out twice gives one answer. */
 function chance(bits: number, seed: number): number {
   return hash(bits ^ seed) * 2 ** -31;
@@ -102,10 +113,8 @@ export class RoundingErrors implements Listener {
     if (node.operation === 'mix') {
       return disturb((k, i) => ROUNDING * Math.abs(operands[k].floats[i] - operands[results.length + k].floats[i]));
     }
-    if (node.op !== 'texture') return undefined;
-    // Filters may work at the precision of the texels, and turning a byte into a float rounds.
-    const error = node.operation === 'SampleLevel' ? SUBTEXEL : ULP;
-    return disturb((k, i) => error * Math.abs(results[k].floats[i]));
+    const error = RELATIVE_ERRORS[node.operation];
+    return error === undefined ? undefined : disturb((k, i) => error * Math.abs(results[k].floats[i]));
   }
 
   samplingError(): number {

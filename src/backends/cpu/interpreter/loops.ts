@@ -9,12 +9,44 @@ import type { Lanes, Scalar } from './registers.js';
 type Loop = (start: number, end: number, out: Lanes, a: Lanes, b: Lanes, c: Lanes) => void;
 type Loops = Partial<Record<Primitive, Loop>>;
 
+// Most of the time goes on these three. V8 looks up each array afresh on every turn of a loop, so they take four lanes.
+
+const addFloats: Loop = (i, end, out, a, b) => {
+  for (; i + 3 < end; i += 4) {
+    out[i] = a[i] + b[i];
+    out[i + 1] = a[i + 1] + b[i + 1];
+    out[i + 2] = a[i + 2] + b[i + 2];
+    out[i + 3] = a[i + 3] + b[i + 3];
+  }
+  for (; i < end; i++) out[i] = a[i] + b[i];
+};
+
+const subtractFloats: Loop = (i, end, out, a, b) => {
+  for (; i + 3 < end; i += 4) {
+    out[i] = a[i] - b[i];
+    out[i + 1] = a[i + 1] - b[i + 1];
+    out[i + 2] = a[i + 2] - b[i + 2];
+    out[i + 3] = a[i + 3] - b[i + 3];
+  }
+  for (; i < end; i++) out[i] = a[i] - b[i];
+};
+
+const multiplyFloats: Loop = (i, end, out, a, b) => {
+  for (; i + 3 < end; i += 4) {
+    out[i] = a[i] * b[i];
+    out[i + 1] = a[i + 1] * b[i + 1];
+    out[i + 2] = a[i + 2] * b[i + 2];
+    out[i + 3] = a[i + 3] * b[i + 3];
+  }
+  for (; i < end; i++) out[i] = a[i] * b[i];
+};
+
 /** The first operand is an f32. */
 // prettier-ignore
 const FLOAT: Loops = {
-  '+': (i, end, out, a, b) => { for (; i < end; i++) out[i] = a[i] + b[i]; },
-  '-': (i, end, out, a, b) => { for (; i < end; i++) out[i] = a[i] - b[i]; },
-  '*': (i, end, out, a, b) => { for (; i < end; i++) out[i] = a[i] * b[i]; },
+  '+': addFloats,
+  '-': subtractFloats,
+  '*': multiplyFloats,
   '/': (i, end, out, a, b) => { for (; i < end; i++) out[i] = a[i] / b[i]; },
   '==': (i, end, out, a, b) => { for (; i < end; i++) out[i] = +(a[i] === b[i]); },
   '!=': (i, end, out, a, b) => { for (; i < end; i++) out[i] = +(a[i] !== b[i]); },

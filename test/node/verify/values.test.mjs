@@ -1,0 +1,207 @@
+import { expect } from 'chai';
+import { floats, uints } from '../../cases/data.mjs';
+import { doctored, judgeOf } from './support.mjs';
+
+/** A kernel that maps each element of `input` to `output`. */
+function mapping(type, expression, input, Output = input.constructor) {
+  const inputType = input instanceof Float32Array ? 'f32' : 'u32';
+  return judgeOf({
+    declarations: [`var<storage, read> input: array<${inputType}>`, `var<storage, read_write> output: array<${type}>`],
+    body: `let x = input[id.x]; output[id.x] = ${expression};`,
+    before: { input, output: new Output(input.length) },
+    threads: input.length,
+  });
+}
+
+describe('test mode', () => {
+  describe('on integers', () => {
+    const input = uints(320, 1);
+    const right = input.map((x) => Math.imul(x, 3));
+    const judge = mapping('u32', 'x * 3u', input);
+
+    it('passes the right answer, and names the value and line of one that is off by one', async () => {
+      expect(await judge({ output: right })).to.equal(undefined);
+      const mismatch = await judge({ output: doctored(right, 77, (x) => x + 1) });
+      const fields = {
+        code: 'mismatch',
+        binding: 'output',
+        index: 77,
+        expected: right[77],
+        actual: right[77] + 1,
+        line: 5,
+      };
+      expect(mismatch).to.include(fields);
+      expect(mismatch.message).to.contain(`output[77] is ${right[77] + 1} on the device`);
+    });
+
+    it('gives integers no tolerance', async () => {
+      expect(await judge({ output: doctored(right, 5, (x) => x + 1) }, { tolerance: 10 })).to.include({ index: 5 });
+    });
+
+    it('allows a fraction or a count of outliers, and no more', async () => {
+      const output = right.map((x, i) => (i % 100 === 0 ? x + 1 : x));
+      for (const outliers of [4 / 320, 4]) expect(await judge({ output }, { outliers })).to.equal(undefined);
+      for (const outliers of [3 / 320, 3]) expect(await judge({ output }, { outliers })).to.include({ index: 0 });
+    });
+
+    it('samples other workgroups at each dispatch, and passes over the rest', async () => {
+      const output = doctored(right, 200, (x) => x + 1);
+      const verdicts = await Promise.all(Array.from({ length: 40 }, () => judge({ output }, { sample: 0.25 })));
+      expect(verdicts.filter(Boolean).length).to.be.within(3, 20);
+      expect(verdicts.find(Boolean)).to.include({ index: 200 });
+      expect(await judge({ output: right }, { sample: 0.25 })).to.equal(undefined);
+      expect(await judge({ output: new Uint32Array(320) }, { sample: 0 })).to.include({ code: 'mismatch' });
+    });
+  });
+
+  describe('on structs', () => {
+    const judge = judgeOf({
+      prelude: 'struct Particle { age: i32, velocity: vec3f } struct World { count: u32, particles: array<Particle> }',
+      declarations: ['var<storage, read_write> world: World'],
+      body: 'world.particles[id.x] = Particle(-1, vec3f(0));',
+      before: { world: new Int32Array(4 + 8 * 3) },
+      threads: 2,
+    });
+    const right = new Int32Array(4 + 8 * 3).map((_, word) => (word === 4 || word === 12 ? -1 : 0));
+
+    for (const [word, bits, text] of [
+      [12, -2, 'world.particles[1].age is -2'],
+      [17, 0x3f800000, 'world.particles[1].velocity.y is 1 '],
+      [13, 7, 'world.particles[1].age (padding) is 7'],
+      [20, 7, 'world.particles[2].age is 7 on the device, but the reference leaves it as 0'],
+    ]) {
+      it(`reports that ${text}`, async () => {
+        expect((await judge({ world: doctored(right, word, () => bits) })).message).to.contain(text);
+      });
+    }
+
+    it('takes the two zeros as equal', async () => {
+      expect(await judge({ world: doctored(right, 17, () => 1 << 31) })).to.equal(undefined);
+    });
+  });
+
+  describe('on floats', () => {
+    const count = 256;
+    const bodies = floats(count, 2);
+    const judge = judgeOf({
+      declarations: ['var<storage, read> bodies: array<f32>', 'var<storage, read_write> forces: array<f32>'],
+      body: `
+        var sum = 0.0;
+        for (var j = 0u; j < ${count}u; j++) {
+          let offset = bodies[j] - bodies[id.x];
+          let nearness = inverseSqrt(offset * offset + 0.015625);
+          sum += offset * nearness * nearness * nearness;
+        }
+        forces[id.x] = sum;`,
+      before: { bodies, forces: new Float32Array(count) },
+      threads: count,
+    });
+    const forcesWith = (round, order = bodies) =>
+      bodies.map((here) =>
+        order.reduce((sum, there) => round(sum + round((there - here) / ((there - here) ** 2 + 0.015625) ** 1.5)), 0),
+      );
+    const exact = forcesWith((x) => x);
+
+    it('is quiet on sums that cancel, worked out in doubles or backwards', async () => {
+      expect(await judge({ forces: exact })).to.equal(undefined);
+      expect(await judge({ forces: forcesWith(Math.fround, bodies.slice().reverse()) })).to.equal(undefined);
+    });
+
+    it('catches an error of 0.4% in any one sum that is not tiny', async () => {
+      for (const index of [0, 100, 255]) {
+        expect(await judge({ forces: doctored(exact, index, (x) => x * 1.004) })).to.include({ index });
+      }
+    });
+
+    it('catches sums kept to 11 bits, a missing body and a NaN', async () => {
+      const toHalf = (x) =>
+        x &&
+        Math.round(x / 2 ** (Math.floor(Math.log2(Math.abs(x))) - 10)) * 2 ** (Math.floor(Math.log2(Math.abs(x))) - 10);
+      for (const forces of [forcesWith(toHalf), forcesWith((x) => x, bodies.slice(1)), doctored(exact, 9, () => NaN)]) {
+        expect(await judge({ forces })).to.include({ code: 'mismatch' });
+      }
+    });
+
+    it('takes a tolerance in place of its own judgement', async () => {
+      const forces = doctored(exact, 3, (x) => x + 0.5);
+      expect(await judge({ forces }, { tolerance: 0.6 })).to.equal(undefined);
+      expect(await judge({ forces }, { tolerance: 0.4 })).to.include({ index: 3 });
+      expect(await judge({ forces: exact }, { tolerance: 0 })).to.include({ code: 'mismatch' });
+    });
+
+    it('judges a small value apart from a large neighbour', async () => {
+      const input = Float32Array.of(1e6, 0.001);
+      const output = input.map((x, i) => x * (i ? 1.1 * 1.004 : 1.1));
+      expect(await mapping('f32', 'x * 1.1', input)({ output })).to.include({ index: 1 });
+    });
+
+    it('allows exact arithmetic no error at all', async () => {
+      const output = Float32Array.of(4, 7 + 2 ** -21);
+      expect(await mapping('f32', 'x * 3 + 1', Float32Array.of(1, 2))({ output })).to.include({ index: 1 });
+    });
+
+    it('lets a comparison within rounding error go either way, and no other', async () => {
+      const judgeEdge = mapping('u32', 'u32(x / 3 < 2)', Float32Array.of(6, 6.001), Uint32Array);
+      for (const first of [0, 1]) expect(await judgeEdge({ output: Uint32Array.of(first, 0) })).to.equal(undefined);
+      expect(await judgeEdge({ output: Uint32Array.of(0, 1) })).to.include({ index: 1 });
+    });
+
+    it("allows a sine WGSL's error, and not ten times that", async () => {
+      const input = floats(64, 3, -3, 3);
+      const judgeSine = mapping('f32', 'sin(x)', input);
+      expect(await judgeSine({ output: input.map((x) => Math.sin(x) + 2 ** -11) })).to.equal(undefined);
+      expect(await judgeSine({ output: input.map((x) => Math.sin(x) + 10 * 2 ** -11) })).to.include({ index: 0 });
+    });
+
+    for (const [what, expression, x, value] of [
+      ['a flushed denormal', 'x * 1e-20 * 1e30', 1e-20, 0],
+      ['anything for a division by zero', '1 / x', 0, 3e38],
+      ['a NaN for a power of a negative number', 'pow(x, 2)', -3, NaN],
+      ['the other formula for mix', 'mix(x, 0.001, 1)', 1000, Math.fround(1000 + Math.fround(0.001 - 1000))],
+    ]) {
+      it(`allows ${what}`, async () => {
+        expect(await mapping('f32', expression, Float32Array.of(x))({ output: Float32Array.of(value) })).to.equal(
+          undefined,
+        );
+      });
+    }
+
+    it('gives a verdict when rounding errors make a loop endless', async () => {
+      const judgeLoop = judgeOf({
+        declarations: ['var<storage, read_write> value: f32'],
+        body: 'var x = value; while (x != 1.0) { x = max(x / 2, 0.25); } value = x;',
+        before: { value: Float32Array.of(8) },
+        threads: 1,
+      });
+      expect(await judgeLoop({ value: Float32Array.of(5) })).to.include({ expected: 1, actual: 5 });
+    });
+  });
+
+  describe('on textures', () => {
+    const judgeImage = (format, data, texel) => {
+      const image = { format, width: 2, height: 2, data: data.map(() => 0) };
+      const kind = format.endsWith('uint') ? 'u' : 'f';
+      const judge = judgeOf({
+        declarations: [`var image: texture_storage_2d<${format}, write>`],
+        body: `textureStore(image, vec2(id.x % 2, id.x / 2), vec4${kind}(${texel}));`,
+        before: { image },
+        threads: 4,
+      });
+      return (change) => judge({ image: { ...image, data: doctored(data, 14, (x) => x + change) } });
+    };
+
+    it('allows a normalised or half channel one step, and an integer none', async () => {
+      for (const [format, data, texel, steps] of [
+        ['rgba8unorm', new Uint8Array(16).fill(51), 0.2, 1],
+        ['rgba16float', new Uint16Array(16).fill(0x3e00), 1.5, 1],
+        ['rgba8uint', new Uint8Array(16).fill(51), 51, 0],
+      ]) {
+        const judge = judgeImage(format, data, texel);
+        expect(await judge(-steps), format).to.equal(undefined);
+        const mismatch = await judge(steps + 1);
+        expect(mismatch, format).to.include({ binding: 'image', index: 14 });
+        expect(mismatch.message).to.contain('image[1, 1].b');
+      }
+    });
+  });
+});
