@@ -9,19 +9,19 @@ import type { Preset } from './galaxy-presets.js';
 const SPRITE_FLOATS = 8;
 const SPRITE = { stride: 4 * SPRITE_FLOATS, components: 3, blend: 'add' } as const;
 const COLOR_OFFSET = 16;
-const CORE_RINGS = 18;
-const HAZE_BANDS = 6;
+const HAZE_ALPHA = 0.024;
 /** Where a trail's sprites wait until its body has been somewhere. */
 const OUT_OF_SIGHT = [0, 0, 1e6];
 
 /** A few bodies need long trails to fill the picture, and many need hardly any. */
 function trailLength(count: number): number {
-  return count < 10 ? 110 : Math.round(220 / count ** 0.4);
+  return count < 10 ? 110 : Math.min(Math.round(220 / count ** 0.4), 24);
 }
 
+/** The layers of the trails, and one more that holds only the colours of the haze. */
 function firstSprites(positions: Float32Array, preset: Preset, layers: number): Float32Array {
   const count = positions.length / 3;
-  const sprites = new Float32Array(SPRITE_FLOATS * count * layers);
+  const sprites = new Float32Array(SPRITE_FLOATS * count * (layers + 1));
   const brightness = clamp(9 / count ** 0.35, 0.3, 1);
   for (let body = 0; body < count; body++) {
     const position = positions.subarray(3 * body, 3 * body + 3);
@@ -32,6 +32,7 @@ function firstSprites(positions: Float32Array, preset: Preset, layers: number): 
       sprites.set(color, at + 4);
       sprites[at + 7] = brightness * (layer === 0 ? 1 : 0.7 * (1 - layer / layers) ** 1.1);
     }
+    sprites.set([...color, HAZE_ALPHA], SPRITE_FLOATS * (layers * count + body) + 4);
   }
   return sprites;
 }
@@ -51,7 +52,7 @@ export class Starlight {
     this.layers = trailLength(system.count);
     const sprites = firstSprites(positions, preset, this.layers);
     this.sprites = stage.engine.buffer(sprites);
-    this.spare = stage.engine.buffer(sprites.byteLength);
+    this.spare = stage.engine.buffer(sprites);
   }
 
   /** Adds the bodies' present positions to the trails. */
@@ -62,31 +63,30 @@ export class Starlight {
   }
 
   draw(camera: Camera): void {
-    const { view, density } = this.stage;
+    const { view, density, effort } = this.stage;
+    const isFrugal = effort < 1;
     const { count } = this.system;
     const { matrix, pixelsPerUnit } = camera;
     const style = { ...SPRITE, matrix };
     const starSize = Math.max(density * clamp(8 / count ** 0.2, 1, 4), 1.5);
 
-    // Haze keeps about the same brightness and cost whatever the count. It is too faint for the sprites' own colours.
-    const bandLength = Math.ceil(count / HAZE_BANDS);
-    for (let first = 0; first < count; first += bandLength) {
-      const band = { ...style, offset: first * SPRITE.stride, count: Math.min(bandLength, count - first) };
-      const tint = this.preset.colorOf(first + (band.count >> 1), count);
-      const size = pixelsPerUnit * Math.min(3.2 / Math.sqrt(count), 0.24);
-      view.points(this.sprites, { ...band, size, color: [...tint, 0.02] });
-      view.points(this.sprites, { ...band, size: 0.55 * size, color: [...tint, 0.035] });
-      view.points(this.sprites, { ...band, size: 0.25 * size, color: [...tint, 0.08] });
+    // Haze has the newest positions and the extra layer's colours. Its brightness and cost hardly depend on the count.
+    const haze = { ...style, count, color: this.layers * count * SPRITE.stride + COLOR_OFFSET };
+    const hazeSize = pixelsPerUnit * Math.min(3.2 / Math.sqrt(count), 0.22);
+    for (const part of isFrugal ? [0.8, 0.4] : [1, 0.7, 0.45, 0.28]) {
+      view.points(this.sprites, { ...haze, size: part * hazeSize });
     }
     view.points(this.sprites, { ...style, count: count * this.layers, size: starSize, color: COLOR_OFFSET });
     view.points(this.sprites, { ...style, count, size: 1.7 * starSize, color: COLOR_OFFSET });
 
+    // A core is a stack of discs, the smaller the brighter.
+    const rings = isFrugal ? 7 : 16;
     for (const core of this.preset.cores(count)) {
-      const offset = core * SPRITE.stride;
-      for (let ring = 0; ring < CORE_RINGS; ring++) {
-        const size = pixelsPerUnit * 0.62 * 0.86 ** ring;
-        const color = [...this.preset.colorOf(core, count), 0.014 * 1.22 ** ring];
-        view.points(this.sprites, { ...style, count: 1, offset, size, color });
+      for (let ring = 0; ring < rings; ring++) {
+        const depth = (ring + 0.5) / rings;
+        const size = pixelsPerUnit * 0.64 * 0.07 ** depth;
+        const color = [...this.preset.colorOf(core, count), (0.23 * 36 ** depth) / rings];
+        view.points(this.sprites, { ...style, count: 1, offset: core * SPRITE.stride, size, color });
       }
     }
   }
