@@ -3,7 +3,7 @@ import type { DownlevelError } from '../ir/errors.js';
 import { sizeOf } from '../ir/layout.js';
 import { accessOf, type Global, type Program } from '../ir/nodes.js';
 import type { Type } from '../ir/types.js';
-import { compileWgsl } from '../wgsl/index.js';
+import { compileOnDemand } from '../wgsl/on-demand.js';
 import type { BindingInfo } from './api/kernel.js';
 import type { CompileOptions, DeviceKernel } from './backend.js';
 import { unavailable, type Device } from './device.js';
@@ -71,7 +71,7 @@ async function place(runtime: Runtime, program: Program, options: CompileOptions
 
 export async function compileKernel(runtime: Runtime, wgsl: string, settings: KernelSettings): Promise<CompiledKernel> {
   const { entryPoint, verify, ...options } = settings;
-  const program = compileWgsl(wgsl, { entryPoint, constants: options.constants });
+  const program = await compileOnDemand(wgsl, { entryPoint, constants: options.constants });
   const usage = usageOf(program);
   const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
   const kernel = { program, slots, hasBarrier: usage.hasBarrier, ...(await place(runtime, program, options)) };

@@ -2,7 +2,7 @@ import type { ErrorCode, Span } from '../ir/errors.js';
 
 /**
  * An error that has a place but no line number yet. Finding the line takes a pass over the source, and a module may
- * hold many faults that are never reported, so `compileWgsl` does that for the one that escapes.
+ * hold many faults that are never reported, so `compileWith` does that for the one that escapes.
  */
 export class Fault extends Error {
   constructor(

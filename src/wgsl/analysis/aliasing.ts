@@ -38,7 +38,6 @@ export function checkAliasing(functions: readonly Func[], spend: Spend): void {
       if (op === 'call') for (const arg of args) if (arg.type.form === 'pointer') passedRoots.add(rootOf(arg));
     });
   }
-  if (!passedRoots.size) return;
 
   const summaries = new Map<Func, Uses>();
   for (const func of functions) {

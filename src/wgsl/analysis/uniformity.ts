@@ -236,9 +236,6 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
 
 /** Callees must come first. */
 export function checkUniformity(functions: readonly Func[], spend: Spend): void {
-  let hasBarrier = false;
-  for (const { body } of functions) walk(body, ({ op }) => (hasBarrier ||= op === 'barrier' || op === 'uniformLoad'));
-  if (!hasBarrier) return;
   const summaries = new Map<Func, Summary>();
   for (const func of functions) summaries.set(func, summarise(func, summaries, spend));
 }

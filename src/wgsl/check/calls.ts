@@ -1,6 +1,6 @@
-import { BUILTINS, type BuiltinName } from '../../ir/builtins.js';
 import type { Span } from '../../ir/errors.js';
 import type { AtomicOperation, Barrier, Func } from '../../ir/nodes.js';
+import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { scalarType, VOID } from '../../ir/types.js';
 import { fail, notForCompute, unsupported } from '../fault.js';
 import type { Call } from '../syntax/tree.js';
@@ -9,8 +9,7 @@ import type { Context, Operand } from './context.js';
 import { value } from './expressions.js';
 import { convert, nodeOf } from './operands.js';
 import { noOverload, operate } from './operations.js';
-import { TEXTURE_BUILTIN, textureCall } from './textures.js';
-import { predeclaredType, resolveType } from './type-names.js';
+import { predeclaredType, resolveType, templateOf } from './type-names.js';
 import { converts, isConstructible, resultStruct, U32 } from './types.js';
 
 const INFERRED_TYPE = /^(array|vec[234]|mat[234]x[234])$/;
@@ -19,8 +18,7 @@ const BARRIER = /^(workgroup|storage|texture)Barrier$/;
 const FRAGMENT_ONLY = /^((dpd[xy]|fwidth)(Coarse|Fine)?|textureSample(Bias|Compare)?)$/;
 const SUBGROUP = /^(subgroup[A-Z]|quad(Broadcast|Swap))/;
 const BUFFER_VIEW = /^buffer(View|ArrayView|Length)$/;
-/** These take only the textures that are not supported, so any call that gets as far as their name is wrong. */
-const OTHER_TEXTURE = /^texture(NumSamples|GatherCompare|SampleCompareLevel)$/;
+const TEXTURE = /^texture(Load|Store|Dimensions|Num|Gather|Sample)/;
 
 function callFunction(context: Context, callee: Func, args: readonly Operand[], span: Span): Operand {
   const { name, parameters, result } = callee;
@@ -66,23 +64,20 @@ function memoryCall(
 
 function callPredeclared(context: Context, { callee, span }: Call, args: readonly Operand[]): Operand {
   const { name, template } = callee;
-  if (name === 'bitcast') {
-    if (template?.length !== 1) fail("'bitcast' takes 1 template argument", callee.span);
-    return bitcast(context, resolveType(context, template[0]), args, span);
-  }
+  if (name === 'bitcast') return bitcast(context, resolveType(context, templateOf(callee, 1)[0]), args, span);
   if (!template) {
     if (name !== 'negate' && Object.prototype.hasOwnProperty.call(BUILTINS, name)) {
       return operate(context, name as BuiltinName, args, span);
     }
     if (INFERRED_TYPE.test(name)) return construct(context, inferType(name, args, span), args, span);
-    if (TEXTURE_BUILTIN.test(name)) return textureCall(context, name, args, span);
     if (ATOMIC.test(name) || name === 'arrayLength' || name === 'workgroupUniformLoad') {
       return memoryCall(context, name, args, span) ?? noOverload(name, args, span);
     }
     const memory = BARRIER.exec(name)?.[1] as Barrier['memory'] | undefined;
     if (memory && !args.length) return context.emit({ op: 'barrier', memory }, [], span);
-    if (memory || OTHER_TEXTURE.test(name)) noOverload(name, args, span);
+    if (memory) noOverload(name, args, span);
     if (FRAGMENT_ONLY.test(name)) throw notForCompute(name, span);
+    if (TEXTURE.test(name)) return context.part('textures').textureCall(context, name, args, span);
     if (SUBGROUP.test(name)) context.needsExtension('subgroups', name, span);
   }
   if (BUFFER_VIEW.test(name)) unsupported(`'${name}'`, span);

@@ -4,6 +4,7 @@ import type { Func, Instruction, Value } from '../../ir/nodes.js';
 import { VOID, type Type } from '../../ir/types.js';
 import { fail, Fault, unsupported } from '../fault.js';
 import { checkLimit, MAX_VALUE_BYTES, type Spend } from '../limits.js';
+import type { GetPart } from '../parts.js';
 import type { Declaration, Name, Struct, Word } from '../syntax/tree.js';
 import type { WgslType } from './types.js';
 
@@ -62,11 +63,15 @@ export class Context {
   evaluatesBefore = OVERRIDE;
   /** The first reason why compute shaders cannot use the current declaration, where checking could go on past it. */
   obstacle?: Fault;
+  /** Which analyses the module needs. */
+  hasBarrier = false;
+  passesPointer = false;
 
   constructor(
     private readonly extensions: ReadonlySet<string>,
     readonly declarations: ReadonlyMap<string, Declaration>,
     readonly spend: Spend,
+    readonly part: GetPart,
   ) {}
 
   declarationOf({ local, name }: Name): Word | undefined {
@@ -98,6 +103,8 @@ export class Context {
     checkValueSize(type, span);
     const node = Object.assign(details, { type: type as Type, args, span }) as Instruction;
     this.block.push(node);
+    this.hasBarrier ||= node.op === 'barrier' || node.op === 'uniformLoad';
+    this.passesPointer ||= node.op === 'call' && args.some((arg) => arg.type.form === 'pointer');
     return { type, stage: RUNTIME, span, node };
   }
 

@@ -1,6 +1,6 @@
-import type { BuiltinName } from '../../ir/builtins.js';
 import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
+import type { BuiltinName } from '../../ir/signatures.js';
 import { partCount, partType, vectorType, type PointerType } from '../../ir/types.js';
 import { fail } from '../fault.js';
 import type { Expression, Index, Member, Name, Unary } from '../syntax/tree.js';

@@ -1,16 +1,15 @@
 // Checks a module's declarations in the order of their dependencies, and gathers what one entry point uses.
 import { DownlevelError } from '../../ir/errors.js';
 import type { Func, Global, Program, Triple } from '../../ir/nodes.js';
-import { checkAliasing } from '../analysis/aliasing.js';
 import { checkGrowth } from '../analysis/growth.js';
-import { checkUniformity } from '../analysis/uniformity.js';
 import { fail, Fault } from '../fault.js';
 import { createBudget } from '../limits.js';
+import type { GetPart } from '../parts.js';
 import { attributeOf, type Declaration, type Module } from '../syntax/tree.js';
 import { Context, OVERRIDE, RUNTIME, type Meaning } from './context.js';
 import { dependencyOrder, indexByName } from './dependencies.js';
 import { declareFunction } from './functions.js';
-import { Overrides, type Constants } from './overrides.js';
+import type { Constants } from './overrides.js';
 import { declareStruct } from './structs.js';
 import { resolveType } from './type-names.js';
 import { checkAssertion, declareGlobal, declareValue } from './variables.js';
@@ -59,7 +58,12 @@ function checkSlots(context: Context, entry: Declaration): void {
   }
 }
 
-export function checkModule(source: string, { extensions, declarations }: Module, options: CompileOptions): Program {
+export function checkModule(
+  source: string,
+  { extensions, declarations }: Module,
+  options: CompileOptions,
+  part: GetPart,
+): Program {
   const { entryPoint, constants } = options;
   const names = indexByName(declarations);
   const order = dependencyOrder(declarations, names);
@@ -74,8 +78,9 @@ export function checkModule(source: string, { extensions, declarations }: Module
     names,
   );
 
-  const context = new Context(extensions, names, createBudget(source));
-  const overrides = new Overrides(constants ?? {});
+  const context = new Context(extensions, names, createBudget(source), part);
+  const hasOverrides = Object.keys(constants ?? {}).length > 0 || declarations.some(({ kind }) => kind === 'override');
+  const overrides = hasOverrides ? new (part('overrides').Overrides)(constants ?? {}) : undefined;
   const functions = new Map<Declaration, { func: Func; workgroupSize?: Triple }>();
 
   function declare(declaration: Declaration): Meaning | undefined {
@@ -89,7 +94,7 @@ export function checkModule(source: string, { extensions, declarations }: Module
       case 'var':
         return { is: 'value', operand: declareGlobal(context, declaration) };
       case 'override':
-        return { is: 'value', operand: overrides.declare(context, declaration, used.has(declaration)) };
+        return { is: 'value', operand: overrides!.declare(context, declaration, used.has(declaration)) };
       case 'fn': {
         if (isRender(declaration))
           fail(`'${declaration.name}' is an entry point, which cannot be called`, declaration.span);
@@ -110,7 +115,7 @@ export function checkModule(source: string, { extensions, declarations }: Module
   for (const declaration of order) {
     if (!checked.has(declaration)) continue;
     context.block = [];
-    context.evaluatesBefore = used.has(declaration) && overrides.areKnown ? RUNTIME : OVERRIDE;
+    context.evaluatesBefore = used.has(declaration) && overrides?.areKnown ? RUNTIME : OVERRIDE;
     try {
       const meaning = declare(declaration);
       if (meaning) context.meanings.set(declaration, context.obstacle ?? meaning);
@@ -122,15 +127,15 @@ export function checkModule(source: string, { extensions, declarations }: Module
   }
 
   const lowered = [...functions.values()].map(({ func }) => func);
-  checkAliasing(lowered, context.spend);
-  checkUniformity(lowered, context.spend);
+  if (context.passesPointer) part('analyses').checkAliasing(lowered, context.spend);
+  if (context.hasBarrier) part('analyses').checkUniformity(lowered, context.spend);
   for (const entry of entries) {
     const meaning = context.meanings.get(entry);
     if (meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;
     checkSlots(context, entry);
   }
   if (!chosen) noEntryPoint(entries, entryPoint);
-  overrides.finish(names);
+  overrides?.finish(names);
 
   const { func: entry, workgroupSize } = functions.get(chosen)!;
   const callees = [...used].flatMap((each) => (each !== chosen && functions.get(each)?.func) || []);

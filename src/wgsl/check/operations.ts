@@ -1,7 +1,8 @@
 // Operators and pure built-ins: folded where every argument is known, and otherwise a `compute` instruction.
-import { expandBuiltin, type BuiltinName } from '../../ir/builtins.js';
 import type { Span } from '../../ir/errors.js';
-import { typeName } from '../../ir/types.js';
+import { PRIMITIVES, type Primitive } from '../../ir/primitives.js';
+import type { BuiltinName } from '../../ir/signatures.js';
+import { partCount, typeName } from '../../ir/types.js';
 import { fail } from '../fault.js';
 import { constantAlgebra, fits } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
@@ -55,5 +56,12 @@ export function operate(context: Context, name: BuiltinName, operands: readonly 
   if (stage === RUNTIME) return context.emit({ op: 'compute', operation: name }, args.map(nodeOf), span, result);
   const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
   const scalars = args.map(({ values }, i) => values!.map((value) => ({ kind: kinds[i], value })));
-  return { type: result, stage, span, values: expandBuiltin(algebra, name, scalars, types).map(({ value }) => value) };
+  // Plain arithmetic is done here, so that most kernels never load the formulas.
+  const results =
+    name in PRIMITIVES && types.every(({ form }) => form !== 'matrix')
+      ? Array.from({ length: partCount(result) || 1 }, (_, i) =>
+          algebra.apply(name as Primitive, ...scalars.map((arg) => arg[i % arg.length])),
+        )
+      : context.part('formulas').expandBuiltin(algebra, name, scalars, types);
+  return { type: result, stage, span, values: results.map(({ value }) => value) };
 }

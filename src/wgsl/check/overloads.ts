@@ -1,5 +1,5 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
-import { BUILTINS, type BuiltinName } from '../../ir/builtins.js';
+import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType, type MatrixType } from '../../ir/types.js';
 import {
   commonKind,
@@ -35,7 +35,7 @@ const parsed = /* @__PURE__ */ new Map<BuiltinName, Overload[]>();
 function overloadsOf(name: BuiltinName): Overload[] {
   let overloads = parsed.get(name);
   if (!overloads) {
-    overloads = BUILTINS[name].overloads.split(';').map((text) => {
+    overloads = BUILTINS[name].split(';').map((text) => {
       const [letters, parameters, result] = text.split(' ');
       return { letters, parameters: parameters.split(','), result };
     });

@@ -1,6 +1,6 @@
-import type { BuiltinName } from '../../ir/builtins.js';
 import type { Span } from '../../ir/errors.js';
 import type { Instruction, SwitchCase } from '../../ir/nodes.js';
+import type { BuiltinName } from '../../ir/signatures.js';
 import { scalarType } from '../../ir/types.js';
 import { afterLoop, afterSwitch, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
 import { fail, Fault, notForCompute } from '../fault.js';

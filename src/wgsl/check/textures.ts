@@ -1,7 +1,7 @@
 // The texture built-ins. Those that the IR lacks are written in terms of `textureSampleLevel`.
-import type { BuiltinName } from '../../ir/builtins.js';
 import type { Span } from '../../ir/errors.js';
 import type { TextureOperation, TextureRole } from '../../ir/nodes.js';
+import type { BuiltinName } from '../../ir/signatures.js';
 import { scalarType, vectorType, VOID, type TextureType } from '../../ir/types.js';
 import { fail } from '../fault.js';
 import { construct } from './constructors.js';
@@ -10,13 +10,12 @@ import { constantOf, convert, nodeOf, requireStage } from './operands.js';
 import { noOverload, operate } from './operations.js';
 import { converts, F32, I32, kindOf, U32, type Kind, type WgslType } from './types.js';
 
-export const TEXTURE_BUILTIN =
-  /^texture(Load|Store|Dimensions|NumLayers|NumLevels|Gather|Sample(Level|Grad|BaseClampToEdge))$/;
+export { textureType } from './texture-types.js';
 
 type Operation = TextureOperation | 'SampleGrad' | 'SampleBaseClampToEdge';
 type Role = TextureRole | 'gradient';
 
-/** The roles of a built-in's arguments, or `undefined` if it does not take this texture. */
+/** The roles of a built-in's arguments, or `undefined` unless it is one that takes this texture. */
 function rolesOf(operation: Operation, { dimension, storage, kind }: TextureType, count: number): Role[] | undefined {
   const place: Role[] = dimension === '2d_array' ? ['coords', 'layer'] : ['coords'];
   const sampling: Role[] = ['texture', 'sampler', ...place];

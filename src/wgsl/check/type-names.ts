@@ -1,16 +1,7 @@
 // Turns the name of a type, with its template arguments, into the type.
 import type { Span } from '../../ir/errors.js';
 import { sizeOf } from '../../ir/layout.js';
-import { formatInfo, STORAGE_FORMATS, type StorageFormat } from '../../ir/texture-formats.js';
-import {
-  scalarType,
-  vectorType,
-  type Access,
-  type AddressSpace,
-  type PointerType,
-  type TextureDimension,
-  type TextureType,
-} from '../../ir/types.js';
+import { scalarType, vectorType, type Access, type AddressSpace, type PointerType } from '../../ir/types.js';
 import { fail, unsupported } from '../fault.js';
 import { checkLimit, MAX_TYPE_BYTES, MAX_TYPE_DEPTH } from '../limits.js';
 import type { Expression, Name } from '../syntax/tree.js';
@@ -31,11 +22,6 @@ import {
 } from './types.js';
 
 const VECTOR_OR_MATRIX = /^(?:vec([234])([iufh]?)|mat([234])x([234])([fh]?))$/;
-const TEXTURE = /^texture_(storage_)?(1d|2d|2d_array|3d)$/;
-const UNSUPPORTED_TYPE =
-  /^(texture_((depth_)?(cube(_array)?|multisampled_2d)|depth_2d(_array)?|external)|sampler_comparison|buffer)$/;
-const OPTIONAL_FORMAT = /^((r|rg|rgba)(8|16)(unorm|snorm|uint|sint)|(r|rg)16float|rgb10a2(uint|unorm)|rg11b10ufloat)$/;
-const ACCESS_MODES: readonly Access[] = ['read', 'write', 'read_write'];
 const NUMBER_KINDS: readonly Kind[] = ['f32', 'i32', 'u32'];
 
 /** What each address space cannot hold. */
@@ -48,13 +34,18 @@ const FORBIDDEN_TRAITS: Readonly<Record<AddressSpace, number>> = {
 };
 
 /** The word that an expression is, unless it is anything more or a declaration shadows it. */
-function enumerantName(context: Context, expression: Expression): string {
+export function enumerantName(context: Context, expression: Expression): string {
   return expression.kind === 'name' && !expression.template && !context.declarationOf(expression)
     ? expression.name
     : '';
 }
 
-function enumerant<T extends string>(context: Context, expression: Expression, choices: readonly T[], what: string): T {
+export function enumerant<T extends string>(
+  context: Context,
+  expression: Expression,
+  choices: readonly T[],
+  what: string,
+): T {
   const name = enumerantName(context, expression) as T;
   return choices.includes(name) ? name : fail(`expected ${what}`, expression.span);
 }
@@ -104,20 +95,6 @@ function arrayType(context: Context, [elementName, countExpression]: readonly Ex
   return checkTypeLimits({ ...array, countedBy }, span);
 }
 
-function storageTexture(
-  context: Context,
-  dimension: TextureDimension,
-  [formatName, accessName]: readonly Expression[],
-): TextureType {
-  const name = enumerantName(context, formatName);
-  const access = enumerant(context, accessName, ACCESS_MODES, 'an access mode');
-  if (OPTIONAL_FORMAT.test(name) && !STORAGE_FORMATS.includes(name as StorageFormat)) {
-    unsupported(`the texel format '${name}'`, formatName.span);
-  }
-  const format = enumerant(context, formatName, STORAGE_FORMATS, 'a texel format');
-  return { form: 'texture', dimension, kind: formatInfo(format).kind, storage: { format, access } };
-}
-
 /** `vec3` or `mat2x2` with the given element, or `undefined` for any other name. */
 export function shapeOf(name: string, kind: Kind): WgslType | undefined {
   const [found, size, , columns, rows] = VECTOR_OR_MATRIX.exec(name) ?? [];
@@ -125,47 +102,45 @@ export function shapeOf(name: string, kind: Kind): WgslType | undefined {
   return size ? vectorType(kind, Number(size)) : { form: 'matrix', kind, columns: Number(columns), rows: Number(rows) };
 }
 
-/** The predeclared type of this name, if there is one. */
-export function predeclaredType(context: Context, { name, template = [], span }: Name): WgslType | undefined {
-  const takes = (least: number, most = least): readonly Expression[] => {
-    if (template.length >= least && template.length <= most) return template;
-    return fail(
-      `'${name}' takes ${least}${most > least ? ` or ${most}` : ''} template argument${most === 1 ? '' : 's'}`,
-      span,
-    );
-  };
-  const elementKind = <K extends Kind>(choices: readonly Kind[]): K => {
-    const element = resolveType(context, takes(1)[0]);
-    if (element.form === 'scalar' && choices.includes(element.kind)) return element.kind as K;
-    return fail(`'${name}' cannot hold ${quote(element)}`, template[0].span);
-  };
+export function templateOf({ name, template = [], span }: Name, least: number, most = least): readonly Expression[] {
+  if (template.length >= least && template.length <= most) return template;
+  fail(`'${name}' takes ${least}${most > least ? ` or ${most}` : ''} template argument${most === 1 ? '' : 's'}`, span);
+}
 
+/** The kind of the scalar type that is a name's one template argument. */
+export function elementKind<K extends Kind>(context: Context, node: Name, choices: readonly K[]): K {
+  const [argument] = templateOf(node, 1);
+  const element = resolveType(context, argument);
+  if (element.form === 'scalar' && choices.includes(element.kind as K)) return element.kind as K;
+  fail(`'${node.name}' cannot hold ${quote(element)}`, argument.span);
+}
+
+/** The predeclared type of this name, if there is one. */
+export function predeclaredType(context: Context, node: Name): WgslType | undefined {
+  const { name, span } = node;
   if (name === 'bool' || name === 'sampler' || NUMBER_KINDS.includes(name as Kind)) {
-    takes(0);
+    templateOf(node, 0);
     return name === 'sampler' ? { form: name } : scalarType(name as Kind);
   }
   const shape = VECTOR_OR_MATRIX.exec(name);
   const suffix = shape?.[2] ?? shape?.[5];
   if (name === 'f16' || suffix === 'h') context.needsExtension('f16', 'f16', span);
-  if (suffix) takes(0);
+  if (suffix) templateOf(node, 0);
   if (shape)
     return shapeOf(
       name,
-      suffix ? (`${suffix}32` as Kind) : elementKind(shape[1] ? [...NUMBER_KINDS, 'bool'] : ['f32']),
+      suffix
+        ? (`${suffix}32` as Kind)
+        : elementKind<Kind>(context, node, shape[1] ? [...NUMBER_KINDS, 'bool'] : ['f32']),
     );
-  if (name === 'array') return arrayType(context, takes(1, 2), span);
-  if (name === 'atomic') return { form: name, kind: elementKind(['i32', 'u32']) };
+  if (name === 'array') return arrayType(context, templateOf(node, 1, 2), span);
+  if (name === 'atomic') return { form: name, kind: elementKind(context, node, ['i32', 'u32']) };
   if (name === 'ptr') {
-    const [space, target, access] = takes(2, 3);
+    const [space, target, access] = templateOf(node, 2, 3);
     return pointerType(context, resolveType(context, target), span, space, access);
   }
-  if (UNSUPPORTED_TYPE.test(name)) unsupported(`'${name}'`, span);
-  const texture = TEXTURE.exec(name);
-  if (!texture) return undefined;
-  const dimension = texture[2] as TextureDimension;
-  return texture[1]
-    ? storageTexture(context, dimension, takes(2))
-    : { form: 'texture', dimension, kind: elementKind(NUMBER_KINDS) };
+  if (name === 'sampler_comparison' || name === 'buffer') unsupported(`'${name}'`, span);
+  return name.startsWith('texture_') ? context.part('textures').textureType(context, node) : undefined;
 }
 
 export function resolveType(context: Context, expression: Expression): WgslType {

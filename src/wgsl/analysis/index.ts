@@ -1,0 +1,2 @@
+export { checkAliasing } from './aliasing.js';
+export { checkUniformity } from './uniformity.js';
