@@ -14,7 +14,3 @@ export function swapRedAndBlue(bytes: Uint8Array): Uint8Array {
   }
   return bytes;
 }
-
-export function supportsReadWrite(format: StorageFormat, features: GPUSupportedFeatures): boolean {
-  return format.startsWith('r32') || (features.has('texture-formats-tier2') && !/^rg32|snorm/.test(format));
-}

@@ -8,13 +8,11 @@ import type {
   TextureBinding,
 } from '../../core/backend.js';
 import { textureArgument, walkProgram, type Global, type Program } from '../../ir/nodes.js';
-import { specialiseCalls } from '../../ir/passes/specialise-calls.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Folding } from './folding.js';
-import { checkLimits } from './limits.js';
 import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
 import type { Context, WebGpuTexture } from './resources.js';
-import { generateShader, GRID_NAME, type Shader } from './wgsl/index.js';
+import { exposeResources, generateShader, GRID_NAME, type Shader } from './wgsl/index.js';
 
 /** One form of a kernel. The rarer ones, and the code that makes them, load at the first dispatch that needs them. */
 interface Variant {
@@ -27,35 +25,23 @@ interface Variant {
 }
 
 function sampledTextures(program: Program): Global[] {
-  if (!program.globals.some(({ type }) => type.form === 'sampler')) return [];
   const textures = new Set<Global>();
-  walkProgram(specialiseCalls(program), (node) => {
+  walkProgram(program, (node) => {
     if (node.op === 'texture' && node.roles.includes('sampler'))
       textures.add(textureArgument(node, 'texture') as Global);
   });
   return [...textures];
 }
 
-/** Why the source would go wrong if the device were given it as written. */
-function obstacleToSource({ globals, source }: Program): string | undefined {
-  for (const { type } of globals) {
-    if (type.form === 'texture' && type.storage?.format === 'bgra8unorm') return 'it stores to bgra8unorm';
-    // Safari runs nothing if the array's size is an override, and the IR no longer says whether it was.
-    const isWorkgroupArray = type.form === 'pointer' && type.space === 'workgroup' && type.target.form === 'array';
-    if (isWorkgroupArray && /\boverride\b/.test(source)) return 'an override may size a workgroup array';
-  }
-}
-
 export async function compileKernel(
   context: Context,
-  program: Program,
+  original: Program,
   options: CompileOptions,
 ): Promise<DeviceKernel> {
   const { device } = context;
-  checkLimits(program, device);
-  const { unchecked, constants } = options;
-  const bound = program.globals.filter(({ slot }) => slot);
-  const globalsByName = new Map(bound.map((global) => [global.name, global]));
+  const { unchecked } = options;
+  let program = await exposeResources(original);
+  const globalsByName = new Map(original.globals.map((global) => [global.name, global]));
   const sampled = sampledTextures(program);
   // A filtering sampler may not meet an integer texture, and few browsers can sample a 1D one in a compute shader.
   const alwaysFilters = sampled.some(
@@ -99,21 +85,17 @@ export async function compileKernel(
   }
 
   if (unchecked && !alwaysFilters) {
-    const source = {
-      code: program.source.replace(/^\uFEFF/, ''),
-      entryPoint: program.entry.name,
-      globals: bound,
-      constants,
-    };
-    const obstacle =
-      obstacleToSource(program) ??
-      (await build(false, false, source).then(
-        () => '',
-        (error: Error) => error.message,
-      ));
-    if (obstacle) notes.push(`The source is printed afresh, with no bounds checks, since ${obstacle}`);
+    const { buildAsWritten } = await import('./as-written.js');
+    notes.push(...(await buildAsWritten(original, options, (shader) => build(false, false, shader))));
   }
-  if (!variants.size) await build(alwaysFilters, false);
+  if (!variants.size) {
+    await build(alwaysFilters, false).catch(async () => {
+      const { checkLimits, simplify } = await import('./refusals.js');
+      checkLimits(program, device);
+      program = simplify(program);
+      await build(alwaysFilters, false);
+    });
+  }
 
   return {
     dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {

@@ -139,7 +139,7 @@ export class Queue {
     const audited = this.runAudit();
     const commands = this.commands();
     const idle = this.idleReadBuffers;
-    const size = byteLength > LARGEST_POOLED_READ ? byteLength : 2 ** (32 - Math.clz32((byteLength - 1) | 255));
+    const size = byteLength > LARGEST_POOLED_READ ? byteLength : 2 ** Math.ceil(Math.log2(byteLength || 4));
     const found = idle.findIndex((buffer) => buffer.size === size);
     const [target] =
       found < 0

@@ -1,7 +1,7 @@
 // What every pass is built on: copying a function while a rule replaces some of its instructions.
 import type { Operation } from '../builtins.js';
 import type { Span } from '../errors.js';
-import type { Block, Constant, Func, Instruction, Program, Value } from '../nodes.js';
+import type { Block, Constant, Func, Global, Instruction, Program, Value } from '../nodes.js';
 import { scalarType, type ScalarType, type Type } from '../types.js';
 
 export const U32: ScalarType = { form: 'scalar', kind: 'u32' };
@@ -86,4 +86,10 @@ export function rewriteProgram(program: Program, rule: Rule, values = new Map<Va
     return rewritten;
   };
   return { ...program, functions: program.functions.map(copy), entry: copy(program.entry) };
+}
+
+export function replaceGlobals(program: Program, replace: (global: Global, index: number) => Global): Program {
+  const globals = program.globals.map(replace);
+  const values = new Map<Value, Value>(program.globals.map((global, index) => [global, globals[index]]));
+  return { ...rewriteProgram(program, () => undefined, values), globals };
 }

@@ -5,6 +5,8 @@ import { partCount, type Type } from '../types.js';
 
 const UNBOUNDED = 2 ** 32 - 1;
 const LARGEST_I32 = 2 ** 31 - 1;
+/** Keeps the time linear where thousands of conditions test one value. */
+const MOST_CONDITIONS_WEIGHED = 8;
 
 /** What is known of a value. Two with the same `identity` are equal. */
 interface Knowledge {
@@ -61,9 +63,13 @@ export function findSafeIndices(program: Program): Set<Instruction> {
     return known.get(value)!;
   }
 
+  function ceilingsOf(identity: Knowledge['identity']): Knowledge[] {
+    return ceilings.get(identity)?.slice(-MOST_CONDITIONS_WEIGHED) ?? [];
+  }
+
   function mostOf(value: Value): number {
     const { identity, most } = about(value);
-    return (ceilings.get(identity) ?? []).reduce((least, bound) => Math.min(least, Math.max(bound.most - 1, 0)), most);
+    return ceilingsOf(identity).reduce((least, bound) => Math.min(least, Math.max(bound.most - 1, 0)), most);
   }
 
   function learn(node: Instruction): Knowledge | undefined {
@@ -82,7 +88,7 @@ export function findSafeIndices(program: Program): Set<Instruction> {
     }
     if (node.op !== 'access' && node.op !== 'extract') return;
     const count = partCount(first.type.form === 'pointer' ? first.type.target : first.type);
-    const bounds = ceilings.get(about(second).identity) ?? [];
+    const bounds = ceilingsOf(about(second).identity);
     // A runtime-sized array has at least one element.
     if (mostOf(second) < (count || 1) || bounds.some(({ identity }) => identity === lengthOf(first))) safe.add(node);
     if (second.op !== 'constant') return;

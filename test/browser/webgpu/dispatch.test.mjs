@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { forEachBackend, useEngine } from '../../support/backends.mjs';
-import { callsOf, leastDevice, rejection, withEngine } from './support.mjs';
+import { callsOf, leastDevice, patched, rejection, withEngine } from './support.mjs';
 
 /** Counts invocations, sums their ids, and notes `num_workgroups`. */
 function census(size, barrier = '') {
@@ -40,28 +40,31 @@ describe('WebGPU dispatches', () => {
         );
       });
 
-      it('reads a tightly packed uniform without asking the browser for that layout', async () => {
-        const kernel = await context.engine.kernel(`
+      it('reads a tightly packed uniform in a browser that refuses that layout', async () => {
+        const source = `
           @group(0) @binding(0) var<uniform> weights: array<u32, 3>;
           @group(0) @binding(1) var<storage, read_write> sum: u32;
-          @compute @workgroup_size(1) fn main() { for (var i = 0; i < 4; i++) { sum += weights[i]; } }`);
+          @compute @workgroup_size(1) fn main() { for (var i = 0; i < 4; i++) { sum += weights[i]; } }`;
+        const refuse = (original, { code }) => original({ code: code.includes('<uniform> weights') ? '!' : code });
+        const kernel = await patched(GPUDevice.prototype, 'createShaderModule', refuse, () =>
+          context.engine.kernel(source),
+        );
         const sum = context.engine.buffer(new Uint32Array(1));
         kernel.dispatch({ sum, weights: [1, 2, 4] }, { threads: 1 });
         kernel.dispatch({ sum, weights: context.engine.buffer(new Uint32Array([8, 16, 32, 64])) }, { threads: 1 });
         expect([...(await sum.read())]).to.deep.equal([63]);
-        expect(kernel.explain().passes[0].code).not.to.include('var<uniform>');
       });
 
       it('takes the first true branch of a long chain of else if', async () => {
-        const branches = Array.from({ length: 30 }, (_, n) => `if id.x <= ${n} && id.y == 0 { out[id.x] += ${n}; }`);
+        const branches = Array.from({ length: 70 }, (_, n) => `if id.x <= ${n} { out[id.x] += ${n}; }`);
         const kernel = await context.engine.kernel(`
           @group(0) @binding(0) var<storage, read_write> out: array<u32>;
           @compute @workgroup_size(8) fn main(@builtin(global_invocation_id) id: vec3u) {
-            ${branches.join(' else ')} else { out[id.x] += 30; }
+            ${branches.join(' else ')} else { out[id.x] += 70; }
           }`);
-        const out = context.engine.buffer(new Uint32Array(31));
-        kernel.dispatch({ out }, { threads: 31 });
-        expect([...(await out.read())]).to.deep.equal([...Array(31).keys()]);
+        const out = context.engine.buffer(new Uint32Array(71));
+        kernel.dispatch({ out }, { threads: 71 });
+        expect([...(await out.read())]).to.deep.equal([...Array(71).keys()]);
       });
 
       it('runs more than 65,535 workgroups along each axis', async () => {

@@ -105,6 +105,28 @@ describe('WebGPU textures', () => {
           expect(error.message).to.include('read_write access to rgba8uint');
         }, leastDevice));
 
+      it('either runs read_write access to each format or calls it unsupported', async () => {
+        for (const format of STORAGE_FORMATS) {
+          const kernel = await context.engine
+            .kernel(
+              `@group(0) @binding(0) var row: texture_storage_1d<${format}, read_write>;
+              @compute @workgroup_size(1) fn main() { textureStore(row, 1, textureLoad(row, 0)); }`,
+            )
+            .catch((error) => error);
+          if (kernel instanceof Error) {
+            expect(kernel.code, format).to.equal('unsupported');
+            expect(kernel.message).to.include(`read_write access to ${format}`);
+            continue;
+          }
+          const row = context.engine.texture({ width: 2, dimension: '1d', format });
+          const data = await row.read();
+          data.set(storedTexel(format));
+          row.write(data);
+          kernel.dispatch({ row }, { threads: 1 });
+          expect([...(await row.read())], format).to.deep.equal([...storedTexel(format), ...storedTexel(format)]);
+        }
+      });
+
       it('makes one mip level from another', async () => {
         const kernel = await context.engine.kernel(`
           @group(0) @binding(0) var fine: texture_2d<f32>;

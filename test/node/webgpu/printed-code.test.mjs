@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { generateShader } from '../../../src/backends/webgpu/wgsl/index.js';
+import { simplify } from '../../../src/backends/webgpu/refusals.js';
+import { exposeResources, generateShader } from '../../../src/backends/webgpu/wgsl/index.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
 import { cases } from '../../cases/index.mjs';
 import { useTint } from './dawn.mjs';
@@ -13,7 +14,9 @@ function kernel(body, declarations = '') {
     fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) { ${body} }`;
 }
 
-const print = (source, options) => generateShader(compileWgsl(source, options)).code;
+async function print(source, options) {
+  return generateShader(await exposeResources(compileWgsl(source, options))).code;
+}
 
 const CONSTANTS_THAT_WERE_VARIABLES = {
   'a zero divisor': 'let z = 0u; out[0] = id.x / z + id.x % z; out[1] = (id / vec3(z)).y;',
@@ -67,9 +70,6 @@ const AWKWARD = {
     'out[0] = find(); for (; true;) { if pick > 1 { return; } }',
     'fn find() -> u32 { var i = 0u; while true { i++; if i > pick { return i; } } return 0; }',
   ),
-  'a long chain of else if': kernel(
-    Array.from({ length: 100 }, (_, n) => `if id.x == ${n} && pick > 1 { out[0] = ${n}; }`).join(' else '),
-  ),
   'a long sum': kernel(`out[0] = ${Array(300).fill('id.x').join(' + ')};`),
 };
 
@@ -78,7 +78,7 @@ describe('the WGSL that the WebGPU backend prints', () => {
 
   async function expectValid(source, options) {
     expect(await tint(source), 'the source').to.equal(undefined);
-    expect(await tint(print(source, options))).to.equal(undefined);
+    expect(await tint(await print(source, options))).to.equal(undefined);
   }
 
   for (const [group, members] of Object.entries(cases)) {
@@ -101,28 +101,45 @@ describe('the WGSL that the WebGPU backend prints', () => {
     it(`is valid with ${name}`, () => expectValid(source));
   }
 
-  it('gives every variable an initialiser and every workgroup array a literal size', () => {
+  it('gives every variable an initialiser and every workgroup array a literal size', async () => {
     const declarations = 'override n = 4u; var<workgroup> tile: array<u32, n * 2>;';
-    const code = print(kernel('loop { var x: u32; x++; tile[x] = x; break; }', declarations), { constants: { n: 5 } });
+    const code = await print(kernel('loop { var x: u32; x++; tile[x] = x; break; }', declarations), {
+      constants: { n: 5 },
+    });
     expect(code).to.match(/var x_\d+ = /);
     expect(code).to.include('array<u32, 10>').and.not.include('override');
   });
 
-  it('keeps a counted loop as a for loop, which Tint can prove finite', () => {
-    expect(print(kernel('for (var i = 0u; i < 4; i++) { out[i] = i; }'))).to.match(
+  it('keeps a counted loop as a for loop, which Tint can prove finite', async () => {
+    expect(await print(kernel('for (var i = 0u; i < 4; i++) { out[i] = i; }'))).to.match(
       /for \(var (i_\d+) = 0u; ; \1 = \(\1 \+ 1u\)\) \{\s+if \(\1 < 4u\)/,
     );
   });
 
-  it('refuses calls whose pointers would multiply without end', () => {
+  it('refuses calls whose pointers would multiply without end', async () => {
     const levels = Array.from({ length: 12 }, (_, n) => n + 1);
     const declarations = levels.map(
       (n) => `struct S${n} { a: S${n - 1}, b: S${n - 1} }
         fn f${n}(p: ptr<private, S${n}>) { f${n - 1}(&p.a); f${n - 1}(&p.b); }`,
     );
     const base = 'alias S0 = u32; fn f0(p: ptr<private, S0>) { *p = 1; } var<private> tree: S12;';
-    expect(() => print(kernel('f12(&tree);', base + declarations.join('\n'))))
-      .to.throw(/too many different pointers/)
-      .with.property('code', 'limit');
+    const error = await print(kernel('f12(&tree);', base + declarations.join('\n'))).catch((reason) => reason);
+    expect(error).to.include({ code: 'limit' });
+    expect(error.message).to.include('too many different pointers');
+  });
+
+  it("can be simplified so that a chain of else if stays within Tint's nesting, and stays uniform", async () => {
+    const links = Array.from({ length: 100 }, (_, n) => `if group.x == ${n} && pick > 1 { workgroupBarrier(); }`);
+    const program = compileWgsl(kernel(`${links.join(' else ')} workgroupBarrier();`));
+    expect(await tint(generateShader(simplify(program)).code)).to.equal(undefined);
+  });
+
+  it('can be simplified so that only uniforms with the 16-byte layout remain uniforms', () => {
+    const declarations = `struct One { n: u32 } struct Tight { a: One, b: u32 } struct Roomy { a: One, @align(16) b: u32 }
+      @group(1) @binding(0) var<uniform> packed: array<u32, 4>;
+      @group(1) @binding(1) var<uniform> tight: Tight;
+      @group(1) @binding(2) var<uniform> roomy: array<Roomy, 2>;`;
+    const { globals } = simplify(compileWgsl(kernel('out[0] = packed[0] + tight.b + roomy[0].b;', declarations)));
+    expect(globals.slice(0, 3).map(({ type }) => type.space)).to.deep.equal(['storage', 'storage', 'uniform']);
   });
 });

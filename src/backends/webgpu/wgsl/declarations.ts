@@ -1,6 +1,6 @@
 // Names, types and constants as WGSL text, and the module-scope declarations that they need.
 import { alignOf, roundUp, sizeOf } from '../../../ir/layout.js';
-import type { Global } from '../../../ir/nodes.js';
+import type { Constant, Global } from '../../../ir/nodes.js';
 import { partCount, partType, scalarCount, typeName, type StructType, type Type } from '../../../ir/types.js';
 import { deviceFormat } from '../formats.js';
 
@@ -41,11 +41,14 @@ export class Declarations {
   }
 
   /** An array or struct is declared once, however often it is used. */
-  constant(type: Type, values: readonly number[]): string {
-    const text = this.literal(type, values);
-    if (type.form !== 'array' && type.form !== 'struct') return text;
-    if (!this.names.has(text)) this.lines.push(`const ${this.name(text, 'constant')} = ${text};`);
-    return this.name(text);
+  constant(constant: Constant): string {
+    const { type, values } = constant;
+    if (type.form !== 'array' && type.form !== 'struct') return this.literal(type, values);
+    if (!this.names.has(constant)) {
+      const text = this.literal(type, values);
+      this.lines.push(`const ${this.name(constant, 'constant')} = ${text};`);
+    }
+    return this.name(constant);
   }
 
   global(global: Global): void {
@@ -58,7 +61,7 @@ export class Declarations {
     this.lines.push(`${attributes}var${space} ${this.name(global, global.name)}: ${stored}${start};`);
   }
 
-  private literal(type: Type, values: readonly number[]): string {
+  literal(type: Type, values: readonly number[]): string {
     if (type.form === 'scalar') {
       const [value = 0] = values;
       if (type.kind === 'bool') return `${!!value}`;

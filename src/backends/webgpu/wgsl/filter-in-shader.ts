@@ -1,7 +1,7 @@
 // Sampling by `textureLoad` and arithmetic, for textures that the device will not sample.
 import type { BytesBinding, SamplerState } from '../../../core/backend.js';
-import { textureArgument, type Func, type Global, type Program, type Value } from '../../../ir/nodes.js';
-import { constant, rewriteProgram } from '../../../ir/passes/rewrite.js';
+import { textureArgument, type Func, type Program } from '../../../ir/nodes.js';
+import { constant, replaceGlobals, rewriteProgram } from '../../../ir/passes/rewrite.js';
 import { scalarType, typeName, vectorType, type TextureType, type Type } from '../../../ir/types.js';
 
 /** Column 0 has the address modes and the mipmap filter. Column 1 has the other filters and the range of levels. */
@@ -73,45 +73,37 @@ fn SampleLevel${suffix}(${place}, level: f32) -> vec4f {
 
 /** Each sampler becomes a uniform of the same name, which `samplerAsUniform` fills. It needs `specialiseCalls` first. */
 export function filterInShader(source: Program): { program: Program; helpers: string } {
-  const uniforms = new Map<Value, Value>();
-  const globals = source.globals.map((global): Global => {
-    if (global.type.form !== 'sampler') return global;
-    const uniform: Global = { ...global, type: { form: 'pointer', space: 'uniform', access: 'read', target: STATE } };
-    uniforms.set(global, uniform);
-    return uniform;
-  });
-  const helpers = new Set([WRAP]);
-  const program = rewriteProgram(
-    source,
-    (node, code) => {
-      if (node.op !== 'texture' || !node.roles.includes('sampler')) return;
-      const [texture, sampler, layer, coords, offset, level, component] = (
-        ['texture', 'sampler', 'layer', 'coords', 'offset', 'level', 'component'] as const
-      ).map((role) => textureArgument(node, role));
-      const type = texture!.type as TextureType;
-      const suffix = type.dimension + type.kind;
-      helpers.add(helpersFor(type, suffix));
-      const axes = parseInt(type.dimension);
-      const args = [
-        texture!,
-        code.add('load', STATE, [sampler!]),
-        layer
-          ? code.unsigned(code.compute('max', layer.type, layer, constant(layer.type)))
-          : constant(scalarType('u32')),
-        coords!,
-        offset ?? constant(axes > 1 ? vectorType('i32', axes) : scalarType('i32')),
-        level ?? code.unsigned(component!),
-      ];
-      const callee: Func = {
-        name: node.operation + suffix,
-        parameters: [],
-        result: node.type,
-        body: [],
-        span: node.span,
-      };
-      return code.add('call', node.type, args, { callee });
-    },
-    uniforms,
+  const withUniforms = replaceGlobals(source, (global) =>
+    global.type.form === 'sampler'
+      ? { ...global, type: { form: 'pointer', space: 'uniform', access: 'read', target: STATE } }
+      : global,
   );
-  return { program: { ...program, globals }, helpers: [...helpers].join('\n') };
+  const helpers = new Set([WRAP]);
+  const program = rewriteProgram(withUniforms, (node, code) => {
+    if (node.op !== 'texture' || !node.roles.includes('sampler')) return;
+    const [texture, sampler, layer, coords, offset, level, component] = (
+      ['texture', 'sampler', 'layer', 'coords', 'offset', 'level', 'component'] as const
+    ).map((role) => textureArgument(node, role));
+    const type = texture!.type as TextureType;
+    const suffix = type.dimension + type.kind;
+    helpers.add(helpersFor(type, suffix));
+    const axes = parseInt(type.dimension);
+    const args = [
+      texture!,
+      code.add('load', STATE, [sampler!]),
+      layer ? code.unsigned(code.compute('max', layer.type, layer, constant(layer.type))) : constant(scalarType('u32')),
+      coords!,
+      offset ?? constant(axes > 1 ? vectorType('i32', axes) : scalarType('i32')),
+      level ?? code.unsigned(component!),
+    ];
+    const callee: Func = {
+      name: node.operation + suffix,
+      parameters: [],
+      result: node.type,
+      body: [],
+      span: node.span,
+    };
+    return code.add('call', node.type, args, { callee });
+  });
+  return { program, helpers: [...helpers].join('\n') };
 }

@@ -1,10 +1,8 @@
 // From the IR to a WGSL module.
 import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
-import { specialiseCalls } from '../../../ir/passes/specialise-calls.js';
+import { replaceGlobals } from '../../../ir/passes/rewrite.js';
 import { typeName, type Type } from '../../../ir/types.js';
-import { assignBindings } from './assign-bindings.js';
-import { flattenElseChains } from './flatten-else-chains.js';
 import { hideConstants } from './hide-constants.js';
 import { inputDeclaration, printProgram, type PrintedProgram } from './print.js';
 
@@ -59,14 +57,21 @@ function mayBeRagged(program: Program): boolean {
   return program.workgroupSize.some((size) => size > 1) && !hasBarriers(program);
 }
 
+/** What `generateShader` needs first: that each access can see the variable behind it. */
+export async function exposeResources(program: Program): Promise<Program> {
+  const passesResources = program.functions.some(({ parameters }) =>
+    parameters.some(({ type }) => ['pointer', 'texture', 'sampler'].includes(type.form)),
+  );
+  return passesResources ? (await import('../../../ir/passes/specialise-calls.js')).specialiseCalls(program) : program;
+}
+
 export function generateShader(source: Program, { unchecked, filterInShader, launch }: GenerateOptions = {}): Shader {
-  // First, since the passes after it must see the resource behind each parameter.
-  let program = specialiseCalls(source);
-  if (!unchecked) program = guardBounds(program);
+  let program = unchecked ? source : guardBounds(source);
   const filtered = filterInShader?.(program);
   // After the passes that add arithmetic on constants.
   program = hideConstants(filtered?.program ?? program);
-  program = assignBindings(flattenElseChains(program));
+  // In group 0, the source's own numbers meet no limit of the device.
+  program = replaceGlobals(program, (global, binding) => ({ ...global, slot: global.slot && { group: 0, binding } }));
 
   const kernel = printProgram(program);
   const isRagged = mayBeRagged(program);

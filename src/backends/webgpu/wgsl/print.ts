@@ -58,7 +58,7 @@ export function printProgram(program: Program): PrintedProgram {
   function text(value: Value): string {
     const inlined = waiting.get(value);
     if (waiting.delete(value)) return inlined!;
-    if (value.op === 'constant') return declarations.constant(value.type, value.values);
+    if (value.op === 'constant') return declarations.constant(value);
     if (value.op === 'access') return part(value.args);
     if (value.op === 'parameter' && value.type.form === 'pointer') return `(*${nameOf(value)})`;
     if (value.op !== 'input') return nameOf(value);
@@ -165,7 +165,7 @@ export function printProgram(program: Program): PrintedProgram {
       case 'switch':
         statement(`switch ${text(first)} {`);
         for (const { selectors, isDefault, body } of node.cases) {
-          const labels = selectors.map((selector) => declarations.constant(first.type, [selector]));
+          const labels = selectors.map((selector) => declarations.literal(first.type, [selector]));
           lines.push(`case ${[...labels, ...(isDefault ? ['default'] : [])].join(', ')} {`);
           append(body);
           lines.push('}');

@@ -1,9 +1,16 @@
+// What to do when the device refuses a kernel. It loads only then, so that most visitors never download it.
 import { sourceError } from '../../ir/errors.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
 import type { Global, Program } from '../../ir/nodes.js';
-import { supportsReadWrite } from './formats.js';
+import type { StorageFormat } from '../../ir/texture-formats.js';
+import { flattenElseChains } from './wgsl/flatten-else-chains.js';
+import { uniformsAsStorage } from './wgsl/uniforms-as-storage.js';
 
 type Limit = Exclude<keyof GPUSupportedLimits, '__brand'>;
+
+function supportsReadWrite(format: StorageFormat, features: GPUSupportedFeatures): boolean {
+  return format.startsWith('r32') || (features.has('texture-formats-tier2') && !/^rg32|snorm/.test(format));
+}
 
 /** The limit that a variable counts towards, and by how much. */
 function demandOf({ type }: Global): [Limit, number] | undefined {
@@ -43,4 +50,9 @@ export function checkLimits(program: Program, { limits, features }: GPUDevice): 
       refuse(`this WebGPU device has no read_write access to ${type.storage.format} textures`, global);
     }
   }
+}
+
+/** The same program, without what a WGSL compiler is known to refuse although it is valid. */
+export function simplify(program: Program): Program {
+  return uniformsAsStorage(flattenElseChains(program));
 }

@@ -1,6 +1,6 @@
 import { roundUp, sizeOf, strideOf } from '../../../ir/layout.js';
-import type { Global, Program } from '../../../ir/nodes.js';
-import { rewriteProgram } from '../../../ir/passes/rewrite.js';
+import type { Program } from '../../../ir/nodes.js';
+import { replaceGlobals } from '../../../ir/passes/rewrite.js';
 import type { Type } from '../../../ir/types.js';
 
 /** Whether a type keeps to the 16-byte rules for uniforms, which only the newest browsers have dropped. */
@@ -14,16 +14,11 @@ function suitsUniform(type: Type): boolean {
   });
 }
 
-/**
- * Puts every binding in group 0, so that the source's numbers meet no limit of the device. A uniform that a browser
- * might refuse becomes read-only storage, which has the same layout and is as uniform.
- */
-export function assignBindings(program: Program): Program {
-  const globals = program.globals.map((global, binding): Global => {
-    const { type, slot } = global;
+/** A uniform that a browser might refuse becomes read-only storage, which has the same layout and is as uniform. */
+export function uniformsAsStorage(program: Program): Program {
+  return replaceGlobals(program, (global) => {
+    const { type } = global;
     const isRefused = type.form === 'pointer' && type.space === 'uniform' && !suitsUniform(type.target);
-    return { ...global, type: isRefused ? { ...type, space: 'storage' } : type, slot: slot && { group: 0, binding } };
+    return isRefused ? { ...global, type: { ...type, space: 'storage' } } : global;
   });
-  const replacements = new Map(program.globals.map((global, index) => [global, globals[index]]));
-  return { ...rewriteProgram(program, () => undefined, replacements), globals };
 }

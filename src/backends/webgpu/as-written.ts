@@ -1,0 +1,30 @@
+import type { CompileOptions } from '../../core/backend.js';
+import type { Program } from '../../ir/nodes.js';
+import type { Shader } from './wgsl/index.js';
+
+/** Why the source would go wrong if the device were given it as written. */
+function obstacleToSource({ globals, source }: Program): string | undefined {
+  for (const { type } of globals) {
+    if (type.form === 'texture' && type.storage?.format === 'bgra8unorm') return 'it stores to bgra8unorm';
+    // Safari runs nothing if the array's size is an override, and the IR no longer says whether it was.
+    const isWorkgroupArray = type.form === 'pointer' && type.space === 'workgroup' && type.target.form === 'array';
+    if (isWorkgroupArray && /\boverride\b/.test(source)) return 'an override may size a workgroup array';
+  }
+}
+
+/** Has `build` compile an unchecked kernel's own source. Gives a note for `explain` if that cannot be done. */
+export async function buildAsWritten(
+  program: Program,
+  { constants }: CompileOptions,
+  build: (shader: Shader) => Promise<unknown>,
+): Promise<string[]> {
+  const code = program.source.replace(/^\uFEFF/, '');
+  const globals = program.globals.filter(({ slot }) => slot);
+  let obstacle = obstacleToSource(program);
+  if (!obstacle) {
+    await build({ code, entryPoint: program.entry.name, globals, constants }).catch(
+      (error: Error) => (obstacle = error.message),
+    );
+  }
+  return obstacle ? [`The source is printed afresh, with no bounds checks, since ${obstacle}`] : [];
+}
