@@ -117,14 +117,20 @@ export interface Explanation {
 export interface DeviceKernel {
   /**
    * A returned promise means that the dispatch needs the host again: the engine gives this backend no further command
-   * until it settles. It may still create resources and compile kernels. A throw or a rejection fails the dispatch.
+   * until it settles. It may still create resources and compile kernels. A throw or a rejection fails the dispatch; with
+   * `'unsupported'` it means that a shader made for these sizes did not link, and the outputs may be half written.
+   *
+   * `fail` reports a failure that shows only once the device has done the work, such as a loop's budget running out.
+   * A backend calls it before any later `read` or `finish` resolves.
    */
-  dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void>;
+  dispatch(bindings: Bindings, size: DispatchSize, fail?: (error: DownlevelError) => void): void | Promise<void>;
   explain(): Explanation;
 }
 
 export interface CompileOptions {
   readonly unchecked: boolean;
+  /** How many iterations an invocation may spend, in all, in loops that are not proved finite. Absent for no bound. */
+  readonly loopBudget?: number;
   /** When false, use the general method alone. Results are the same either way: this is for tests and debugging. */
   readonly shortcuts: boolean;
   /** The caller's `override` values, which the program already has folded in. */
@@ -193,6 +199,11 @@ export interface Backend {
 export interface BackendHooks {
   /** The device has gone. Pending reads and `finish` calls reject with `'lost'`. */
   onLost(error: DownlevelError): void;
+  /**
+   * The device dropped some work, but is alive and will now take smaller steps. Nothing that it has computed since the
+   * last `read` or `finish` that resolved can be trusted. A backend calls this before any later one resolves.
+   */
+  onCorrupt?(error: DownlevelError): void;
   /** A command failed after it had returned. */
   onError(error: DownlevelError): void;
 }
