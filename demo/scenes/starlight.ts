@@ -72,7 +72,7 @@ export class Starlight {
 
     // Haze has the newest positions and the extra layer's colours. Its brightness and cost hardly depend on the count.
     const haze = { ...style, count, color: this.layers * count * SPRITE.stride + COLOR_OFFSET };
-    const hazeSize = pixelsPerUnit * Math.min(3.2 / Math.sqrt(count), 0.22);
+    const hazeSize = pixelsPerUnit * Math.min(4.4 / Math.sqrt(count), 0.22);
     for (const part of isFrugal ? [0.8, 0.4] : [1, 0.7, 0.45, 0.28]) {
       view.points(this.sprites, { ...haze, size: part * hazeSize });
     }
