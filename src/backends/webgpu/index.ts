@@ -29,10 +29,10 @@ export const createBackend: BackendFactory = async (hooks): Promise<Backend> => 
     throw new DownlevelError('unavailable', reason.message);
   });
   const queue = new Queue(device, hooks);
-  const context: Context = { device, queue, bindGroups: new BindGroupCache(device) };
   const { vendor, architecture, description, isFallbackAdapter }: Partial<GPUAdapterInfo> = adapter.info ?? {};
   const name = [vendor, architecture, description].filter(Boolean).join(' ') || 'unnamed WebGPU adapter';
   const softwareRendered = !!isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
+  const context: Context = { device, queue, bindGroups: new BindGroupCache(device), softwareRendered };
   const { limits } = device;
   // Any buffer can be bound whole.
   const maxBufferSize = Math.floor(Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) / 4) * 4;

@@ -24,13 +24,24 @@ interface Variant {
   readonly folding?: Folding;
 }
 
-function sampledTextures(program: Program): Global[] {
+/** The textures that a program reads through a sampler, and whether the device must never do that itself. */
+function findSampling(program: Program, { softwareRendered }: Context): { sampled: Global[]; alwaysFilters: boolean } {
   const textures = new Set<Global>();
+  let alwaysFilters = false;
   walkProgram(program, (node) => {
-    if (node.op === 'texture' && node.roles.includes('sampler'))
-      textures.add(textureArgument(node, 'texture') as Global);
+    if (node.op !== 'texture' || !node.roles.includes('sampler')) return;
+    const texture = textureArgument(node, 'texture') as Global;
+    const { kind, dimension } = texture.type as TextureType;
+    textures.add(texture);
+    // A filtering sampler may not meet an integer texture, few browsers can sample a 1D one in a compute shader, and
+    // SwiftShader adds an offset twice on the coarser of two levels.
+    alwaysFilters ||= kind !== 'f32' || dimension === '1d' || (softwareRendered && node.roles.includes('offset'));
   });
-  return [...textures];
+  return { sampled: [...textures], alwaysFilters };
+}
+
+function startsAtHigherLevel(binding: Binding): boolean {
+  return binding.kind === 'texture' && binding.baseMipLevel > 0 && binding.mipLevelCount > 1;
 }
 
 export async function compileKernel(
@@ -42,11 +53,7 @@ export async function compileKernel(
   const { unchecked } = options;
   let program = await exposeResources(original);
   const globalsByName = new Map(original.globals.map((global) => [global.name, global]));
-  const sampled = sampledTextures(program);
-  // A filtering sampler may not meet an integer texture, and few browsers can sample a 1D one in a compute shader.
-  const alwaysFilters = sampled.some(
-    ({ type }) => (type as TextureType).kind !== 'f32' || (type as TextureType).dimension === '1d',
-  );
+  const { sampled, alwaysFilters } = findSampling(program, context);
   const atRiskOfFloat32 = device.features.has('float32-filterable') ? [] : sampled;
   const variants = new Map<string, Variant>();
   const notes: string[] = [];
@@ -84,6 +91,26 @@ export async function compileKernel(
     else pass.dispatchWorkgroups(groups[0], groups[1], groups[2]);
   }
 
+  function dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
+    const affected = context.softwareRendered ? [...bindings.values()].filter(startsAtHigherLevel) : [];
+    if (affected.length) {
+      return import('./rebase-levels.js').then(({ withRebasedLevels }) =>
+        withRebasedLevels(context, bindings, affected, (rebased) => dispatch(rebased, size)),
+      );
+    }
+    const groups =
+      'threads' in size ? size.threads.map((count, axis) => Math.ceil(count / program.workgroupSize[axis])) : [];
+    const folds = !groups.length || Math.max(...groups) > device.limits.maxComputeWorkgroupsPerDimension;
+    const filters =
+      alwaysFilters ||
+      atRiskOfFloat32.some((global) =>
+        ((bindings.get(global) as TextureBinding).texture as WebGpuTexture).shape.format.endsWith('32float'),
+      );
+    const variant = variants.get(nameOf(filters, folds));
+    if (!variant) return build(filters, folds).then((built) => run(built, bindings, size, groups));
+    run(variant, bindings, size, groups);
+  }
+
   if (unchecked && !alwaysFilters) {
     const { buildAsWritten } = await import('./as-written.js');
     notes.push(...(await buildAsWritten(original, options, (shader) => build(false, false, shader))));
@@ -98,19 +125,7 @@ export async function compileKernel(
   }
 
   return {
-    dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
-      const groups =
-        'threads' in size ? size.threads.map((count, axis) => Math.ceil(count / program.workgroupSize[axis])) : [];
-      const folds = !groups.length || Math.max(...groups) > device.limits.maxComputeWorkgroupsPerDimension;
-      const filters =
-        alwaysFilters ||
-        atRiskOfFloat32.some((global) =>
-          ((bindings.get(global) as TextureBinding).texture as WebGpuTexture).shape.format.endsWith('32float'),
-        );
-      const variant = variants.get(nameOf(filters, folds));
-      if (!variant) return build(filters, folds).then((built) => run(built, bindings, size, groups));
-      run(variant, bindings, size, groups);
-    },
+    dispatch,
     explain: (): Explanation => ({
       passes: [...variants].map(([name, { code }]) => ({ name, code })),
       notes: [...new Set(notes)],

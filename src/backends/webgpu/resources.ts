@@ -13,6 +13,7 @@ export interface Context {
   readonly device: GPUDevice;
   readonly queue: Queue;
   readonly bindGroups: BindGroupCache;
+  readonly softwareRendered: boolean;
   folding?: Promise<Folding>;
 }
 

@@ -127,6 +127,21 @@ describe('WebGPU textures', () => {
         }
       });
 
+      it('counts levels from the start of a view', async () => {
+        const { engine } = context;
+        const kernel = await engine.kernel(`
+          @group(0) @binding(0) var image: texture_2d<u32>;
+          @group(0) @binding(1) var<storage, read_write> out: array<u32>;
+          @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) level: u32) {
+            out[level] = textureLoad(image, vec2(0), level).x;
+          }`);
+        const image = engine.texture({ width: 8, height: 2, mipLevelCount: 4, format: 'r32uint' });
+        for (const mipLevel of [1, 2, 3]) image.write(new Uint32Array(8 >> mipLevel).fill(mipLevel), { mipLevel });
+        const out = engine.buffer(new Uint32Array(4));
+        kernel.dispatch({ image: image.view({ baseMipLevel: 1 }), out }, { threads: 4 });
+        expect([...(await out.read())]).to.deep.equal([1, 2, 3, 0]);
+      });
+
       it('makes one mip level from another', async () => {
         const kernel = await context.engine.kernel(`
           @group(0) @binding(0) var fine: texture_2d<f32>;
@@ -151,12 +166,12 @@ describe('WebGPU textures', () => {
         });
       }
 
-      // SwiftShader's own sampling misplaces an offset near an edge, so the CPU backend is the judge here.
-      it('adds an offset at each level when it filters in the shader', async () => {
+      // SwiftShader's own sampling misplaces an offset between levels, so the CPU backend is the judge here.
+      it('adds an offset once at each level', async () => {
         const call = 'textureSampleLevel(t, s, at.xy, level, vec2(1, -2))';
         const { results } = await sample(reference.engine, '2d', call);
-        const emulated = await withEngine((engine) => sample(engine, '2d', call), leastDevice);
-        results.forEach((value, i) => expect(emulated.results[i], `value ${i}`).to.be.closeTo(value, 1e-4));
+        const actual = await sample(context.engine, '2d', call);
+        results.forEach((value, i) => expect(actual.results[i], `value ${i}`).to.be.closeTo(value, 1e-4));
       });
 
       it('gathers integers through a filtering sampler', async () => {
