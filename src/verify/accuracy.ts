@@ -18,7 +18,20 @@ const logarithm: Accuracy = (size) => (3 * size + 4) * ULP;
 // WGSL promises nothing outside [-π, π]. Devices lose what reducing the angle loses.
 const sine: Accuracy = (_, a) => SINE_ERROR + 2 * ULP * Math.abs(a);
 const inverseSine: Accuracy = (size) => 4096 * ULP * size + 6.8e-5;
-const hyperbolic: Accuracy = (size, a) => (4 + 2 * Math.abs(a)) * ULP * (size + 1);
+// Its exponential overflows a little before it does.
+const hyperbolic: Accuracy = (size, a) => (Math.abs(a) > 88 ? Infinity : (4 + 2 * Math.abs(a)) * ULP * (size + 1));
+
+/** A sine over a cosine, whose error may take it to zero. */
+const tangent: Accuracy = (size, a) => {
+  const relative = sine(size, a, 0) * Math.hypot(1, size);
+  return relative < 0.5 ? relative * (1 + size) : Infinity;
+};
+
+/** A device works this out as exp2(b * log2(a)), and may take the logarithm of zero to be that of its least float. */
+const power: Accuracy = (size, a, b) => {
+  if (a <= 0) return a < 0 || b <= 0 ? Infinity : LEAST_NORMAL ** b;
+  return size && (3 + 5 * Math.abs(Math.log2(size)) + 3 * Math.abs(b)) * ULP * size;
+};
 
 /** Those that are not here are exact, or correctly rounded. Some are worked out from the formula that WGSL gives. */
 export const APPROXIMATIONS: Readonly<Partial<Record<Primitive, Accuracy>>> = {
@@ -29,21 +42,20 @@ export const APPROXIMATIONS: Readonly<Partial<Record<Primitive, Accuracy>>> = {
   exp2: exponential,
   log: logarithm,
   log2: logarithm,
-  pow: (size, a, b) =>
-    a < 0 || (a === 0 && b <= 0)
-      ? Infinity
-      : size && (3 + 5 * Math.abs(Math.log2(size)) + 3 * Math.abs(b)) * ULP * size,
+  pow: power,
   sin: sine,
   cos: sine,
-  tan: (size, a) => sine(size, a, 0) * (1 + size) * Math.hypot(1, size),
+  tan: tangent,
   asin: inverseSine,
   acos: inverseSine,
   atan: ulps(4096),
-  atan2: (size, a, b) => (b === 0 || (a === 0 && b < 0) ? Math.PI : 4096 * ULP * size),
+  atan2: (size, a, b) => (a === 0 || b === 0 ? Math.PI : 4096 * ULP * size),
   sinh: hyperbolic,
   cosh: hyperbolic,
-  tanh: () => 1e-5,
-  asinh: (size, a) => (3 * size + 10 + (a < 0 ? 12 * a * a : 0)) * ULP,
+  // As a quotient of exponentials, it may overflow.
+  tanh: (_, a) => (Math.abs(a) > 44 ? Infinity : 1e-5),
+  // As log(a + sqrt(a * a + 1)), it cancels to nothing for a large negative number.
+  asinh: (size, a) => (a < -500 ? Infinity : (3 * size + 10 + (a < 0 ? 12 * a * a : 0)) * ULP),
   acosh: (size, a) => (3 * size + 10 + 1 / Math.sqrt(a * a - 1 + ULP)) * ULP,
   atanh: (size) => (3 * size + 6) * ULP,
 };

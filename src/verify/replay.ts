@@ -150,7 +150,7 @@ export class Replayer {
     this.turns = 0;
     this.turnLimit = patience * (this.plainTurns + 1000);
     try {
-      await kernel.dispatch(bindings, { threads }, schedule);
+      await kernel.run(bindings, { threads }, schedule);
       return outputs;
     } catch (error) {
       if (error instanceof Runaway) return undefined;

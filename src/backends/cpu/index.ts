@@ -8,7 +8,7 @@ import { CpuBuffer, CpuTexture, MAX_BYTES } from './resources.js';
 
 /** What test mode needs beyond an ordinary backend. */
 export interface ReferenceBackend extends Backend {
-  /** Builds a kernel that reports to a listener, and whose dispatches take a schedule. */
+  /** Builds a kernel that reports to a listener, and that can be run to a schedule. */
   instrument(program: Program, listener: Listener): CpuKernel;
 }
 

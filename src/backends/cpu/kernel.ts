@@ -28,7 +28,11 @@ export class CpuKernel implements DeviceKernel {
     this.interpreter = new Interpreter(program, listener);
   }
 
-  dispatch(bindings: Bindings, size: DispatchSize, { workgroups, localOrder }: Schedule = {}): void | Promise<void> {
+  dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
+    return this.run(bindings, size, {});
+  }
+
+  run(bindings: Bindings, size: DispatchSize, { workgroups, localOrder }: Schedule): void | Promise<void> {
     const { interpreter } = this;
     const threads = this.threadsOf(size);
     const counts = triple((axis) => Math.ceil(threads[axis] / this.program.workgroupSize[axis]));

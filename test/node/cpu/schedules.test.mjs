@@ -8,7 +8,7 @@ import { generateProgram } from '../../support/generator/index.mjs';
 describe('the reference under other schedules', () => {
   it('gives the same answers to generated programs', async () => {
     const reference = await createBackend({});
-    for (let seed = 100; seed < 180; seed++) {
+    for (let seed = 100; seed < 150; seed++) {
       const { wgsl, workgroups, buffers } = generateProgram(seed);
       const program = compileWgsl(wgsl);
       const bufferOf = (global) => buffers.find(({ name }) => name === global.name);

@@ -156,6 +156,11 @@ describe('test mode', () => {
     for (const [what, expression, x, value] of [
       ['a flushed denormal', 'x * 1e-20 * 1e30', 1e-20, 0],
       ['anything for a division by zero', '1 / x', 0, 3e38],
+      ['two constants added first', 'x - 0.5 - 0.1', 0.6114410161972046, 0.01144099235534668],
+      ['a tiny power of zero', 'pow(x, 0.25)', 0, 2 ** (-127 / 4)],
+      ['any integer for a NaN', 'f32(i32(sqrt(x)))', -1, -(2 ** 31)],
+      ['an overflow within tanh', 'tanh(x)', 100, NaN],
+      ['a factor rounded the other way', 'degrees(x)', 1, 57.2957763671875],
       ['a NaN for a power of a negative number', 'pow(x, 2)', -3, NaN],
       ['the other formula for mix', 'mix(x, 0.001, 1)', 1000, Math.fround(1000 + Math.fround(0.001 - 1000))],
     ]) {
@@ -165,6 +170,11 @@ describe('test mode', () => {
         );
       });
     }
+
+    it('allows a zero either sign, even as bits', async () => {
+      const judgeBits = mapping('u32', 'bitcast<u32>(x - trunc(x))', Float32Array.of(-3), Uint32Array);
+      expect(await judgeBits({ output: Uint32Array.of(2 ** 31) })).to.equal(undefined);
+    });
 
     it('gives a verdict when rounding errors make a loop endless', async () => {
       const judgeLoop = judgeOf({
