@@ -12,5 +12,5 @@ export function showTimes(stages: readonly Stage[], framesPerSecond: number): vo
     find(`#meter .bar .${piece}`).style.width = `${(100 * times[index]) / fullBar}%`;
     setText(find(`#meter .${piece} dd`), `${times[index].toFixed(1)} ms`);
   });
-  setText(find('#rate'), `${Math.round(framesPerSecond)} fps`);
+  setText(find('#rate'), `${framesPerSecond.toFixed(framesPerSecond < 10 ? 1 : 0)} fps`);
 }

@@ -133,6 +133,38 @@ describe('the demo', function () {
     });
   }
 
+  it('holds the galaxy still when paused, turns and zooms it by touch, and changes its preset', async () => {
+    await visit('backend=cpu');
+    await page.getByRole('button', { name: 'Pause' }).tap();
+    async function picture() {
+      await waitForFrames();
+      return page.locator('#stage canvas').evaluate((canvas) => canvas.toDataURL());
+    }
+    const session = await page.context().newCDPSession(page);
+    async function swipe(from, to) {
+      for (const [type, columns] of [
+        ['touchStart', from],
+        ['touchMove', to],
+        ['touchEnd', []],
+      ]) {
+        await session.send('Input.dispatchTouchEvent', {
+          type,
+          touchPoints: columns.map((x, id) => ({ x, y: 350, id })),
+        });
+      }
+    }
+    const pictures = [await picture(), await picture()];
+    await swipe([100], [200]);
+    pictures.push(await picture());
+    await swipe([150, 230], [100, 280]);
+    pictures.push(await picture());
+    expect(pictures.map((each) => pictures.indexOf(each))).to.deep.equal([0, 0, 2, 3]);
+
+    await page.getByRole('button', { name: 'Figure eight' }).tap();
+    await page.getByText('3 bodies').waitFor();
+    expect(page.url()).to.include('preset=eight');
+  });
+
   it('names the invocation that made the pixel under the pointer', async () => {
     await visit('backend=cpu&scene=bits');
     const [width, height] = (await text('#stage figcaption span')).match(/\d+/g).map(Number);
