@@ -5,7 +5,7 @@ import { openModule } from './lib/page.mjs';
 
 const TARGETS = ['cpu', 'webgpu', 'webgl2', 'webgl2-general'];
 /** Engines are made afresh for each batch, so that a long run holds few shaders at a time. */
-const BATCH = 50;
+const BATCH = 250;
 const SOURCES_SHOWN = 3;
 
 const usage = `npm run fuzz -- [--from SEED] [--count N] [--backends LIST] [--setup NAME] [--verify] [--print]

@@ -52,11 +52,14 @@ function entryBody(module, outputs, cooperation) {
   }
   lines.push(`var acc = input[${module.invocationIndex()} % ${INPUT_LENGTH}u] + id.x;`);
   lines.push(...cooperation.flatMap((feature) => feature.start?.(place) ?? []));
-  lines.push(...statements(place, dice.int(2, 4)));
+  lines.push(...statements(place, module.small ? dice.int(1, 2) : dice.int(2, 4)));
   lines.push(...cooperation.flatMap((feature) => feature.finish?.(place) ?? []));
   // No barrier follows, so invocations may now return as they please.
   Object.assign(place, { uniform: false, functionWaits: false });
-  lines.push(...statements(place, dice.int(0, 1)), ...module.privates.map((variable) => fold(digest(variable))));
+  lines.push(
+    ...statements(place, module.small ? 0 : dice.int(0, 1)),
+    ...module.privates.map((variable) => fold(digest(variable))),
+  );
   return [...lines, ...outputs.flatMap((feature) => feature.finish(place))];
 }
 
@@ -67,6 +70,8 @@ function entryBody(module, outputs, cooperation) {
 export function generateProgram(seed) {
   const module = new Module(seed);
   const { dice, declarations } = module;
+  // A software GPU spends nearly all of a run compiling shaders, and small programs need few.
+  module.small = seed % 5 > 0;
   declarations.push(
     'alias Table = array<u32, 5>;',
     'struct Record { count: u32, offset: vec2i, items: array<u32, 3> }',
@@ -86,8 +91,8 @@ export function generateProgram(seed) {
 
   // With `input`, these stay within WebGPU's eight storage buffers.
   const some = (makers, counts) => Array.from({ length: dice.pick(counts) }, () => dice.pick(makers)(module));
-  const cooperation = some(COOPERATION, [0, 0, 0, 1, 1, 2]);
-  const outputs = some(OUTPUTS, cooperation.length > 1 ? [1, 2] : [1, 1, 1, 2, 2, 3]);
+  const cooperation = some(COOPERATION, module.small ? [0, 0, 1] : [0, 0, 0, 1, 1, 2]);
+  const outputs = some(OUTPUTS, module.small ? [1] : cooperation.length > 1 ? [1, 2] : [1, 1, 1, 2, 2, 3]);
   module.waits = cooperation.length > 0;
   module.features = [...outputs, ...cooperation];
 

@@ -24,7 +24,7 @@ export function statements(place, count = place.dice.int(1, 2)) {
 
 function statement(place) {
   const { dice, module } = place;
-  const nests = place.depth < MAX_DEPTH && 1 / (1 + place.depth);
+  const nests = place.depth < (module.small ? MAX_DEPTH - 1 : MAX_DEPTH) && 1 / (1 + place.depth);
   const memory = module.features.flatMap((feature) => feature.statements(place));
   return dice.choose([
     [1.5, () => [fold(expression(place))]],
