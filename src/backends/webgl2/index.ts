@@ -2,6 +2,7 @@ import type { BackendFactory } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { GlBuffer } from './device/buffer.js';
 import { createGpu, rendererName } from './device/context.js';
+import { prove } from './device/prove.js';
 import { compileKernel } from './kernel.js';
 import { GlTexture } from './textures/texture.js';
 
@@ -10,8 +11,14 @@ const MAX_BUFFER_SIZE = 2 ** 28;
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
 
 export const createBackend: BackendFactory = async (hooks) => {
-  const gpu = createGpu(hooks);
+  const gpu = createGpu();
   const device = rendererName(gpu.gl);
+  const fault = await prove(gpu).catch((error: Error) => error.message);
+  if (fault) {
+    gpu.destroy();
+    throw new DownlevelError('unavailable', `${device} failed its self-test: ${fault}`);
+  }
+  gpu.hooks = hooks;
   const { maxTextureSize } = gpu.abilities;
   const maxBufferSize = Math.min(16 * maxTextureSize ** 2, MAX_BUFFER_SIZE);
   return {

@@ -124,7 +124,7 @@ function shortenFloats(source: string): string {
 }
 
 function keepIntegersInFloats(code: string): string {
-  const bodies = { int: 'T(F(x))', uint: 'T(F(x))' };
+  const bodies = { int: 'x & ~(abs(x) >> 24)', uint: 'x & ~(x >> 24)' };
   return declareOverloads(filterLocals(code, INTEGER_TYPE, 'imitated_inexact'), 'imitated_inexact', bodies);
 }
 
@@ -167,7 +167,7 @@ export const GLSL_FAULTS: Record<string, Profile> = {
   'naive-builtins': rewriting('`round` takes halves upward, and `tanh` overflows.', useNaiveBuiltins),
   'fast-math': rewriting('Tests for NaN and infinity are optimised away.', assumeFiniteNumbers),
   'lying-precision': rewriting('Floats have 16 bits of fraction, though queries say 23.', shortenFloats),
-  'lying-integers': rewriting('Integers are kept in floats, though queries say 32 bits.', keepIntegersInFloats),
+  'lying-integers': rewriting('Integers past 2^24 lose low bits, as if kept in floats.', keepIntegersInFloats),
   'loop-cap': rewriting('An invocation silently leaves its loops after 65,535 iterations in all.', capLoops),
   'large-shaders-wrong': rewriting('A fragment shader of 200 statements or more computes wrongly.', miscompileIfLarge),
   'broken-vertex-textures': rewriting('Texture reads in the vertex stage give zero.', zeroVertexTextureReads),

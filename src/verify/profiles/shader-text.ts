@@ -75,7 +75,7 @@ export function declare(code: string, declarations: string): string {
   return code.replace(/^(\s*#\s*(version|extension).*\n)*/, (directives) => `${directives}${declarations}\n`);
 }
 
-/** What a function gives for `x` of each kind of number. `T` stands for the type of `x`, and `F` for its float type. */
+/** What a function gives for `x` of each kind of number. `T` stands for the type of `x`. */
 export interface Overloads {
   readonly float?: string;
   readonly int?: string;
@@ -88,7 +88,7 @@ export function declareOverloads(code: string, name: string, bodies: Overloads):
   const lines = (['float', 'int', 'uint'] as const).flatMap((scalar) =>
     [1, 2, 3, 4].map((size) => {
       const type = size > 1 ? `${scalar === 'float' ? '' : scalar[0]}vec${size}` : scalar;
-      const body = (bodies[scalar] ?? 'x').replace(/\bT\b/g, type).replace(/\bF\b/g, size > 1 ? `vec${size}` : 'float');
+      const body = (bodies[scalar] ?? 'x').replace(/\bT\b/g, type);
       return `highp ${type} ${name}(highp ${type} x) { return ${body}; }`;
     }),
   );

@@ -88,7 +88,8 @@ void main() { a = uvec4(id + 1u); b = uvec4(id + 10u); }`;
     it('rejects reads and reports the loss', async () => {
       let onLost;
       const reported = new Promise((resolve) => (onLost = resolve));
-      const gpu = createGpu({ onLost, onError: expect.fail });
+      const gpu = createGpu();
+      gpu.hooks = { onLost, onError: expect.fail };
       const pending = gpu.read(gpu.acquire(1, 1, 'rgba8'));
       gpu.gl.getExtension('WEBGL_lose_context').loseContext();
       for (const error of [await rejection(pending), await rejection(gpu.prepare(FILL)), await reported]) {
@@ -99,7 +100,8 @@ void main() { a = uvec4(id + 1u); b = uvec4(id + 10u); }`;
 
     it('reports a draw that WebGL refuses', async () => {
       const errors = [];
-      const gpu = createGpu({ onLost: expect.fail, onError: (error) => errors.push(error) });
+      const gpu = createGpu();
+      gpu.hooks = { onLost: expect.fail, onError: (error) => errors.push(error) };
       const floats = gpu.acquire(1, 1, 'rgba8');
       gpu.draw({ fragment: FILL, uniforms: {}, targets: [floats] });
       expect(errors).to.include(await rejection(gpu.read(floats)));
@@ -107,7 +109,8 @@ void main() { a = uvec4(id + 1u); b = uvec4(id + 10u); }`;
     });
 
     it('rejects what is pending when it is destroyed, and reports nothing', async () => {
-      const gpu = createGpu({ onLost: expect.fail, onError: expect.fail });
+      const gpu = createGpu();
+      gpu.hooks = { onLost: expect.fail, onError: expect.fail };
       const pending = gpu.finish();
       gpu.destroy();
       expect((await rejection(pending)).code).to.equal('destroyed');

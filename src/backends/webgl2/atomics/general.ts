@@ -96,7 +96,7 @@ export function sortAndScan(work: Work): Sheet | undefined {
   const seeing = `uvec2 own = entry(index);
   return uvec4(own.x == NONE ? 0u : seen(own, totalBefore(index / groupSize, own.x, uint(index))));`;
   const oldValues = wantsResults ? work.mapRecords(inputs, seeing, TOTAL_BEFORE) : undefined;
-  if (wordCount > WORDS_PER_POINT * count + LEAST_WORDS_FOR_POINTS) {
+  if (work.gpu.abilities.points && wordCount > WORDS_PER_POINT * count + LEAST_WORDS_FOR_POINTS) {
     scatter(work, order, sums);
   } else {
     const totals = 'return uvec4(totalFor(words.x), totalFor(words.y), totalFor(words.z), totalFor(words.w));';

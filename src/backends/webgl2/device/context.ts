@@ -1,4 +1,3 @@
-import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { Gpu } from './gpu.js';
 
@@ -8,7 +7,7 @@ function createCanvas(): HTMLCanvasElement | OffscreenCanvas | undefined {
 }
 
 /** Throws `'unavailable'`, with the browser's reason where it gives one. */
-export function createGpu(hooks?: BackendHooks): Gpu {
+export function createGpu(): Gpu {
   const canvas = createCanvas();
   let reason = canvas ? 'the browser gave no context' : 'there is no canvas here';
   canvas?.addEventListener('webglcontextcreationerror', (event) => {
@@ -17,7 +16,7 @@ export function createGpu(hooks?: BackendHooks): Gpu {
   const attributes = { antialias: false, depth: false };
   const gl = canvas?.getContext('webgl2', attributes) as WebGL2RenderingContext | null | undefined;
   try {
-    const gpu = gl && new Gpu(gl, hooks);
+    const gpu = gl && new Gpu(gl);
     if (gpu && !gl.isContextLost()) return gpu;
   } catch (error) {
     reason = String(error);

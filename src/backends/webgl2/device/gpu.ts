@@ -1,10 +1,12 @@
 // The one WebGL2 context of an engine, as sheets and passes over them.
 import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
+import { Fences } from './fences.js';
 import { Programs, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
+import { WATCHED, Watchdog, type Watched } from './watchdog.js';
 
 export type { Rect, Sheet, SheetFormat, Writable } from './sheet.js';
 
@@ -26,6 +28,8 @@ export interface Pass {
   /** Draws this many triangles in the same way. */
   triangles?: number;
   colorMask?: boolean[];
+  /** Estimated nanoseconds for each fragment of a pass that writes all of `rect`. With it, a long draw is sliced and watched. */
+  cost?: number;
 }
 
 export interface Abilities {
@@ -35,19 +39,36 @@ export interface Abilities {
   maxAttachments: number;
   textureUnits: number;
   floatTargets: boolean;
+  /** Whether points can be drawn, with what the vertex stage reads from sheets. */
+  points: boolean;
+  /** The count of loop iterations, in all, after which the driver silently cuts an invocation short. Or Infinity. */
+  loopCap: number;
 }
 
 const ALL_CHANNELS = [true, true, true, true];
 const MOST_ATTACHMENTS = 8;
 /** How many fences may pass before errors are asked for, even though that waits for later work. */
 const MOST_UNCHECKED_FENCES = 16;
+/** Milliseconds, after which the page blocks until a link is done. */
+const LINK_DEADLINE = 3000;
+/** Milliseconds that a query may take to answer after its draw is done. */
+const QUERY_DEADLINE = 1000;
+const MOST_UNAUDITED_DRAWS = 256;
+/** Marks an array that a read has yet to fill. */
+const UNREAD = 0x7fa5c3e1;
+
+function ignore(): void {}
 
 export class Gpu {
   readonly abilities: Abilities;
   readonly sheets: Sheets;
+  readonly watchdog: Watchdog;
+  /** Told of losses and late errors, once the device has been proved. */
+  hooks?: BackendHooks;
   private readonly programs: Programs;
-  private readonly poller = new Poller();
-  private readonly parallelCompile: KHR_parallel_shader_compile | null;
+  private readonly poller = new Poller(() => this.assertAlive());
+  private readonly fences: Fences;
+  private parallelCompile: KHR_parallel_shader_compile | null;
   /** The arguments of the last call to each state setter. */
   private readonly state: Record<string, string> = {};
   private vertexCapacity = 0;
@@ -55,16 +76,16 @@ export class Gpu {
   private checkedAllocations = 0;
   private uncheckedFences = 0;
   private destroyed = false;
+  private audits?: Promise<[DownlevelError | undefined, unknown]>;
 
-  constructor(
-    readonly gl: WebGL2RenderingContext,
-    private readonly hooks?: BackendHooks,
-  ) {
+  constructor(readonly gl: WebGL2RenderingContext) {
     const limit = (name: number): number => gl.getParameter(name) as number;
     const largest = Math.min(limit(gl.MAX_TEXTURE_SIZE), ...(gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array));
     const maxTextureSize = 2 ** (31 - Math.clz32(largest));
     this.sheets = new Sheets(gl, maxTextureSize);
     this.programs = new Programs(gl);
+    this.watchdog = new Watchdog(gl);
+    this.fences = new Fences(gl, this.poller, () => this.block());
     this.parallelCompile = gl.getExtension('KHR_parallel_shader_compile');
     let maxAttachments = Math.min(limit(gl.MAX_DRAW_BUFFERS), limit(gl.MAX_COLOR_ATTACHMENTS), MOST_ATTACHMENTS);
     // Some phones report more draw buffers than their bytes per pixel allow.
@@ -74,6 +95,8 @@ export class Gpu {
       maxAttachments,
       textureUnits: Math.min(limit(gl.MAX_TEXTURE_IMAGE_UNITS), limit(gl.MAX_VERTEX_TEXTURE_IMAGE_UNITS)),
       floatTargets: !!gl.getExtension('EXT_color_buffer_float') && this.canDrawTo('rgba32f', 1),
+      points: true,
+      loopCap: Infinity,
     };
     gl.disable(gl.DITHER);
     gl.enable(gl.SCISSOR_TEST);
@@ -81,7 +104,7 @@ export class Gpu {
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
     gl.enableVertexAttribArray(0);
     gl.vertexAttribPointer(0, 1, gl.UNSIGNED_BYTE, false, 0, 0);
-    gl.canvas.addEventListener('webglcontextlost', () => this.destroyed || hooks?.onLost(this.lossError()));
+    gl.canvas.addEventListener('webglcontextlost', () => this.destroyed || this.hooks?.onLost(this.lossError()));
   }
 
   /** A sheet from the pool. Its contents are undefined. */
@@ -139,13 +162,14 @@ export class Gpu {
   async prepare(fragment: string, vertex?: string): Promise<void> {
     const { gl, parallelCompile, programs } = this;
     const request = (): LinkedProgram => this.whileAlive(() => programs.request(fragment, vertex));
-    if (!request().inputs && parallelCompile) {
-      await this.poller.until(() => gl.getProgramParameter(request().handle, parallelCompile.COMPLETION_STATUS_KHR));
-    }
+    const isDone = (): boolean => gl.getProgramParameter(request().handle, parallelCompile!.COMPLETION_STATUS_KHR);
+    const overdue = !request().inputs && parallelCompile && !(await this.poller.within(LINK_DEADLINE, isDone));
     this.whileAlive(() => programs.use(request()));
+    // The link is done by now, so a driver that still denies it is not worth asking again.
+    if (overdue && !isDone()) this.parallelCompile = null;
   }
 
-  draw({ fragment, vertex, uniforms, targets, rect, points, triangles = 1, colorMask }: Pass): void {
+  draw({ fragment, vertex, uniforms, targets, rect, points, triangles = 1, colorMask, cost }: Pass): void {
     const { gl, programs, sheets } = this;
     const { setters, samplers, scalars } = this.whileAlive(() => {
       const program = programs.request(fragment, vertex);
@@ -171,7 +195,29 @@ export class Gpu {
       gl.bufferData(gl.ARRAY_BUFFER, this.vertexCapacity, gl.STATIC_DRAW);
     }
     this.draws++;
-    gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
+    const drawAll = (): void => gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
+    const area = rect ?? wholeOf(targets[0]);
+    if (!cost || (area.width * area.height * cost < WATCHED && !this.watchdog.isWary)) return drawAll();
+    for (const pending = [area]; pending.length; ) {
+      const [slice, ...rest] = this.watchdog.cut(pending.shift()!, cost);
+      pending.unshift(...rest);
+      this.aim(targets, slice, colorMask);
+      this.watchdog.watch(slice.width * slice.height * cost, drawAll);
+      // A watchdog times all that is submitted together.
+      if (pending.length) gl.flush();
+    }
+    // Failures reach the hooks.
+    if (this.watchdog.backlog > MOST_UNAUDITED_DRAWS) this.finish().catch(ignore);
+  }
+
+  /** Waits for some watched draws, and gives an error if the driver dropped any. */
+  async audit(draws: readonly Watched[]): Promise<DownlevelError | undefined> {
+    const { watchdog } = this;
+    await this.fences.pass();
+    // A driver that never answers leaves nothing to go by.
+    const known = watchdog.areKnown(draws) || (await this.poller.within(QUERY_DEADLINE, () => watchdog.areKnown(draws)));
+    this.assertAlive();
+    return known ? watchdog.audit(draws) : undefined;
   }
 
   /** Binds the targets, and limits what is written to them. */
@@ -199,10 +245,13 @@ export class Gpu {
     try {
       await this.finish();
       const words = new Uint32Array(texels * given);
+      words[0] = UNREAD;
       gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
       gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, words);
-      // A lost context leaves the array untouched.
+      // A lost context leaves the array untouched, and so does a buffer for which there was no memory.
+      const refused = words[0] === UNREAD && gl.getError();
       this.assertAlive();
+      if (refused) throw new DownlevelError('limit', `the WebGL2 device cannot read back ${words.byteLength} bytes`);
       if (kept === given) return new Uint8Array(words.buffer);
       const packed = new Uint32Array(texels * kept);
       for (let i = 0; i < packed.length; i++) packed[i] = words[(i - (i % kept)) * (4 / kept) + (i % kept)];
@@ -214,15 +263,10 @@ export class Gpu {
 
   /** Resolves when the device has done every earlier command. */
   async finish(): Promise<void> {
-    const { gl, draws } = this;
-    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    gl.flush();
-    await this.poller.until(() => {
-      this.assertAlive();
-      return !fence || gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.SIGNALED;
-    });
-    if (fence) gl.deleteSync(fence);
-    else gl.finish();
+    const { draws } = this;
+    // Audits end in order, so that no read resolves while an earlier draw is in doubt.
+    const [dropped] = await (this.audits = Promise.all([this.audit(this.watchdog.claim()), this.audits?.then(ignore, ignore)]));
+    if (dropped) (this.hooks?.onCorrupt ?? this.hooks?.onLost)?.(dropped);
     this.checkErrors(draws === this.draws);
   }
 
@@ -230,7 +274,7 @@ export class Gpu {
     this.destroyed = true;
     this.poller.close();
     // This frees every object at once, and the context's place among the few that a page may have.
-    this.gl.getExtension('WEBGL_lose_context')?.loseContext();
+    this.loseContext();
   }
 
   assertAlive(): void {
@@ -246,6 +290,20 @@ export class Gpu {
       this.assertAlive();
       throw error;
     }
+  }
+
+  /** Waits for every command. Browsers make `gl.finish()` a mere flush, but cannot put off a read. */
+  private block(): void {
+    const { gl } = this;
+    const sheet = this.acquire(1, 1, 'rgba8');
+    this.clear(sheet);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    this.release(sheet);
+  }
+
+  private loseContext(): void {
+    this.gl.getExtension('WEBGL_lose_context')?.loseContext();
   }
 
   private lossError(): DownlevelError {
@@ -264,10 +322,12 @@ export class Gpu {
     const code = gl.getError();
     this.assertAlive();
     if (!code) return;
-    const error =
-      code === gl.OUT_OF_MEMORY
-        ? new DownlevelError('limit', 'the WebGL2 device ran out of memory')
-        : new DownlevelError('unsupported', `WebGL2 refused a command, with error 0x${code.toString(16)}`);
+    if (code === gl.OUT_OF_MEMORY) {
+      // Nobody knows which sheet has no storage, so nothing in the context can be trusted.
+      this.loseContext();
+      throw new DownlevelError('lost', 'the WebGL2 device ran out of memory');
+    }
+    const error = new DownlevelError('unsupported', `WebGL2 refused a command, with error 0x${code.toString(16)}`);
     this.hooks?.onError(error);
     throw error;
   }

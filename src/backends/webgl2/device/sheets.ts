@@ -4,6 +4,8 @@ import { WORDS_PER_TEXEL, type Sheet, type SheetFormat } from './sheet.js';
 const IDLE_BYTES = 48 * 2 ** 20;
 const IDLE_SHEETS = 256;
 const MAX_FRAMEBUFFERS = 256;
+/** Asking whether an allocation worked blocks for a moment, so smaller ones are left to the next fence. */
+const CHECKED_BYTES = 2 ** 20;
 
 /** The internal format, and the format and type of an upload. */
 export function glFormat(gl: WebGL2RenderingContext, format: SheetFormat): number[] {
@@ -52,6 +54,9 @@ export class Sheets {
     this.ids.set(sheet, this.allocations++);
     this.edit(sheet);
     gl.texStorage2D(gl.TEXTURE_2D, 1, glFormat(gl, format)[0], width, height);
+    if (bytesOf(sheet) >= CHECKED_BYTES && !gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_IMMUTABLE_FORMAT)) {
+      this.refused(sheet);
+    }
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
     return sheet;
@@ -103,6 +108,15 @@ export class Sheets {
   delete(sheet: Sheet): void {
     this.deleteFramebuffers(`,${this.ids.get(sheet)},`);
     this.gl.deleteTexture(sheet.texture);
+  }
+
+  /** Clears the error, which would otherwise be blamed on later work, and frees what can be freed. */
+  private refused(sheet: Sheet): void {
+    if (this.gl.isContextLost()) return;
+    this.gl.getError();
+    this.delete(sheet);
+    while (this.idle.length) this.delete(this.takeIdle(0));
+    throw new DownlevelError('limit', `the WebGL2 device has no memory left for ${bytesOf(sheet)} bytes`);
   }
 
   private takeIdle(index: number): Sheet {

@@ -10,13 +10,19 @@ export class Poller {
   private eagerUntil = 0;
   private scheduled = false;
 
-  /** Resolves once `isReady` holds, and rejects with what it throws. */
-  until(isReady: () => boolean): Promise<void> {
+  /** `assertAlive` throws once there is nothing left to wait for. */
+  constructor(private readonly assertAlive: () => void) {}
+
+  /** Gives true once `isReady` holds, or false when the time is up. It rejects with what `isReady` throws. */
+  within(milliseconds: number, isReady: () => boolean): Promise<boolean> {
+    const deadline = performance.now() + milliseconds;
     return new Promise((resolve, reject) => {
       this.waiting.push(() => {
         try {
-          if (!isReady()) return false;
-          resolve();
+          this.assertAlive();
+          const ready = isReady();
+          if (!ready && performance.now() < deadline) return false;
+          resolve(ready);
         } catch (error) {
           reject(error);
         }
@@ -27,7 +33,7 @@ export class Poller {
     });
   }
 
-  /** Asks one last time. By now every question must throw. */
+  /** Asks one last time. By now `assertAlive` must throw. */
   close(): void {
     this.poll();
     this.channel?.port1.close();

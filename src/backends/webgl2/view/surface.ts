@@ -69,6 +69,9 @@ class GlSurface implements DeviceSurface {
 
   drawPoints(buffer: GlBuffer, { count, stride, offset, components, matrix, size, color, blend }: PointStyle): void {
     if (!this.picture || !count) return;
+    if (!this.gpu.abilities.points) {
+      throw new DownlevelError('unsupported', 'this WebGL2 device cannot draw points from a buffer: draw a texture');
+    }
     const { sheet } = buffer;
     const asTriangles = Math.ceil(size) + 1 > this.largestPoint;
     this.paint(blend, {
