@@ -1,0 +1,81 @@
+// Drivers kill a draw that runs too long, and some say nothing. So long draws are cut into slices, and an occlusion
+// query on each tells whether it drew anything.
+import { DownlevelError } from '../../../ir/errors.js';
+import type { Rect } from './sheet.js';
+
+/** In estimated nanoseconds. The strictest watchdogs allow 0.2 s. */
+const LONGEST_SLICE = 80e6;
+/** A shorter draw is taken on trust. */
+export const WATCHED = 2e6;
+/** How much shorter than a dropped draw the next ones are. */
+const CAUTION = 4;
+
+export interface Watched {
+  readonly query: WebGLQuery;
+  readonly estimate: number;
+}
+
+export class Watchdog {
+  longestSlice = LONGEST_SLICE;
+  private unchecked: Watched[] = [];
+  private readonly spare: WebGLQuery[] = [];
+
+  constructor(private readonly gl: WebGL2RenderingContext) {}
+
+  /** Whether the device has ever dropped a draw. */
+  get isWary(): boolean {
+    return this.longestSlice < LONGEST_SLICE;
+  }
+
+  /** The part of `rect` to draw first, and then the rest. `cost` is the estimated nanoseconds for each fragment. */
+  cut(rect: Rect, cost: number): Rect[] {
+    const { x, y, width, height } = rect;
+    const parts = Math.ceil((width * height * cost) / this.longestSlice);
+    if (parts <= 1 || width * height === 1) return [rect];
+    if (height === 1) {
+      const columns = Math.max(Math.floor(width / parts), 1);
+      return [
+        { ...rect, width: columns },
+        { ...rect, x: x + columns, width: width - columns },
+      ];
+    }
+    // GPUs shade two rows at a time.
+    const share = height / parts;
+    const rows = share >= 2 ? 2 * Math.ceil(share / 2) : 1;
+    const rest = { ...rect, y: y + rows, height: height - rows };
+    return [...(share < 1 ? this.cut({ ...rect, height: 1 }, cost) : [{ ...rect, height: rows }]), rest];
+  }
+
+  /** Unless the caller `claims` it, the next audit checks it. */
+  watch(estimate: number, draw: () => void): void {
+    const { gl } = this;
+    const query = this.spare.pop() ?? gl.createQuery();
+    gl.beginQuery(gl.ANY_SAMPLES_PASSED, query);
+    draw();
+    gl.endQuery(gl.ANY_SAMPLES_PASSED);
+    this.unchecked.push({ query, estimate });
+  }
+
+  /** Takes over the checking of the draws so far. */
+  claim(): Watched[] {
+    return this.unchecked.splice(0);
+  }
+
+  get backlog(): number {
+    return this.unchecked.length;
+  }
+
+  areKnown(draws: readonly Watched[]): boolean {
+    const { gl } = this;
+    return draws.every(({ query }) => gl.getQueryParameter(query, gl.QUERY_RESULT_AVAILABLE));
+  }
+
+  /** An error if any was dropped, after which slices are shorter. */
+  audit(draws: readonly Watched[]): DownlevelError | undefined {
+    const { gl } = this;
+    const dropped = draws.filter(({ query }) => !gl.getQueryParameter(query, gl.QUERY_RESULT));
+    for (const { query } of draws) this.spare.push(query);
+    for (const { estimate } of dropped) this.longestSlice = Math.min(this.longestSlice, estimate / CAUTION);
+    return dropped.length ? new DownlevelError('lost', 'the WebGL2 driver dropped a long draw') : undefined;
+  }
+}
