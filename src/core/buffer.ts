@@ -38,7 +38,7 @@ export class BufferHandle extends Owner implements Buffer {
     readonly byteLength: number,
     private readonly arrayType: ArrayType,
   ) {
-    super(runtime, new Resource(runtime.selection.main, [byteRegion(0, roundUp(byteLength, 4) || 4)]));
+    super(runtime, new Resource(runtime, [byteRegion(0, roundUp(byteLength, 4) || 4)]));
   }
 
   write(data: Bytes, byteOffset = 0): void {

@@ -5,12 +5,11 @@ import { accessOf, type Global, type Program } from '../ir/nodes.js';
 import type { Type } from '../ir/types.js';
 import { compileOnDemand } from '../wgsl/on-demand.js';
 import type { BindingInfo } from './api/kernel.js';
-import type { CompileOptions, DeviceKernel } from './backend.js';
+import type { BackendName, CompileOptions, DeviceKernel } from './backend.js';
 import { unavailable, type Device } from './device.js';
 import type { Runtime } from './runtime.js';
 import type { Check } from './test-mode.js';
 import { usageOf, type Usage } from './usage.js';
-import type { VerifyOptions } from './verification-types.js';
 
 /** A variable that the caller binds. */
 export interface Slot {
@@ -35,18 +34,24 @@ export interface Placement {
   readonly notes: readonly string[];
 }
 
-export interface CompiledKernel extends Placement {
+/** What it takes to compile a kernel again, on another device. */
+export interface Recipe {
   readonly program: Program;
+  readonly options: CompileOptions;
+  /** Why each backend that has turned out unable to run it cannot. */
+  readonly refusals: Map<BackendName, DownlevelError>;
+}
+
+/** Its placement changes when its device is lost, or turns out unable to run it. */
+export interface CompiledKernel extends Placement, Recipe {
   readonly slots: readonly Slot[];
   readonly hasBarrier: boolean;
   /** Present in test mode. */
-  readonly check?: Check;
+  check?: Check;
 }
 
 export interface KernelSettings extends CompileOptions {
   readonly entryPoint?: string;
-  /** Present in test mode. */
-  readonly verify?: VerifyOptions;
 }
 
 function slotOf(global: Global, { read, written }: Usage): Slot {
@@ -58,23 +63,34 @@ function slotOf(global: Global, { read, written }: Usage): Slot {
     : { ...common, kind: type.form, type, byteLength: 0 };
 }
 
-async function place(runtime: Runtime, program: Program, options: CompileOptions): Promise<Placement> {
+/** Rejects with `'lost'` if a device is lost meanwhile. */
+export async function place(runtime: Runtime, recipe: Recipe): Promise<Placement> {
   const { main, later } = runtime.selection;
   try {
-    return { device: main, compiled: await main.compile(program, options), notes: [] };
+    if (recipe.refusals.has(main.backend.name)) throw recipe.refusals.get(main.backend.name);
+    return { device: main, compiled: await main.compile(recipe.program, recipe.options), notes: [] };
   } catch (error) {
     const refusal = error as DownlevelError;
     if (refusal.code !== 'unsupported' || !later.length) throw refusal;
-    return (await import('./fallback.js').catch(unavailable)).fallBack(runtime, program, options, refusal);
+    return (await import('./fallback.js').catch(unavailable)).fallBack(runtime, recipe, main, refusal);
   }
 }
 
 export async function compileKernel(runtime: Runtime, wgsl: string, settings: KernelSettings): Promise<CompiledKernel> {
-  const { entryPoint, verify, ...options } = settings;
+  const { entryPoint, ...options } = settings;
   const program = await compileOnDemand(wgsl, { entryPoint, constants: options.constants });
   const usage = usageOf(program);
   const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
-  const kernel = { program, slots, hasBarrier: usage.hasBarrier, ...(await place(runtime, program, options)) };
-  if (!verify) return kernel;
-  return (await import('./test-mode.js').catch(unavailable)).withChecks(runtime, kernel, verify);
+  const kernel = { program, options, refusals: new Map(), slots, hasBarrier: usage.hasBarrier };
+  for (;;) {
+    await runtime.recovery;
+    runtime.checkAlive();
+    if (runtime.failed) throw runtime.failed;
+    const { recoveries } = runtime;
+    try {
+      return { ...kernel, ...(await place(runtime, kernel)) };
+    } catch (error) {
+      if (!runtime.recovery && !runtime.failed && recoveries === runtime.recoveries) throw error;
+    }
+  }
 }

@@ -1,14 +1,19 @@
 import { DownlevelError, type ErrorCode } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
 import type { Backend, BackendFactory, BackendName, CompileOptions, DeviceKernel } from './backend.js';
+import { within } from './deadline.js';
 
 export const BACKEND_NAMES: readonly BackendName[] = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 
-const LOADERS: Partial<Record<BackendName, () => Promise<{ createBackend: BackendFactory }>>> = {
+export const LOADERS: Partial<Record<BackendName, () => Promise<{ createBackend: BackendFactory }>>> = {
   webgpu: () => import('../backends/webgpu/index.js'),
   webgl2: () => import('../backends/webgl2/index.js'),
   cpu: () => import('../backends/cpu/index.js'),
 };
+
+export const DOWNLOAD_SECONDS = 60;
+const START_SECONDS = 15;
+const COMPILE_SECONDS = 60;
 
 /** Wraps whatever else a browser or a backend throws. */
 export function toDownlevelError(cause: unknown, code: ErrorCode = 'unsupported'): DownlevelError {
@@ -28,8 +33,16 @@ export interface Batch {
   error?: DownlevelError;
 }
 
+/** Something that voids a device's recent work. */
+export interface Incident {
+  /** The device has gone, has dropped work, computes wrongly, or has left a dispatch half done. */
+  readonly kind: 'lost' | 'corrupt' | 'wrong' | 'unfinished';
+  readonly device: Device;
+  readonly error: DownlevelError;
+}
+
 export interface DeviceListener {
-  lose(error: DownlevelError): void;
+  interrupt(incident: Incident): void;
   failLate(error: DownlevelError): void;
 }
 
@@ -41,64 +54,101 @@ export interface DeviceListener {
  */
 export class Device {
   backend!: Backend;
+  /** Why it is out of use. */
   lost?: DownlevelError;
   batch: Batch = {};
   private readonly unconfirmed = new Set<Batch>();
+  /** Each rejects a promise that waits for this device. */
+  private readonly waiters = new Set<(error: DownlevelError) => void>();
+  private listener?: DeviceListener;
   private closed = false;
 
-  static async open(name: BackendName, listener: DeviceListener): Promise<Device> {
+  static async open(name: BackendName, listener?: DeviceListener): Promise<Device> {
     const load = LOADERS[name];
     if (!load) throw new DownlevelError('unavailable', 'not available in this build');
     const device = new Device();
-    const { createBackend } = await load();
-    device.backend = await createBackend({
-      onLost(error) {
-        if (device.lost || device.closed) return;
-        device.lost = error;
-        if (device.backend) listener.lose(error);
-      },
-      onError(error) {
-        if (device.lost || device.closed) return;
-        for (const batch of [device.batch, ...device.unconfirmed]) batch.error ??= error;
-        device.batch = {};
-        if (device.backend) listener.failLate(error);
-      },
+    const { createBackend } = await within(DOWNLOAD_SECONDS, 'unavailable', 'downloading it', load());
+    const creation = createBackend({
+      onLost: (error) => device.lose(error),
+      onError: (error) => device.distrust(error)?.failLate(error),
+      onCorrupt: (error) => device.distrust(error)?.interrupt({ kind: 'corrupt', device, error }),
     });
-    if (!device.lost) return device;
-    device.close();
-    throw device.lost;
+    try {
+      device.backend = await within(START_SECONDS, 'unavailable', 'starting it', creation);
+      if (device.lost) throw device.lost;
+    } catch (error) {
+      void creation.then((late) => late.destroy()).catch(() => undefined);
+      throw error;
+    }
+    device.listener = listener;
+    return device;
   }
 
-  async compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
-    if (this.lost) throw this.lost;
-    try {
-      return await this.backend.compile(program, options);
-    } catch (error) {
-      throw this.lost ?? toDownlevelError(error);
-    }
+  /** Makes a backend's exception an error of ours. A backend may throw a loss before it reports it. */
+  blame(cause: unknown, code?: ErrorCode): DownlevelError {
+    const error = toDownlevelError(cause, code);
+    if (error.code === 'lost') this.lose(error);
+    return this.lost ?? error;
+  }
+
+  /** Follows the backend's promise, unless the device is lost first. */
+  wait<Result>(start: () => Promise<Result>): Promise<Result> {
+    if (this.lost) return Promise.reject(this.lost);
+    let waiter: (error: DownlevelError) => void;
+    return new Promise<Result>((resolve, reject) => {
+      this.waiters.add((waiter = reject));
+      start().then(resolve, reject);
+    })
+      .catch((error) => Promise.reject(this.blame(error)))
+      .finally(() => this.waiters.delete(waiter));
+  }
+
+  compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
+    return within(
+      COMPILE_SECONDS,
+      'unsupported',
+      'compiling the kernel',
+      this.wait(() => this.backend.compile(program, options)),
+    );
   }
 
   /** Asks the device for an answer, which vouches for the commands so far unless a failure comes first. */
   async confirm<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
-    if (this.lost) throw this.lost;
     const { batch } = this;
     this.batch = {};
     this.unconfirmed.add(batch);
     try {
-      const answer = await ask();
+      const answer = await this.wait(ask);
       const error = this.lost ?? batch.error;
       if (error) throw error;
       return answer;
-    } catch (error) {
-      throw toDownlevelError(error);
     } finally {
       this.unconfirmed.delete(batch);
     }
   }
 
-  close(): void {
+  /** Spoils all that it has not yet confirmed. Gives whoever should hear of that. */
+  distrust(error: DownlevelError): DeviceListener | undefined {
+    for (const batch of [this.batch, ...this.unconfirmed]) batch.error ??= error;
+    this.batch = {};
+    return this.listener;
+  }
+
+  /** `reason` is what any further use of it fails with. */
+  close(reason = new DownlevelError('destroyed', 'the engine has been destroyed')): void {
     if (this.closed) return;
     this.closed = true;
+    this.listener = undefined;
+    this.lose(reason);
     this.backend.destroy();
+  }
+
+  private lose(error: DownlevelError): void {
+    if (this.lost) return;
+    const { listener } = this;
+    this.lost = error;
+    this.listener = undefined;
+    listener?.interrupt({ kind: 'lost', device: this, error });
+    for (const reject of this.waiters) reject(error);
   }
 }

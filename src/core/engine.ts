@@ -1,20 +1,29 @@
 import type { Engine, EngineOptions } from './api/engine.js';
 import type { Bytes, TextureDescriptor } from './api/resources.js';
-import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
+import { checkChoice, checkFlag, checkInteger, checkOptions, expected } from './arguments.js';
 import type { BackendName, SamplerState } from './backend.js';
 import { createBuffer } from './buffer.js';
 import { Cache } from './cache.js';
 import { BACKEND_NAMES } from './device.js';
-import { createKernelSource } from './kernel.js';
+import { checkLoopBudget, createKernelSource } from './kernel.js';
 import { startLoop } from './loop.js';
+import { Memory } from './memory.js';
 import { Runtime } from './runtime.js';
 import { createSampler } from './sampler.js';
 import { createTexture } from './texture.js';
 import { backendFlag, crosscheckFlag } from './url-flags.js';
 import { createView } from './view.js';
 
-const ENGINE_KEYS = ['backend', 'verify', 'recover', 'urlFlags', 'signal', 'shortcuts'];
+const ENGINE_KEYS = ['backend', 'verify', 'recover', 'urlFlags', 'signal', 'shortcuts', 'loopBudget', 'memoryBudget'];
+const LOOP_BUDGET = 2 ** 24;
 const CACHED_SAMPLERS = 256;
+
+/** What a test driver may set, before a page's own scripts run. */
+interface DriverHooks {
+  /** These win over the page's own options and its URL. */
+  __downlevelOptions?: EngineOptions;
+  __downlevelObserver?: (engine: Engine) => void;
+}
 
 /** The backends to try in order, or undefined to rank them all. */
 function backendList(backend: EngineOptions['backend'] = 'auto', urlFlags: boolean): BackendName[] | undefined {
@@ -31,14 +40,20 @@ function backendList(backend: EngineOptions['backend'] = 'auto', urlFlags: boole
 
 /** Starts the best backend that works here, or the one that `options` or the page's URL asks for. */
 export async function createEngine(options?: EngineOptions): Promise<Engine> {
-  const { backend, signal, ...flags } = checkOptions('createEngine', options, ENGINE_KEYS);
+  const { __downlevelOptions: imposed, __downlevelObserver: observer } = globalThis as DriverHooks;
+  const given = { ...checkOptions('createEngine', options, ENGINE_KEYS), ...imposed };
+  const { backend, signal, verify, memoryBudget, loopBudget = LOOP_BUDGET, ...flags } = given;
   for (const [name, value] of Object.entries(flags)) checkFlag(name, value);
+  if (verify !== undefined) checkChoice('verify', verify, [true, false, 'first']);
+  if (memoryBudget !== undefined && memoryBudget !== Infinity) checkInteger('memoryBudget', memoryBudget, 1);
+  checkLoopBudget(loopBudget);
   if (signal !== undefined && !signal?.addEventListener) expected('signal', 'an AbortSignal', signal);
-  const { urlFlags = true, shortcuts = true } = flags;
+  const { urlFlags = true, shortcuts = true, recover = true } = flags;
   const list = backendList(backend, urlFlags);
-  const testMode = flags.verify ?? (urlFlags && crosscheckFlag());
+  const flagged = verify === undefined && urlFlags && crosscheckFlag();
+  const mode = flagged ? 'paced' : verify === true ? 'all' : verify || undefined;
 
-  const runtime = new Runtime();
+  const runtime = new Runtime(new Memory(memoryBudget), recover);
   const { selection } = runtime;
   const destroy = (): void => runtime.destroy();
   signal?.addEventListener('abort', destroy);
@@ -53,18 +68,18 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   }
 
   const samplers = new Cache<SamplerState>(CACHED_SAMPLERS);
-  return {
+  const engine: Engine = {
     get backend() {
       return selection.main.backend.name;
     },
     get limits() {
       const { maxBufferSize, maxTextureSize } = selection.main.backend.limits;
-      return { maxBufferSize, maxTextureSize };
+      return { maxBufferSize: Math.min(maxBufferSize, runtime.memory.budget), maxTextureSize };
     },
     get report() {
       return [...selection.report.values()];
     },
-    kernel: createKernelSource(runtime, testMode, shortcuts),
+    kernel: createKernelSource(runtime, { mode, shortcuts, loopBudget }),
     // The overloads only narrow the type of array that `read` gives.
     buffer: ((contents: number | Bytes) => createBuffer(runtime, contents)) as Engine['buffer'],
     texture: ((descriptor: TextureDescriptor) => createTexture(runtime, descriptor)) as Engine['texture'],
@@ -78,4 +93,6 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
     on: (event, listener) => runtime.events.on(event, listener),
     destroy,
   };
+  if (typeof observer === 'function') observer(engine);
+  return engine;
 }

@@ -2,9 +2,10 @@ import { DownlevelError } from '../ir/errors.js';
 import type { ReadOptions, ArrayType, TypedArray } from './api/resources.js';
 import { refuse } from './arguments.js';
 import { prepareResult } from './arrays.js';
-import type { Region } from './regions.js';
+import { volumeOf, type Region } from './regions.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
+import { taintOf } from './taint.js';
 
 /** What a caller holds: a resource, or a part of one. Commands refer to resources through these. */
 export class Handle {
@@ -32,12 +33,14 @@ export class Handle {
 export class Owner extends Handle {
   constructor(runtime: Runtime, resource: Resource) {
     super(runtime, resource, resource.levels);
+    runtime.memory.take(resource);
   }
 
   destroy(): void {
     const { resource } = this;
     if (resource.destroyed) return;
     resource.destroyed = true;
+    this.runtime.memory.give(resource);
     this.runtime.queue.submit({ op: 'release', resource });
   }
 
@@ -49,8 +52,15 @@ export class Owner extends Handle {
   ): Promise<Result> {
     const { runtime, resource } = this;
     const toResult = prepareResult(options, defaultType, byteLength);
-    return toResult(
-      await runtime.promise<Uint8Array>((answer) => runtime.queue.submit({ op: 'read', resource, region, answer })),
-    );
+    const regions = [region];
+    const bytes = await runtime.ask({
+      async ask() {
+        const error = resource.spoiltBy(regions);
+        if (error) throw error;
+        return volumeOf(region) ? resource.read(region) : new Uint8Array();
+      },
+      taint: (taints) => !!taintOf(taints, { resource, regions }),
+    });
+    return toResult(bytes);
   }
 }

@@ -1,27 +1,44 @@
 import { accessOf } from '../ir/nodes.js';
 import { typeName } from '../ir/types.js';
 import type { Kernel, KernelOptions } from './api/kernel.js';
-import { checkAmount, checkFlag, checkOptions, classOf, expected, isObject, refuseUnknown } from './arguments.js';
+import {
+  checkAmount,
+  checkFlag,
+  checkInteger,
+  checkOptions,
+  classOf,
+  expected,
+  isObject,
+  refuseUnknown,
+} from './arguments.js';
+import type { BackendName } from './backend.js';
 import { createBinder } from './bindings.js';
 import { Cache } from './cache.js';
 import { compileKernel, type CompiledKernel, type KernelSettings } from './compile.js';
+import { unavailable } from './device.js';
 import { Handle } from './handle.js';
 import { createLayout } from './layout.js';
 import type { Runtime } from './runtime.js';
 import { createSizer } from './sizes.js';
+import type { CheckPlan } from './test-mode.js';
 import type { VerifyOptions } from './verification-types.js';
 
 /** A kernel that drops out of the cache still works for whoever holds it. */
 const CACHED_KERNELS = 256;
+/** A backend counts iterations in a u32. */
+const MOST_ITERATIONS = 2 ** 32 - 1;
+const KERNEL_KEYS = ['entryPoint', 'constants', 'unchecked', 'verify', 'loopBudget'];
 const VERIFY_KEYS = ['tolerance', 'outliers', 'unordered', 'sample'];
 
-function createKernel(runtime: Runtime, kernel: CompiledKernel, unchecked: boolean): Kernel {
-  const { program, slots, compiled } = kernel;
-  const backend = kernel.device.backend.name;
+function createKernel(runtime: Runtime, kernel: CompiledKernel): Kernel {
+  const { program, slots } = kernel;
   const bind = createBinder(runtime, kernel);
-  const measure = createSizer(runtime, kernel, unchecked);
+  const measure = createSizer(runtime, kernel, kernel.options.unchecked);
+  const backend = (): BackendName => (kernel.device.lost ? runtime.selection.main : kernel.device).backend.name;
   return {
-    backend,
+    get backend() {
+      return backend();
+    },
     workgroupSize: [...program.workgroupSize],
     bindings: slots.map(({ global, kind, type }) => ({
       name: global.name,
@@ -43,8 +60,10 @@ function createKernel(runtime: Runtime, kernel: CompiledKernel, unchecked: boole
       return createLayout(name, type);
     },
     explain() {
-      const { passes, notes } = compiled.explain();
-      return { backend, passes, notes: [...kernel.notes, ...notes] };
+      const { passes, notes } = kernel.compiled.explain();
+      const stale = kernel.device.lost ? ['Its device has gone. It is compiled again at its next dispatch.'] : [];
+      const checks = kernel.check ? ['Test mode reads its bindings back, and replays it on the CPU reference.'] : [];
+      return { backend: backend(), passes, notes: [...stale, ...kernel.notes, ...checks, ...notes] };
     },
   };
 }
@@ -63,48 +82,68 @@ function checkConstants(constants: KernelOptions['constants'] = {}): Record<stri
   return Object.fromEntries(entries);
 }
 
-function checkVerify(verify: KernelOptions['verify'], testMode: boolean): VerifyOptions | undefined {
-  if (!isObject(verify)) return (checkFlag('verify', verify) ?? testMode) ? {} : undefined;
+function checkVerify(verify: KernelOptions['verify'], mode: EngineSettings['mode']): CheckPlan | undefined {
+  if (verify === true) return { mode: 'all', options: {} };
+  if (!isObject(verify)) return checkFlag('verify', verify) === false ? undefined : mode && { mode, options: {} };
   const { tolerance, outliers, sample, unordered } = checkOptions<VerifyOptions>('verify', verify, VERIFY_KEYS);
   checkAmount('tolerance', tolerance ?? 0);
   checkAmount('outliers', outliers ?? 0, 1);
   checkAmount('sample', sample ?? 1, 1);
   if (!Array.isArray(unordered)) checkFlag('unordered', unordered);
-  if (!testMode) return undefined;
-  return { tolerance, outliers, sample, unordered: Array.isArray(unordered) ? [...unordered] : unordered };
+  const options = { tolerance, outliers, sample, unordered: Array.isArray(unordered) ? [...unordered] : unordered };
+  return mode && { mode, options };
+}
+
+export function checkLoopBudget(budget: unknown): number {
+  return budget === Infinity ? budget : checkInteger('loopBudget', budget, 1, MOST_ITERATIONS);
+}
+
+/** What an engine's options mean for each of its kernels. */
+export interface EngineSettings {
+  readonly mode?: CheckPlan['mode'];
+  readonly shortcuts: boolean;
+  readonly loopBudget: number;
+}
+
+async function build(runtime: Runtime, wgsl: string, settings: KernelSettings, plan?: CheckPlan): Promise<Kernel> {
+  const compiled = await compileKernel(runtime, wgsl, settings);
+  const kernel = createKernel(runtime, compiled);
+  if (plan) {
+    const { createCheck } = await import('./test-mode.js').catch(unavailable);
+    compiled.check = await createCheck(runtime, compiled, kernel, plan);
+  }
+  return kernel;
 }
 
 /** Gives `engine.kernel`, with its cache. */
 export function createKernelSource(
   runtime: Runtime,
-  testMode: boolean,
-  shortcuts: boolean,
+  engine: EngineSettings,
 ): (wgsl: string, options?: KernelOptions) => Promise<Kernel> {
   const cache = new Cache<Promise<Kernel>>(CACHED_KERNELS);
   runtime.onDestroy(() => cache.clear());
   return async (wgsl, given) => {
     runtime.checkAlive();
-    const options = checkOptions('kernel', given, ['entryPoint', 'constants', 'unchecked', 'verify']);
-    const { entryPoint } = options;
+    const options = checkOptions('kernel', given, KERNEL_KEYS);
+    const { entryPoint, loopBudget = engine.loopBudget } = options;
     if (typeof wgsl !== 'string') expected('the WGSL source', 'a string', wgsl);
     if (entryPoint !== undefined && typeof entryPoint !== 'string') expected('entryPoint', 'a string', entryPoint);
+    const unchecked = checkFlag('unchecked', options.unchecked) ?? false;
     const settings: KernelSettings = {
       entryPoint,
       constants: checkConstants(options.constants),
-      unchecked: checkFlag('unchecked', options.unchecked) ?? false,
-      verify: checkVerify(options.verify, testMode),
-      shortcuts,
+      unchecked,
+      ...(checkLoopBudget(loopBudget) < Infinity && !unchecked && { loopBudget }),
+      shortcuts: engine.shortcuts,
     };
+    const plan = checkVerify(options.verify, engine.mode);
     // JSON writes -0 as 0, and a kernel can tell them apart.
-    const key = JSON.stringify(settings, (_, value) => (Object.is(value, -0) ? '-0' : value)) + wgsl;
+    const key = JSON.stringify([settings, plan], (_, value) => (Object.is(value, -0) ? '-0' : value)) + wgsl;
     const kernel = cache.obtain(key, () =>
-      compileKernel(runtime, wgsl, settings).then(
-        (compiled) => createKernel(runtime, compiled, settings.unchecked),
-        (error) => {
-          cache.delete(key);
-          throw error;
-        },
-      ),
+      build(runtime, wgsl, settings, plan).catch((error) => {
+        cache.delete(key);
+        throw error;
+      }),
     );
     return runtime.promise((answer) => answer(kernel));
   };

@@ -27,7 +27,7 @@ export function startLoop(runtime: Runtime, callback: (time: number) => unknown)
       await work?.();
     } finally {
       // Failed work is announced by the queue, and leaves the device free all the same.
-      await runtime.idle().catch(() => undefined);
+      await runtime.finish(false).catch(() => undefined);
       busy = false;
     }
   }

@@ -1,18 +1,12 @@
 // A kernel that stores to spoilt data without reading it writes that data afresh, but only where its stores land.
 // To find out where, the spoilt parts, which are worthless anyway, are filled with a marker and read back afterwards.
 // A store of the marker itself is taken for no store, which errs on the safe side. This is loaded only when needed.
-import { formatInfo } from '../ir/texture-formats.js';
 import type { Handle } from './handle.js';
 import { intersect, mapTriple, overlap, volumeOf, type Region } from './regions.js';
 import type { Resource, SpoiltPart } from './resource.js';
 
 /** An ordinary number in every format, so that no device alters it. */
 const MARKER = 0x5aa5c33c;
-
-/** A buffer's regions count bytes, and a texture's count texels. */
-function bytesPerUnit({ shape }: Resource): number {
-  return shape ? formatInfo(shape.format).bytesPerTexel : 1;
-}
 
 /** The spoilt parts that lie within a binding. */
 function partsWithin({ resource, regions }: Handle): SpoiltPart[] {
@@ -24,7 +18,7 @@ function partsWithin({ resource, regions }: Handle): SpoiltPart[] {
 /** The least box that holds every marker left in `region`. */
 function boundMarkers(resource: Resource, region: Region, bytes: Uint8Array): Region | undefined {
   const [width, height] = region.size;
-  const unit = bytesPerUnit(resource);
+  const unit = resource.bytesPerUnit;
   const least = [Infinity, Infinity, Infinity];
   const most = [-1, -1, -1];
   const include = (byte: number): void => {
@@ -48,7 +42,7 @@ function boundMarkers(resource: Resource, region: Region, bytes: Uint8Array): Re
 export async function runAndMend(outputs: readonly Handle[], run: () => void | Promise<void>): Promise<void> {
   const marked = outputs.flatMap((output) => partsWithin(output).map((part) => ({ resource: output.resource, part })));
   for (const { resource, part } of marked) {
-    const markers = new Uint32Array((volumeOf(part) * bytesPerUnit(resource)) / 4).fill(MARKER);
+    const markers = new Uint32Array((volumeOf(part) * resource.bytesPerUnit) / 4).fill(MARKER);
     resource.write(part, new Uint8Array(markers.buffer));
   }
   await run();

@@ -1,10 +1,12 @@
-// Draws a view's pictures, and keeps them through a resize. It is loaded with the first view, and runs in the queue.
+// Draws a view's pictures, and keeps them through a resize or a loss. It is loaded with the first view, and runs in the queue.
 import type { DownlevelError } from '../ir/errors.js';
 import type { Fit } from './api/view.js';
 import type { DeviceSurface, DeviceTexture, PointStyle, Rectangle } from './backend.js';
+import type { Draft } from './checkpoint.js';
+import type { Command } from './commands.js';
 import type { Device } from './device.js';
 import type { Resource } from './resource.js';
-import type { Runtime } from './runtime.js';
+import type { Keepsake, Runtime } from './runtime.js';
 
 /** The size of a canvas, in its own pixels. */
 export interface Frame {
@@ -19,9 +21,28 @@ export interface Layer {
   readonly points?: PointStyle;
 }
 
-interface Settings {
+/** What a view knows of one frame's picture. */
+export interface Picture {
+  /** How many reads are waiting for it. */
+  readers: number;
+  /** Set if data that it shows turns out to be spoilt. */
+  error?: DownlevelError;
+}
+
+interface Host {
   readonly fit: Fit;
   readonly alpha: boolean;
+  readonly canvas: HTMLCanvasElement;
+  newCanvas(): HTMLCanvasElement;
+}
+
+/** Enough to draw a picture on another device: its layers, or its pixels if their data has since changed. */
+interface Memento {
+  readonly frame: Frame;
+  readonly picture?: Picture;
+  readonly layers: readonly Layer[];
+  error?: DownlevelError;
+  pixels?: Uint8Array;
 }
 
 /** A picture with more layers than this is not drawn again after a resize, but scaled. */
@@ -42,22 +63,51 @@ function place(size: readonly number[] | undefined, fit: Fit, frame: Frame): Rec
   return { x: Math.floor((frame.width - width) / 2), y: Math.floor((frame.height - height) / 2), width, height };
 }
 
-export class Painter {
-  private frame!: Frame;
+export class Painter implements Keepsake {
+  private device: Device;
+  private canvas: HTMLCanvasElement;
+  private surface?: DeviceSurface;
+  private readonly fit: Fit;
+  private picture?: Picture;
   /** The picture's layers, with the version of the data that each showed. One too many marks an overflow. */
   private layers: { layer: Layer; version: number }[] = [];
   /** A copy of a picture that can no longer be drawn from its layers. */
   private still?: { texture: DeviceTexture; frame: Frame };
   /** Why the picture cannot be trusted. */
   private error?: DownlevelError;
+  /** The picture as of the start of the log. */
+  private saved: Memento;
+  private closed = false;
 
   constructor(
-    private readonly device: Device,
-    private readonly surface: DeviceSurface,
-    private readonly fit: Fit,
-  ) {}
+    private readonly runtime: Runtime,
+    private readonly host: Host,
+    private frame: Frame,
+  ) {
+    this.device = runtime.selection.main;
+    this.canvas = host.canvas;
+    this.fit = host.fit;
+    this.saved = { frame, layers: [] };
+    runtime.keepsakes.add(this);
+  }
 
-  start(frame: Frame): void {
+  /** Gets a surface if it has none, and draws the saved picture. */
+  async open(): Promise<void> {
+    const { device, canvas, saved } = this;
+    this.surface ??= await device.wait(() => device.backend.createSurface(canvas, this.host.alpha));
+    this.start(saved.frame, saved.picture);
+    this.error = saved.error;
+    if (saved.pixels) {
+      // No version is negative, so a resize scales these pixels.
+      this.layers = saved.layers.map((layer) => ({ layer, version: -1 }));
+      this.still = this.stillOf(saved.pixels, saved.frame);
+      return this.scaleTo(saved.frame);
+    }
+    if (!saved.error) for (const layer of saved.layers) await this.add(layer);
+  }
+
+  start(frame: Frame, picture?: Picture): void {
+    this.picture = picture;
     this.layers = [];
     this.error = undefined;
     this.dropStill();
@@ -66,90 +116,138 @@ export class Painter {
 
   add(layer: Layer): void | Promise<void> {
     const { resource } = layer;
+    if (!this.usable) return;
     this.error ??= resource.spoiltBy(resource.levels.slice(0, 1));
-    if (this.device.lost) return;
     if (!resource.on(this.device)) return resource.moveTo(this.device).then(() => this.add(layer));
     if (this.layers.length <= REMEMBERED_LAYERS) this.layers.push({ layer, version: resource.version });
     this.dropStill();
-    this.draw(layer);
+    this.guard(() => this.draw(layer));
   }
 
   /** Draws the layers again if their data is unchanged, and otherwise scales a copy of the picture. */
   resize(frame: Frame): void | Promise<void> {
-    const { layers } = this;
-    if (this.device.lost) return;
-    if (layers.length > REMEMBERED_LAYERS || layers.some(({ layer, version }) => layer.resource.version !== version)) {
-      return this.scaleTo(frame);
-    }
-    this.clear(frame);
-    for (const { layer } of layers) this.draw(layer);
+    if (!this.usable) return;
+    if (this.stale) return this.scaleTo(frame);
+    const { layers, error } = this;
+    this.start(frame, this.picture);
+    this.error = error;
+    return layers.reduce<void | Promise<void>>(
+      (before, { layer }) => (before ? before.then(() => this.add(layer)) : this.add(layer)),
+      undefined,
+    );
   }
 
   async read(): Promise<Uint8Array> {
-    if (this.error) throw this.error;
-    return this.device.confirm(() => this.surface.read());
+    const error = this.error ?? this.picture?.error;
+    if (error) throw error;
+    return this.pixels();
   }
 
-  destroy(): void {
+  save(): Draft | undefined {
+    if (this.closed) return undefined;
+    const memento = this.describe();
+    const ready = this.stale && this.surface ? this.pixels().then((pixels) => (memento.pixels = pixels)) : undefined;
+    return { ready, commit: () => (this.saved = memento) };
+  }
+
+  rewind(replay: boolean): Command | undefined {
+    const { main } = this.runtime.selection;
+    if (!replay && (this.closed || main === this.device)) return undefined;
+    if (!replay && this.surface) this.saved = { ...this.describe(), error: this.stale ? this.device.lost : this.error };
+    if (main !== this.device || !this.surface) {
+      this.close();
+      this.device = main;
+      this.canvas = this.host.newCanvas();
+    }
+    this.closed = false;
+    // A later recovery brings a command of its own.
+    return { op: 'observe', run: (again) => (again ? undefined : this.open()) };
+  }
+
+  /** Frees what it holds on the device. A recovery may still need it, to answer a read. */
+  close(): void {
+    this.closed = true;
     this.layers = [];
     this.dropStill();
-    this.surface.destroy();
+    if (this.usable) this.surface!.destroy();
+    this.surface = undefined;
+  }
+
+  retire(): void {
+    this.runtime.keepsakes.delete(this);
+  }
+
+  private get usable(): boolean {
+    return !!this.surface && !this.device.lost;
+  }
+
+  /** Whether drawing its layers again would give another picture. */
+  private get stale(): boolean {
+    const { layers } = this;
+    return layers.length > REMEMBERED_LAYERS || layers.some(({ layer, version }) => layer.resource.version !== version);
+  }
+
+  private describe(): Memento {
+    const { frame, picture, error } = this;
+    return { frame, picture, error, layers: this.layers.map(({ layer }) => layer) };
+  }
+
+  private pixels(): Promise<Uint8Array> {
+    return this.device.confirm(() => this.surface!.read());
+  }
+
+  private guard<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw this.device.blame(error);
+    }
   }
 
   private clear(frame: Frame): void {
     this.frame = frame;
-    if (!this.device.lost) this.surface.clear(frame.width, frame.height);
+    if (this.usable) this.guard(() => this.surface!.clear(frame.width, frame.height));
   }
 
   private draw({ resource, points }: Layer): void {
-    const { surface, device, frame } = this;
+    const { device, frame } = this;
+    const surface = this.surface!;
     if (!points) surface.drawTexture(resource.on(device)!, place(resource.shape!.size, this.fit, frame));
     else if (points.count)
       surface.drawPoints(resource.on(device)!, { ...points, size: points.size * frame.pixelRatio });
   }
 
   private async scaleTo(frame: Frame): Promise<void> {
-    this.still ??= await this.copyPicture();
+    this.still ??= this.stillOf(await this.pixels(), this.frame);
     // The copy moves and scales as the picture's first texture would have.
     const size = this.layers.find(({ layer }) => !layer.points)?.layer.resource.shape!.size;
     const old = this.still.frame;
     const [from, to] = [place(size, this.fit, old), place(size, this.fit, frame)];
     const [scaleX, scaleY] = [to.width / from.width, to.height / from.height];
     this.clear(frame);
-    this.surface.drawTexture(this.still.texture, {
-      x: to.x - from.x * scaleX,
-      y: to.y - from.y * scaleY,
-      width: old.width * scaleX,
-      height: old.height * scaleY,
+    const { texture } = this.still;
+    const [x, y] = [to.x - from.x * scaleX, to.y - from.y * scaleY];
+    this.guard(() =>
+      this.surface!.drawTexture(texture, { x, y, width: old.width * scaleX, height: old.height * scaleY }),
+    );
+  }
+
+  private stillOf(pixels: Uint8Array, frame: Frame): { texture: DeviceTexture; frame: Frame } {
+    const size = [frame.width, frame.height, 1] as const;
+    return this.guard(() => {
+      const texture = this.device.backend.createTexture({
+        format: 'rgba8unorm',
+        dimension: '2d',
+        size,
+        mipLevelCount: 1,
+      });
+      texture.write(pixels, { mipLevel: 0, origin: [0, 0, 0], size });
+      return { texture, frame };
     });
   }
 
-  private async copyPicture(): Promise<{ texture: DeviceTexture; frame: Frame }> {
-    const { device, frame } = this;
-    const bytes = await device.confirm(() => this.surface.read());
-    const size = [frame.width, frame.height, 1] as const;
-    const texture = device.backend.createTexture({ format: 'rgba8unorm', dimension: '2d', size, mipLevelCount: 1 });
-    texture.write(bytes, { mipLevel: 0, origin: [0, 0, 0], size });
-    return { texture, frame };
-  }
-
   private dropStill(): void {
-    this.still?.texture.destroy();
+    if (!this.device.lost) this.still?.texture.destroy();
     this.still = undefined;
   }
-}
-
-export async function createPainter(
-  runtime: Runtime,
-  canvas: HTMLCanvasElement,
-  { fit, alpha }: Settings,
-  frame: Frame,
-): Promise<Painter> {
-  runtime.checkAlive();
-  const device = runtime.selection.main;
-  if (device.lost) throw device.lost;
-  const painter = new Painter(device, await device.backend.createSurface(canvas, alpha), fit);
-  runtime.checkAlive();
-  painter.start(frame);
-  return painter;
 }

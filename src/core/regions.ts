@@ -16,6 +16,18 @@ export function volumeOf({ size }: Region): number {
   return size[0] * size[1] * size[2];
 }
 
+/** Copies `bytes`, or zeros, into `region` of `target`, which holds the whole of `level`. */
+export function paste(target: Uint8Array, level: Region, { origin, size }: Region, bytes?: Uint8Array): void {
+  const unit = target.length / volumeOf(level);
+  const length = size[0] * unit;
+  for (let row = 0; row < size[1] * size[2]; row++) {
+    const [y, z] = [origin[1] + (row % size[1]), origin[2] + Math.floor(row / size[1])];
+    const start = ((z * level.size[1] + y) * level.size[0] + origin[0]) * unit;
+    if (bytes) target.set(bytes.subarray(row * length, (row + 1) * length), start);
+    else target.fill(0, start, start + length);
+  }
+}
+
 function endOf({ origin, size }: Region, axis: number): number {
   return origin[axis] + size[axis];
 }

@@ -1,13 +1,15 @@
 // A buffer or texture as the queue sees it: which devices hold its data, and which parts of it are spoilt.
 import type { DownlevelError } from '../ir/errors.js';
+import { formatInfo } from '../ir/texture-formats.js';
 import type { DeviceBuffer, DeviceTexture, ImageSource, TextureShape } from './backend.js';
-import { toDownlevelError, type Batch, type Device } from './device.js';
-import { overlap, subtract, type Region } from './regions.js';
+import type { Batch, Device } from './device.js';
+import { overlap, paste, subtract, volumeOf, type Region } from './regions.js';
+import type { Runtime } from './runtime.js';
 
 interface Copy {
   readonly device: Device;
   readonly storage: DeviceBuffer | DeviceTexture;
-  /** Whether it holds the latest data. At least one copy always does. */
+  /** Whether it holds the latest data. If there are any copies, at least one does. */
   current: boolean;
   /** The batch that last wrote it. */
   batch: Batch;
@@ -17,23 +19,56 @@ export interface SpoiltPart extends Region {
   readonly error: DownlevelError;
 }
 
-/** Its methods act at once, so only commands call them. */
+/** A resource's contents on the host, as of the start of the log. A missing level is zeros. */
+export interface Saved {
+  readonly levels: (Uint8Array | undefined)[];
+  spoilt: readonly SpoiltPart[];
+}
+
+/** Destroys the copies that `unwanted` picks, and keeps the list itself. */
+export function discard(copies: Copy[], unwanted = (_: Copy): boolean => true): void {
+  for (const copy of copies.filter(unwanted)) {
+    copies.splice(copies.indexOf(copy), 1);
+    if (!copy.device.lost) copy.storage.destroy();
+  }
+}
+
+/**
+ * Its methods act at once, so only commands call them. It catches up with a recovery when it is next used, so the
+ * engine needs no list of resources.
+ */
 export class Resource {
-  /** Changes whenever the contents may have. */
-  version = 0;
   /** Set when the caller destroys it, which is before the queue releases it. */
   destroyed = false;
   /** No two of these overlap. They are up to date just after `spoiltBy`. */
   spoilt: readonly SpoiltPart[] = [];
-  private copies: Copy[] = [];
+  saved: Saved = { levels: [], spoilt: [] };
+  /** With none, its data is what is saved. */
+  readonly copies: Copy[] = [];
+  /** A buffer's regions count bytes, and a texture's count texels. */
+  readonly bytesPerUnit: number;
+  readonly byteLength: number;
+  /** Changes whenever the contents may have. */
+  version = 0;
+  private recoveries: number;
 
   /** `levels` covers the whole resource. A buffer has one level, and no `shape`. */
   constructor(
-    device: Device,
+    private readonly runtime: Runtime,
     readonly levels: readonly Region[],
     readonly shape?: TextureShape,
   ) {
-    this.allocate(device).current = true;
+    if (runtime.failed) throw runtime.failed;
+    this.recoveries = runtime.recoveries;
+    this.bytesPerUnit = shape ? formatInfo(shape.format).bytesPerTexel : 1;
+    this.byteLength = levels.reduce((sum, level) => sum + volumeOf(level) * this.bytesPerUnit, 0);
+    runtime.memory.check(this.byteLength, !!shape);
+    const { main } = runtime.selection;
+    try {
+      this.allocate(main).current = true;
+    } catch (error) {
+      if (!main.lost) throw error;
+    }
   }
 
   /** A device that holds the latest data. */
@@ -43,6 +78,7 @@ export class Resource {
 
   /** The backend's object, if `device` holds the latest data. */
   on<Storage extends DeviceBuffer | DeviceTexture>(device: Device): Storage | undefined {
+    this.refresh();
     for (const copy of this.copies) if (copy.device === device && copy.current) return copy.storage as Storage;
     return undefined;
   }
@@ -50,10 +86,8 @@ export class Resource {
   /** Brings the latest data to `device`, through the host. */
   async moveTo(device: Device): Promise<void> {
     if (this.on(device)) return;
-    const contents = await Promise.all(this.levels.map((level) => this.read(level)));
-    const copy = this.copies.find((other) => other.device === device) ?? this.allocate(device);
-    this.levels.forEach((level, index) => this.store(copy, level, contents[index]));
-    copy.current = true;
+    if (!this.copies.length) this.restore(device);
+    else this.fill(device, await Promise.all(this.levels.map((level) => this.read(level))));
   }
 
   read(region: Region): Promise<Uint8Array> {
@@ -67,29 +101,40 @@ export class Resource {
 
   /** Writes to every current copy, so that none has to be fetched again. With no `bytes`, it clears. */
   write(region: Region, bytes?: Uint8Array): void {
+    this.latest();
     this.mend(region);
     this.version++;
-    for (const copy of this.copies) if (copy.current && !copy.device.lost) this.store(copy, region, bytes);
+    for (const copy of this.copies) if (copy.current) this.store(copy, region, bytes);
+  }
+
+  /** Makes the same change to what is saved, which may keep `bytes`. */
+  save(region: Region, bytes?: Uint8Array): void {
+    const { saved, bytesPerUnit } = this;
+    const { mipLevel } = region;
+    const level = this.levels[mipLevel];
+    saved.spoilt = saved.spoilt.flatMap((part) => subtract(part, region));
+    if (volumeOf(region) === volumeOf(level)) saved.levels[mipLevel] = bytes;
+    else paste((saved.levels[mipLevel] ??= new Uint8Array(volumeOf(level) * bytesPerUnit)), level, region, bytes);
   }
 
   /** Uploads a picture without a trip through the host, and says whether the backend could. */
   writeImage(region: Region, image: ImageSource): boolean {
-    const { device, storage } = this.latest();
-    const texture = storage as DeviceTexture;
-    if (!texture.writeImage || device.lost) return false;
     try {
+      const { device, storage } = this.latest();
+      const texture = storage as DeviceTexture;
+      if (!texture.writeImage || device.lost) return false;
       texture.writeImage(image, region);
+      this.mend(region);
+      this.changedOn(device);
+      return true;
     } catch {
       return false;
     }
-    this.mend(region);
-    this.changedOn(device);
-    return true;
   }
 
   /** Notes that `device` has written its copy, which leaves the others behind. */
   changedOn(device: Device): void {
-    this.noticeFailures();
+    this.refresh();
     this.version++;
     for (const copy of this.copies) {
       copy.current = copy.device === device;
@@ -99,7 +144,7 @@ export class Resource {
 
   /** The error that has spoilt any part of `regions`. */
   spoiltBy(regions: readonly Region[]): DownlevelError | undefined {
-    this.noticeFailures();
+    this.refresh();
     for (const part of this.spoilt) if (regions.some((region) => overlap(part, region))) return part.error;
     return undefined;
   }
@@ -113,25 +158,52 @@ export class Resource {
 
   /** Notes that `region` is being written afresh. */
   mend(region: Region): void {
-    this.noticeFailures();
+    this.refresh();
     if (this.spoilt.length) this.spoilt = this.spoilt.flatMap((part) => subtract(part, region));
   }
 
   release(): void {
     this.version++;
-    for (const { storage } of this.copies.splice(0)) storage.destroy();
+    discard(this.copies);
   }
 
   private latest(): Copy {
+    this.refresh();
+    if (!this.copies.length) this.restore(this.runtime.selection.main);
     return this.copies.find((copy) => copy.current)!;
   }
 
-  private noticeFailures(): void {
-    for (const copy of this.copies) {
-      const error = copy.current && (copy.device.lost ?? copy.batch.error);
+  /** Takes account of recoveries, and of failures that a device has reported late. */
+  private refresh(): void {
+    const { copies, runtime } = this;
+    if (this.recoveries !== runtime.recoveries) {
+      const survives =
+        this.recoveries >= runtime.lastReplay && copies.some((copy) => copy.current && !copy.device.lost);
+      this.recoveries = runtime.recoveries;
+      discard(copies, ({ device }) => !survives || !!device.lost);
+      if (!survives) this.spoilt = this.saved.spoilt;
+    }
+    for (const copy of copies) {
+      const error = copy.current && copy.batch.error;
       if (!error) continue;
       this.spoilt = this.levels.map((level) => ({ ...level, error }));
       copy.batch = {};
+    }
+  }
+
+  private restore(device: Device): void {
+    this.fill(device, this.saved.levels);
+    if (!this.runtime.queue.journal.kept) this.saved = { levels: [], spoilt: [] };
+  }
+
+  /** A level that `contents` lacks is left as it is, which in a new copy is zeros. */
+  private fill(device: Device, contents: Saved['levels']): void {
+    const copy = this.copies.find((other) => other.device === device) ?? this.allocate(device);
+    try {
+      contents.forEach((bytes, index) => bytes && this.store(copy, this.levels[index], bytes));
+      copy.current = true;
+    } finally {
+      discard(this.copies, (other) => other === copy && !copy.current);
     }
   }
 
@@ -144,14 +216,20 @@ export class Resource {
       this.copies.push(copy);
       return copy;
     } catch (error) {
-      throw toDownlevelError(error, 'limit');
+      throw device.blame(error, 'limit');
     }
   }
 
   private store(copy: Copy, region: Region, bytes?: Uint8Array): void {
-    copy.batch = copy.device.batch;
-    if (this.shape) (copy.storage as DeviceTexture).write(bytes!, region);
-    else if (bytes) (copy.storage as DeviceBuffer).write(bytes, region.origin[0]);
-    else (copy.storage as DeviceBuffer).clear(region.origin[0], region.size[0]);
+    const { device, storage } = copy;
+    if (device.lost) throw device.lost;
+    copy.batch = device.batch;
+    try {
+      if (this.shape) (storage as DeviceTexture).write(bytes!, region);
+      else if (bytes) (storage as DeviceBuffer).write(bytes, region.origin[0]);
+      else (storage as DeviceBuffer).clear(region.origin[0], region.size[0]);
+    } catch (error) {
+      throw device.blame(error);
+    }
   }
 }

@@ -1,9 +1,21 @@
 import { DownlevelError } from '../ir/errors.js';
-import type { Answer } from './commands.js';
+import type { Draft } from './checkpoint.js';
+import type { Answer, Command, Dispatch, Question } from './commands.js';
+import { within } from './deadline.js';
+import { DOWNLOAD_SECONDS, toDownlevelError, type Device, type Incident } from './device.js';
 import { Events } from './events.js';
+import type { Memory } from './memory.js';
 import { Queue } from './queue.js';
 import { Selection } from './selection.js';
-import type { Mismatch } from './verification-types.js';
+import { spread } from './taint.js';
+
+/** State outside buffers and textures that must outlive a device: a view's picture. */
+export interface Keepsake {
+  /** Takes a copy as of this point in the queue. */
+  save(): Draft | undefined;
+  /** Gives the command that brings back the committed copy, or without `replay` what it can of the present state. */
+  rewind(replay: boolean): Command | undefined;
+}
 
 function destroyedError(): DownlevelError {
   return new DownlevelError('destroyed', 'the engine has been destroyed');
@@ -13,12 +25,27 @@ function destroyedError(): DownlevelError {
 export class Runtime {
   readonly events = new Events();
   readonly selection = new Selection(this);
-  readonly queue = new Queue((error) => this.fail(error));
+  readonly queue = new Queue(this);
+  readonly keepsakes = new Set<Keepsake>();
   destroyed = false;
+  /** Present while the engine is recovering. It never rejects. */
+  recovery?: Promise<void>;
+  /** What that recovery has yet to deal with. */
+  readonly incidents: Incident[] = [];
+  /** Counts recoveries, and gives the count at the last one that went back to a checkpoint. */
+  recoveries = 0;
+  lastReplay = 0;
+  /** Set when nothing is left to recover on. */
+  failed?: DownlevelError;
+  /** The first failure that no `finish` has taken yet. */
+  failure?: DownlevelError;
   private readonly cleanups = new Set<() => void>();
-  /** The first failure that no `finish` has reported yet. */
-  private failure?: DownlevelError;
   private readonly lateErrors = new WeakSet<DownlevelError>();
+
+  constructor(
+    readonly memory: Memory,
+    readonly recover: boolean,
+  ) {}
 
   checkAlive(): void {
     if (this.destroyed) throw destroyedError();
@@ -39,13 +66,19 @@ export class Runtime {
     });
   }
 
+  /** Asks at this point in the queue, which goes on without waiting for the result. */
+  ask<Result>(question: Question<Result>): Promise<Result> {
+    return this.promise((answer) =>
+      this.queue.submit({ op: 'ask', open: { question, answer: answer as Answer<unknown> } }),
+    );
+  }
+
   /** Announces that queued work has failed. */
   fail(error: DownlevelError): void {
-    // A loss has events of its own, and a late error has been announced before it fails the commands that wait.
-    if (error.code === 'lost' || this.lateErrors.has(error)) return;
+    // A late error has been announced before it fails the commands that wait.
+    if (this.lateErrors.has(error)) return;
     this.failure ??= error;
-    if (error.code === 'mismatch') this.events.emit(error as Mismatch, 'mismatch', 'error');
-    else this.events.emit(error, 'error');
+    this.events.announce(error);
   }
 
   failLate(error: DownlevelError): void {
@@ -54,32 +87,43 @@ export class Runtime {
     this.lateErrors.add(error);
   }
 
-  lose(error: DownlevelError): void {
-    if (this.selection.main) this.events.emit(error, 'lost', 'failed');
+  /** Fails a dispatch that has already returned. */
+  failDispatch(command: Dispatch, device: Device, error: DownlevelError): void {
+    if (command.error) return;
+    const { log, cursor } = this.queue.journal;
+    const at = log.lastIndexOf(command, cursor);
+    if (at < 0) return device.distrust(error)?.failLate(error);
+    if (!spread([command, ...log.slice(at + 1, cursor)], error)) this.failure ??= error;
+    this.events.announce(error);
   }
 
-  /** Waits for the work queued so far. Unlike `finish`, it leaves failures for the caller's own `finish` to report. */
-  idle(): Promise<unknown> {
-    return this.afterQueue(() => this.devicesDone());
+  /** Gives the failure that no `finish` has reported, and forgets it. With `only`, it takes no other. */
+  takeFailure(only = this.failure): DownlevelError | undefined {
+    if (only === this.failure) this.failure = undefined;
+    return only;
   }
 
-  finish(): Promise<void> {
-    return this.afterQueue(async () => {
-      let { failure } = this;
-      this.failure = undefined;
-      try {
-        await this.devicesDone();
-      } catch (error) {
-        if (this.failure === error) this.failure = undefined;
-        failure ??= error as DownlevelError;
-      }
-      if (failure) throw failure;
-    });
+  /** Stops the queue, and has the work since the last checkpoint done again if that is possible. */
+  interrupt(incident: Incident): void {
+    const { kind, error } = incident;
+    const { queue } = this;
+    if (!this.selection.main || this.failed) return;
+    if (kind === 'lost') this.events.emit('lost', error, error.message);
+    if (queue.journal.complete) queue.round++;
+    else if (kind === 'corrupt') return this.failLate(error);
+    this.incidents.push(incident);
+    this.recovery ??= within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', import('./recovery.js'))
+      .then(({ recover }) => recover(this))
+      .catch((cause) => this.giveUp(`${error.message}, and ${toDownlevelError(cause).message}`));
   }
 
-  /** Calls `ask` at this point in the queue, which goes on without waiting for the result. */
-  afterQueue<Result>(ask: () => Promise<Result>): Promise<Result> {
-    return this.promise((answer) => this.queue.submit({ op: 'observe', run: () => answer(ask()) }));
+  /** Waits for the work queued so far. With `reports`, it rejects if any has failed since the last such wait. */
+  finish(reports = true): Promise<void> {
+    return this.ask({ ask: () => this.devicesDone(), reports });
+  }
+
+  async devicesDone(): Promise<void> {
+    await Promise.all([...this.selection.devices].map((device) => device.confirm(() => device.backend.finish())));
   }
 
   destroy(): void {
@@ -89,10 +133,19 @@ export class Runtime {
     this.queue.close();
     for (const cleanup of this.cleanups) cleanup();
     this.cleanups.clear();
+    this.keepsakes.clear();
     this.selection.close();
   }
 
-  private devicesDone(): Promise<unknown> {
-    return Promise.all([...this.selection.devices].map((device) => device.confirm(() => device.backend.finish())));
+  /** From here on everything fails, and that includes the questions that are still open. */
+  private giveUp(reason: string): void {
+    const { queue } = this;
+    this.failed = new DownlevelError('lost', reason);
+    this.events.emit('failed', this.failed, reason);
+    this.selection.close(this.failed);
+    this.recovery = undefined;
+    queue.round++;
+    queue.journal.cursor = 0;
+    queue.drain();
   }
 }

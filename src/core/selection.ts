@@ -34,7 +34,7 @@ export class Selection {
         this.main = device;
         this.later = order;
         this.note(device, true, list?.length === 1 ? 'forced' : `the best that works${putOff ? ', in software' : ''}`);
-        this.closeAllBut(device);
+        for (const other of this.devices) if (other !== device) this.drop(other);
         return;
       }
     }
@@ -49,33 +49,52 @@ export class Selection {
     return attempt;
   }
 
-  note({ backend }: Device, taken: boolean, reason: string): void {
-    this.report.set(backend.name, { backend: backend.name, device: backend.device, taken, reason });
+  /** Starts a backend, even if it has failed to before. */
+  reopen(name: BackendName): Promise<Device | undefined> {
+    this.attempts.delete(name);
+    return this.open(name);
   }
 
-  close(): void {
-    this.closed = true;
-    this.closeAllBut();
+  /** The allowed backends that rank below `name`, best first. */
+  after(name: BackendName): BackendName[] {
+    return this.later.slice(this.later.indexOf(name) + 1);
   }
 
-  private async start(name: BackendName): Promise<Device | undefined> {
-    try {
-      const device = await Device.open(name, this.listener);
-      this.devices.add(device);
-      if (!this.closed) return device;
-      this.closeAllBut();
-    } catch (error) {
-      this.report.set(name, { backend: name, taken: false, reason: toDownlevelError(error).message });
+  /** The first of those that starts. */
+  async openAfter(name: BackendName): Promise<Device | undefined> {
+    for (const next of this.after(name)) {
+      const device = await this.open(next);
+      if (device && !device.lost) return device;
     }
     return undefined;
   }
 
-  private closeAllBut(kept?: Device): void {
-    for (const device of this.devices) {
-      if (device === kept) continue;
-      device.close();
-      this.devices.delete(device);
-      this.attempts.delete(device.backend.name);
+  /** Closes a device. Its backend can be started again. */
+  drop(device: Device, reason?: DownlevelError): void {
+    if (!this.devices.delete(device)) return;
+    this.attempts.delete(device.backend.name);
+    device.close(reason);
+  }
+
+  note({ backend }: Device, taken: boolean, reason: string): void {
+    this.report.set(backend.name, { backend: backend.name, device: backend.device, taken, reason });
+  }
+
+  close(reason?: DownlevelError): void {
+    this.closed = true;
+    for (const device of this.devices) this.drop(device, reason);
+  }
+
+  private async start(name: BackendName): Promise<Device | undefined> {
+    if (this.closed) return undefined;
+    try {
+      const device = await Device.open(name, this.listener);
+      this.devices.add(device);
+      if (!this.closed) return device;
+      this.drop(device);
+    } catch (error) {
+      this.report.set(name, { backend: name, taken: false, reason: toDownlevelError(error).message });
     }
+    return undefined;
   }
 }

@@ -1,6 +1,7 @@
 // The engine's side of test mode. It is loaded only when a kernel is to be checked.
 import type { Global, Triple } from '../ir/nodes.js';
 import { checkDispatch } from '../verify/index.js';
+import type { Kernel } from './api/kernel.js';
 import { refuseUnknown } from './arguments.js';
 import type { Backend, Binding, Bindings } from './backend.js';
 import type { BoundValue, Dispatch } from './commands.js';
@@ -15,13 +16,19 @@ import type { HostBinding, Snapshot, VerifyOptions } from './verification-types.
  * Calls `run` between two snapshots, and rejects if the reference disagrees. The queue is held meanwhile, so nothing
  * can read or build on a result before its verdict, and only one dispatch's snapshots are in memory at a time.
  */
-export type Check = (dispatch: Dispatch, bindings: Bindings, run: () => void | Promise<void>) => Promise<void>;
+export type Check = (dispatch: Dispatch, bindings: Bindings, run: () => void | Promise<void>) => void | Promise<void>;
+
+export interface CheckPlan {
+  /** Every dispatch, as many as leave a page interactive, or a sample of the first. */
+  readonly mode: 'all' | 'paced' | 'first';
+  readonly options: VerifyOptions;
+}
 
 const references = new WeakMap<Runtime, Promise<Backend>>();
 
 /** A `cpu` backend apart from any that runs the engine's own work. */
 async function openReference(runtime: Runtime): Promise<Backend> {
-  const device = await Device.open('cpu', runtime).catch((error) => {
+  const device = await Device.open('cpu').catch((error) => {
     references.delete(runtime);
     return unavailable(error);
   });
@@ -55,11 +62,12 @@ async function threadsOf({ kernel, size }: Dispatch): Promise<Triple> {
   return mapTriple(kernel.program.workgroupSize, (extent, axis) => extent * counts[axis]);
 }
 
-export async function withChecks(
+export async function createCheck(
   runtime: Runtime,
   kernel: CompiledKernel,
-  options: VerifyOptions,
-): Promise<CompiledKernel> {
+  face: Kernel,
+  { options }: CheckPlan,
+): Promise<Check> {
   const { program, slots } = kernel;
   const declared = [...slots.map(({ global }) => global.name), ...program.unusedBindings];
   for (const name of Array.isArray(options.unordered) ? options.unordered : []) {
@@ -82,6 +90,5 @@ export async function withChecks(
     const mismatch = await checkDispatch({ program, reference, size: { threads }, before, after, options });
     if (mismatch) throw mismatch;
   };
-  const note = 'Test mode reads the bindings back at each dispatch, and replays it on the CPU reference.';
-  return { ...kernel, check, notes: [...kernel.notes, note] };
+  return check;
 }

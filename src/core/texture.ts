@@ -83,7 +83,7 @@ export class TextureHandle extends Owner implements Texture {
   private readonly arrayType: ArrayType;
 
   constructor(runtime: Runtime, shape: TextureShape) {
-    super(runtime, new Resource(runtime.selection.main, levelsOf(shape), shape));
+    super(runtime, new Resource(runtime, levelsOf(shape), shape));
     [this.width, this.height, this.depthOrArrayLayers] = shape.size;
     this.dimension = shape.dimension;
     this.mipLevelCount = shape.mipLevelCount;
@@ -173,9 +173,13 @@ export class TextureHandle extends Owner implements Texture {
     if (given !== needed) refuse(`the picture is ${given}, but must fill ${needed} texels`);
     if (classOf(picture) === 'ImageData') return this.writeRegion(bytesOf((picture as ImageData).data), region);
     const image = picture as Exclude<TextureSource, ImageData>;
-    // A picture cannot wait in the queue, since it may change.
-    if (!this.runtime.queue.held && this.resource.writeImage(region, image)) return;
-    this.writeRegion(bytesOf(readPixels(image, width, height)), region);
+    const { runtime, resource } = this;
+    const { queue } = runtime;
+    // A picture may change, so it can neither wait in the queue nor be uploaded again after a loss.
+    const capture = (): Uint8Array => bytesOf(readPixels(image, width, height));
+    const bytes = queue.journal.kept && runtime.recover ? capture() : undefined;
+    const uploaded = !queue.held && resource.writeImage(region, image);
+    queue.submit({ op: 'write', resource, region, bytes: uploaded ? bytes : (bytes ?? capture()), uploaded });
   }
 }
 

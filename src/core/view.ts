@@ -3,10 +3,12 @@ import { DownlevelError } from '../ir/errors.js';
 import type { Fit, View, ViewOptions } from './api/view.js';
 import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
 import { BufferHandle } from './buffer.js';
+import type { Observe } from './commands.js';
 import { toDownlevelError } from './device.js';
-import type { Frame, Layer, Painter } from './painter.js';
+import type { Frame, Layer, Painter, Picture } from './painter.js';
 import { checkPoints } from './points.js';
 import type { Runtime } from './runtime.js';
+import { taintOf } from './taint.js';
 import { TextureHandle } from './texture.js';
 
 const FITS: readonly Fit[] = ['contain', 'cover', 'fill', 'none', 'scale-down'];
@@ -28,8 +30,7 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
   }
 
   const { document } = window;
-  const device = runtime.selection.main;
-  const canvas = document.createElement('canvas');
+  let canvas = document.createElement('canvas');
   canvas.style.cssText = CANVAS_STYLE;
   element.append(canvas);
 
@@ -40,14 +41,32 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
   /** The time of the frame that is being drawn, and the request that ends it. */
   let frameTime: unknown;
   let frameEnd = 0;
+  /** The picture that is being drawn, and how many reads are waiting for it. */
+  let picture: Picture = { readers: 0 };
 
-  const enqueue = (run: () => void | Promise<void>): void => runtime.queue.submit({ op: 'observe', run });
+  /** After a loss, a picture that has been replaced and that nobody waits for is not drawn again. */
+  function enqueue(draw: () => void | Promise<void>, taint?: Observe['taint']): void {
+    const own = picture;
+    const run = (again: boolean): void | Promise<void> =>
+      again && own !== picture && !own.readers ? undefined : draw();
+    runtime.queue.submit({ op: 'observe', run, taint });
+  }
+
+  /** A canvas keeps its first kind of context for ever, so each device gets a new one. */
+  function newCanvas(): HTMLCanvasElement {
+    const old = canvas;
+    canvas = old.cloneNode() as HTMLCanvasElement;
+    old.replaceWith(canvas);
+    observer.disconnect();
+    if (!destroyed) observer.observe(canvas);
+    return canvas;
+  }
 
   /** Says whether the size has changed. A hidden canvas keeps the size that it had. */
   function measure(): boolean {
     const { clientWidth, clientHeight } = canvas;
     if (!clientWidth || !clientHeight) return false;
-    const mostRatio = device.backend.limits.maxTextureSize / Math.max(clientWidth, clientHeight);
+    const mostRatio = runtime.selection.main.backend.limits.maxTextureSize / Math.max(clientWidth, clientHeight);
     const pixelRatio = Math.min(window!.devicePixelRatio, maxPixelRatio, mostRatio);
     const [width, height] = [clientWidth, clientHeight].map((side) => Math.round(side * pixelRatio) || 1);
     const before = frame;
@@ -74,10 +93,16 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
       window!.cancelAnimationFrame(frameEnd);
       frameEnd = window!.requestAnimationFrame(() => (frameEnd = 0));
       measure();
-      const started = frame;
-      enqueue(() => painter?.start(started));
+      const [started, next] = [frame, { readers: 0 }];
+      picture = next;
+      enqueue(() => painter?.start(started, next));
     }
-    enqueue(() => painter?.add(layer));
+    const own = picture;
+    const place = { resource: layer.resource, regions: layer.resource.levels.slice(0, 1) };
+    enqueue(
+      () => painter?.add(layer),
+      (taints) => (own.error ??= taintOf(taints, place)),
+    );
   }
 
   function remove(): void {
@@ -94,17 +119,25 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
   const observer = new window.ResizeObserver(followSize);
   observer.observe(canvas);
   const forget = runtime.onDestroy(remove);
-  enqueue(async () => {
+  async function open(again: boolean): Promise<void> {
     try {
-      const { createPainter } = await import('./painter.js');
-      painter = await createPainter(runtime, canvas, { fit, alpha }, first);
+      const { Painter } = await import('./painter.js');
+      runtime.checkAlive();
+      if (again && painter) return;
+      painter = new Painter(runtime, { fit, alpha, canvas, newCanvas }, first);
+      await painter.open();
     } catch (error) {
-      throw (failure = toDownlevelError(error, 'unavailable'));
+      const cause = toDownlevelError(error, 'unavailable');
+      if (cause.code !== 'lost') failure = cause;
+      throw cause;
     }
-  });
+  }
+  runtime.queue.submit({ op: 'observe', run: open });
 
   return {
-    canvas,
+    get canvas() {
+      return canvas;
+    },
     get size() {
       followSize();
       return { width: frame.width, height: frame.height };
@@ -124,12 +157,15 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
     async read() {
       checkAlive();
       followSize();
-      return runtime.afterQueue(() => painter?.read() ?? Promise.reject(failure));
+      const own = picture;
+      own.readers++;
+      const ask = (): Promise<Uint8Array> => (painter && !failure ? painter.read() : Promise.reject(failure));
+      return runtime.ask({ ask, taint: () => !!own.error }).finally(() => own.readers--);
     },
     destroy() {
       if (destroyed) return;
       remove();
-      enqueue(() => painter?.destroy());
+      runtime.queue.submit({ op: 'observe', run: () => painter?.close(), retire: () => painter?.retire() });
     },
   };
 }

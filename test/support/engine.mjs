@@ -100,14 +100,14 @@ export function backendOf(engine) {
   return probe.runtime.selection.main.backend;
 }
 
-/** Compiles a kernel whose dispatches go through `intercept(run, bindings)`, where `run` does the real work. */
+/** Compiles a kernel whose dispatches go through `intercept(run, bindings, fail)`, where `run` does the real work. */
 export async function interceptedKernel(engine, wgsl, intercept, options) {
   const backend = backendOf(engine);
   const { compile } = backend;
   backend.compile = async (...args) => {
     const kernel = await compile.apply(backend, args);
     return {
-      dispatch: (bindings, size) => intercept(() => kernel.dispatch(bindings, size), bindings),
+      dispatch: (bindings, size, fail) => intercept(() => kernel.dispatch(bindings, size, fail), bindings, fail),
       explain: () => kernel.explain(),
     };
   };

@@ -20,10 +20,17 @@ import type { View, ViewOptions } from './view.js';
 export interface EngineOptions {
   /** `'auto'` (the default), one backend to force, or a list to try in that order. */
   backend?: 'auto' | BackendName | readonly BackendName[];
-  /** Test mode: checks each dispatch against the CPU reference. */
-  verify?: boolean;
-  /** Accepted, and has no effect: a lost device is not recovered. */
+  /**
+   * `true` is test mode, which checks each dispatch against the CPU reference. `'first'` checks a sample of each
+   * kernel's first dispatch, and moves to the next backend if that is wrong.
+   */
+  verify?: boolean | 'first';
+  /** `false` takes no checkpoints, so what a lost device had computed is spoilt. */
   recover?: boolean;
+  /** How many iterations an invocation may spend in loops that are not proved finite. The default is 2²⁴. */
+  loopBudget?: number;
+  /** How many bytes all buffers and textures may hold together. The default is 1 GiB, or less on a small device. */
+  memoryBudget?: number;
   /** `false` ignores `?backend=` and `?crosscheck=` in the page's URL. */
   urlFlags?: boolean;
   /** An abort cancels creation, or destroys the engine. */

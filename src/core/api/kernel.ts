@@ -13,6 +13,8 @@ export interface KernelOptions {
   unchecked?: boolean;
   /** A boolean turns test mode on or off for this kernel. An object says how to judge it when test mode is on. */
   verify?: boolean | VerifyOptions;
+  /** Replaces the engine's `loopBudget`. An unchecked kernel has none. */
+  loopBudget?: number;
 }
 
 /** A number for a scalar, a flat array for a vector or matrix, an array for an array, an object for a struct. */

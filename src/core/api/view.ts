@@ -39,6 +39,7 @@ export interface ViewSize {
 
 /** A canvas that fills an element. Calls made in one frame are layered, and the next frame starts clear. */
 export interface View {
+  /** It is replaced when the engine moves to a new device. */
   readonly canvas: HTMLCanvasElement;
   /** In the canvas's own pixels. */
   readonly size: ViewSize;

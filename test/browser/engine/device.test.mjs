@@ -1,17 +1,8 @@
-// What the engine does with a real device's objects, errors and loss, seen by wrapping the browser's API.
+// What the engine does with a real device's objects and errors, seen by wrapping the browser's API.
 import { expect } from 'chai';
 import { forEachBackend } from '../../support/backends.mjs';
-import {
-  ADD_ONE,
-  contents,
-  floats,
-  PAINT,
-  recordEvents,
-  rejects,
-  throws,
-  until,
-  useSandbox,
-} from '../../support/engine.mjs';
+import { ADD_ONE, contents, floats, PAINT, recordEvents, rejects, until, useSandbox } from '../../support/engine.mjs';
+import { runtimeOf } from '../../support/mock-gpu.mjs';
 
 describe('engine: the device', () => {
   const sandbox = useSandbox();
@@ -64,6 +55,7 @@ describe('engine: the device', () => {
         sandbox.later(() => element.remove());
         element.style.cssText = 'width: 2px; height: 2px';
         const view = engine.view(element);
+        const { journal } = runtimeOf(engine).queue;
         async function runFrames(count, color) {
           for (let frame = 0; frame < count; frame++) {
             paint.dispatch({ color, image }, { threads: [2, 2] });
@@ -71,30 +63,15 @@ describe('engine: the device', () => {
           }
           const most = live.size;
           expect((await contents(view)).slice(0, 4)).to.eql(color.map((channel) => channel * 255));
+          // So many frames bring on a checkpoint, which must leave nothing behind either.
+          await until(() => journal.log.length < 100);
           await engine.finish();
           return Math.max(most, live.size);
         }
         await runFrames(1, [0, 0, 1, 1]);
-        const warm = await runFrames(500, [1, 0, 0, 1]);
+        const warm = await runFrames(2500, [1, 0, 0, 1]);
         expect(warm).to.be.above(0);
         expect(await runFrames(10_000, [0, 1, 0, 1])).to.be.at.most(warm);
-      });
-
-      it("emits 'lost' and 'failed' at a loss, and spoils the data", async () => {
-        const { engine, device, data, events } = await engineWithDevice(backend);
-        const addOne = await engine.kernel(ADD_ONE);
-        addOne.dispatch({ data }, { threads: 1 });
-        if (backend === 'webgpu') device.destroy();
-        else device.getExtension('WEBGL_lose_context').loseContext();
-        await rejects(data.read(), 'lost');
-        await until(() => events.length);
-        addOne.dispatch({ data }, { threads: 1 });
-        data.write(floats(5));
-        await rejects(data.read(), 'lost');
-        await rejects(engine.finish(), 'lost');
-        await rejects(engine.kernel(PAINT), 'lost');
-        throws(() => engine.buffer(4), 'lost');
-        expect(events.map(([name, { code }]) => `${name}: ${code}`)).to.eql(['lost: lost', 'failed: lost']);
       });
     },
     ['webgpu', 'webgl2'],

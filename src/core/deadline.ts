@@ -1,0 +1,9 @@
+import { DownlevelError, type ErrorCode } from '../ir/errors.js';
+
+/** Follows `work`, but rejects with `code` if that takes longer than `seconds`. `what` names the work. */
+export function within<Result>(seconds: number, code: ErrorCode, what: string, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new DownlevelError(code, `${what} took over ${seconds} s`)), 1000 * seconds);
+    void work.then(resolve, reject).then(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,96 @@
+// Runs copies and dispatches on whichever devices their kernels and data are on now.
+import type { DownlevelError } from '../ir/errors.js';
+import type { Binding, DeviceBuffer, DispatchSize } from './backend.js';
+import type { BufferHandle } from './buffer.js';
+import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
+import { place, type Slot } from './compile.js';
+import { unavailable, type Device } from './device.js';
+import { Handle } from './handle.js';
+import type { Resource } from './resource.js';
+import type { Runtime } from './runtime.js';
+
+export function copy(command: Copy): void | Promise<void> {
+  const { resource, region, source, sourceRegion } = command;
+  const error = source.spoiltBy([sourceRegion]);
+  if (error) return spoilOutputs(command, error);
+  const device = resource.home;
+  const from = source.on<DeviceBuffer>(device);
+  if (!from) return source.moveTo(device).then(() => copy(command));
+  resource.mend(region);
+  resource.changedOn(device);
+  try {
+    resource.on<DeviceBuffer>(device)!.copyFrom(from, sourceRegion.origin[0], region.origin[0], region.size[0]);
+  } catch (cause) {
+    throw device.blame(cause);
+  }
+}
+
+/** What the backend binds for a handle whose data is on `device`. */
+function bindingOf(handle: Handle, slot: Slot, device: Device): Binding {
+  const { resource, regions } = handle;
+  const [{ mipLevel, origin }] = regions;
+  if (resource.shape) {
+    return { kind: 'texture', texture: resource.on(device)!, baseMipLevel: mipLevel, mipLevelCount: regions.length };
+  }
+  // Devices limit the size of a uniform binding, so a long buffer binds only what the type needs.
+  const length = slot.kind === 'uniform' ? slot.byteLength : (handle as BufferHandle).byteLength;
+  return { kind: 'buffer', buffer: resource.on(device)!, byteOffset: origin[0], byteLength: length - (length % 4) };
+}
+
+/** A kernel that turns out not to link at these sizes moves to a later backend. */
+async function refused(runtime: Runtime, command: Dispatch, cause: unknown): Promise<void> {
+  const error = command.kernel.device.blame(cause);
+  if (error.code !== 'unsupported' || command.error) throw error;
+  const { redoElsewhere } = await import('./fallback.js').catch(unavailable);
+  return redoElsewhere(runtime, command, error);
+}
+
+export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<void> {
+  const { kernel, values, size } = command;
+  const { device, slots } = kernel;
+  if (device.lost) {
+    return place(runtime, kernel).then((placement) => (Object.assign(kernel, placement), dispatch(runtime, command)));
+  }
+
+  let error: DownlevelError | undefined;
+  let away: Resource | undefined;
+  let spoiltOutputs: Handle[] | undefined;
+  // The turn after the last slot is for an indirect size, which is one more input.
+  for (let index = 0; index <= slots.length; index++) {
+    const value = index < slots.length ? values[index] : size;
+    if (!(value instanceof Handle)) continue;
+    const spoilt = value.resource.spoiltBy(value.regions);
+    if (spoilt && (value === size || slots[index].reads)) error ??= spoilt;
+    else if (spoilt && slots[index].writes) (spoiltOutputs ??= []).push(value);
+    if (!value.resource.on(device)) away = value.resource;
+  }
+  if (error) return spoilOutputs(command, error);
+  if (away) return away.moveTo(device).then(() => dispatch(runtime, command));
+
+  const bindings = new Map<Slot['global'], Binding>();
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index];
+    const value = values[index];
+    bindings.set(slot.global, value instanceof Handle ? bindingOf(value, slot, device) : value);
+  }
+  const deviceSize: DispatchSize =
+    size instanceof Handle ? { indirect: size.resource.on(device)!, byteOffset: size.byteOffset } : { threads: size };
+  const { round } = runtime.queue;
+  const fail = (failure: DownlevelError): void => {
+    if (round === runtime.queue.round && !device.lost) runtime.failDispatch(command, device, failure);
+  };
+  const run = (): void | Promise<void> => {
+    for (let index = 0; index < slots.length; index++) {
+      if (slots[index].writes) (values[index] as Handle).resource.changedOn(device);
+    }
+    try {
+      const underWay = kernel.compiled.dispatch(bindings, deviceSize, fail);
+      if (underWay) return device.wait(() => underWay).catch((cause) => refused(runtime, command, cause));
+    } catch (cause) {
+      return refused(runtime, command, cause);
+    }
+  };
+  const checkedRun = kernel.check ? () => kernel.check!(command, bindings, run) : run;
+  if (!spoiltOutputs) return checkedRun();
+  return import('./mending.js').then(({ runAndMend }) => runAndMend(spoiltOutputs, checkedRun), unavailable);
+}
