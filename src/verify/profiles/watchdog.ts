@@ -2,7 +2,7 @@
 // A draw's work is its area times the loop iterations of its longest fragment. Those are counted in a rehearsal.
 import type { Patches } from './patches.js';
 import { afterMain, declare, guardLoops, isVertexShader, outputsOf } from './shader-text.js';
-import { interceptDraws, rewriteShaders, type Draw, type Gl } from './webgl.js';
+import { glPrototype, interceptDraws, rewriteShaders, type Draw, type Gl } from './webgl.js';
 
 /** The iterations that a fragment may spend in a rehearsal. It is 0 in a real draw. */
 const ALLOWANCE = 'imitated_allowance';
@@ -69,8 +69,22 @@ function overspends({ gl, fragment, proceed }: Draw, uniform: WebGLUniformLocati
   return pixels.includes(1) || pixels.includes(255);
 }
 
+/** Holds each query back until the returned function is called or the query ends, so that it sees no rehearsal. */
+function delayQueries(patches: Patches): (gl: Gl) => void {
+  const held = new WeakMap<Gl, (() => void)[]>();
+  const begin = (gl: Gl): void =>
+    held
+      .get(gl)
+      ?.splice(0)
+      .forEach((proceed) => proceed());
+  patches.wrap(glPrototype(), 'beginQuery', (gl, _, proceed) => void held.set(gl, [...(held.get(gl) ?? []), proceed]));
+  patches.wrap(glPrototype(), 'endQuery', (gl, _, proceed) => (begin(gl), proceed()));
+  return begin;
+}
+
 /** Silently drops each draw of more than `mostWork`. */
 export function installWatchdog(patches: Patches, mostWork: number): void {
+  const beginQueries = delayQueries(patches);
   rewriteShaders(patches, countIterations);
   interceptDraws(patches, (draw) => {
     const { gl, program, mode, vertices, fragment, proceed } = draw;
@@ -78,6 +92,8 @@ export function installWatchdog(patches: Patches, mostWork: number): void {
     const area = mode === gl.POINTS ? vertices : width * height;
     if (area > mostWork) return;
     const uniform = area && width * height && fragment.includes(ALLOWANCE) && gl.getUniformLocation(program, ALLOWANCE);
-    if (!uniform || !overspends(draw, uniform, Math.floor(mostWork / area))) proceed();
+    if (uniform && overspends(draw, uniform, Math.floor(mostWork / area))) return;
+    beginQueries(gl);
+    proceed();
   });
 }

@@ -9,9 +9,10 @@ const LONG_LOOP = 70_000;
 const ERROR_FLAGS = 6;
 
 /** Every result is exact in 32 bits, so no way of rounding can excuse a difference. */
-const ARITHMETIC = `${HEADER}uniform usampler2D source;
-out uvec4 result;
-void main() {
+function arithmeticShader(targets: number): string {
+  const each = (line: (index: number) => string): string => Array.from({ length: targets }, (_, i) => line(i)).join('');
+  return `${HEADER}uniform usampler2D source;
+${each((i) => `layout(location = ${i}) out uvec4 result${i};\n`)}void main() {
   uvec4 given = texelFetch(source, ivec2(0), 0);
   vec2 floats = uintBitsToFloat(given.zw);
   float product = floats.x * floats.y;
@@ -19,8 +20,9 @@ void main() {
   int shifted = int(given.x) >> 3;
   uint turns = 0u;
   for (uint state = given.y; turns < ${LONG_LOOP}u && state != 0u; state *= 69069u) turns++;
-  result = uvec4(mixed, shifted, floatBitsToUint(product * 1e30 > 1e30 ? product - 2.0 : 0.0), turns);
-}`;
+  uvec4 answers = uvec4(mixed, shifted, floatBitsToUint(product * 1e30 > 1e30 ? product - 2.0 : 0.0), turns);
+${each((i) => `  result${i} = answers + ${i}u;\n`)}}`;
+}
 
 /** Two points, which carry each of two texels to the other's place. */
 const POINT_VERTEX = `${HEADER}uniform usampler2D source;
@@ -35,13 +37,10 @@ const POINT_FRAGMENT = `${HEADER}flat in uvec4 value;
 out uvec4 result;
 void main() { result = value; }`;
 
-function copyShader(integers: boolean, targets: number): string {
-  const u = integers ? 'u' : '';
-  const each = (line: (index: number) => string): string => Array.from({ length: targets }, (_, i) => line(i)).join('');
+function copyShader(u: 'u' | ''): string {
   return `${HEADER}uniform ${u}sampler2D source;
-${each((i) => `layout(location = ${i}) out ${u}vec4 result${i};\n`)}void main() {
-  ${u}vec4 texel = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
-${each((i) => `  result${i} = texel;\n`)}}`;
+out ${u}vec4 result;
+void main() { result = texelFetch(source, ivec2(gl_FragCoord.xy), 0); }`;
 }
 
 /** One run of the test. Runs have different data, so that a stale result cannot pass. */
@@ -57,29 +56,30 @@ class Trial {
     this.words = new Uint32Array(8).map((_, i) => (Math.imul(8 * run + i + 1, 0x9e3779b9) & 0xbfffffff) | 0x1000001);
   }
 
-  /** Gives the count of iterations that the long loop ran, or nothing if the arithmetic is wrong. */
-  async computes(): Promise<number | undefined> {
-    const [a, b] = [this.words[0] | 0x80000000, this.words[1]].map((word) => word >>> 0);
-    const floats = new Uint32Array(Float32Array.of(4097, 4095 - 2 * this.run, 16777213 - 8194 * this.run).buffer);
-    const source = this.sheet('rgba32ui', Uint32Array.of(a, b, floats[0], floats[1], 0, 0, 0, 0));
-    const [words] = await this.results({
-      fragment: ARITHMETIC,
-      uniforms: { source },
-      targets: [this.sheet('rgba32ui')],
-    });
-    const expected = Uint32Array.of(Math.imul(a, b) + Math.floor(a / 7), a >> 3, floats[2]);
-    return expected.every((word, i) => word === words?.[i]) ? words[3] : undefined;
+  /** Gives the iterations that the long loop ran, or nothing if any of `count` targets has a wrong answer. */
+  async computes(count: number): Promise<number | undefined> {
+    const [a, b] = [(this.words[0] | 0x80000000) >>> 0, this.words[1]];
+    const [x, y] = [4097, 4095 - 2 * this.run];
+    const floats = new Uint32Array(Float32Array.of(x, y, x * y - 2).buffer);
+    const source = this.copyOf('rgba32ui', Uint32Array.of(a, b, floats[0], floats[1], 0, 0, 0, 0));
+    const targets = Array.from({ length: count }, () => this.sheet('rgba32ui'));
+    const results = await this.results({ fragment: arithmeticShader(count), uniforms: { source }, targets });
+    const turns = results[0]?.[3];
+    const expected = [Math.imul(a, b) + Math.floor(a / 7), a >> 3, floats[2], turns];
+    const isRight = (words: Uint32Array, i: number): boolean =>
+      expected.every((word, at) => (word + i) >>> 0 === words[at]);
+    return results.every(isRight) ? turns : undefined;
   }
 
-  /** Whether a format survives an upload, a copy, a shader that writes `count` targets, and a read. */
-  async holds(format: SheetFormat, count = 1): Promise<boolean> {
+  /** Whether a format survives an upload, a copy, a shader and a read. */
+  async holds(format: SheetFormat): Promise<boolean> {
     const words = this.words.subarray(0, 2 * WORDS_PER_TEXEL[format]);
-    const source = this.sheet(format);
-    this.gpu.copy(this.sheet(format, words), source);
-    const targets = Array.from({ length: count }, () => this.sheet(format));
-    const fragment = copyShader(format.endsWith('ui'), count);
-    const results = await this.results({ fragment, uniforms: { source }, targets });
-    return results.length > 0 && results.every((result) => `${result}` === `${words}`);
+    const [result] = await this.results({
+      fragment: copyShader(format.endsWith('ui') ? 'u' : ''),
+      uniforms: { source: this.copyOf(format, words) },
+      targets: [this.sheet(format)],
+    });
+    return `${result}` === `${words}`;
   }
 
   /** Whether points carry what the vertex stage reads, and spare the channels that are masked. */
@@ -108,6 +108,12 @@ class Trial {
     return sheet;
   }
 
+  private copyOf(format: SheetFormat, words: Uint32Array): Sheet {
+    const copy = this.sheet(format);
+    this.gpu.copy(this.sheet(format, words), copy);
+    return copy;
+  }
+
   /** The words of each target, or no targets if the device refuses the pass. */
   private async results(pass: Pass): Promise<Uint32Array[]> {
     const { gpu } = this;
@@ -128,25 +134,23 @@ class Trial {
 /** Cuts `gpu.abilities` down to what works, and gives the reason if too little does. */
 export async function prove(gpu: Gpu): Promise<string | undefined> {
   const { abilities } = gpu;
-  const needed: SheetFormat[] = ['rgba32ui', 'rg32ui', 'r32ui', 'rgba8'];
+  const needed: SheetFormat[] = ['rg32ui', 'r32ui', 'rgba8'];
   // Some devices are right only the first time.
   for (const run of [0, 1]) {
     const trial = new Trial(gpu, run);
-    const attaches = (): Promise<boolean> => trial.holds('rgba32ui', abilities.maxAttachments);
     // All at once, so that they share one wait for the device.
-    const [turns, floatTargets, points, attached, ...held] = await Promise.all([
-      trial.computes(),
+    const [firstTurns, floatTargets, points, ...held] = await Promise.all([
+      trial.computes(abilities.maxAttachments),
       abilities.floatTargets && trial.holds('rgba32f'),
       abilities.points && trial.scatters(),
-      attaches(),
       ...needed.map((format) => trial.holds(format)),
     ]);
+    let turns = firstTurns;
+    while (turns === undefined && abilities.maxAttachments > 1)
+      turns = await trial.computes((abilities.maxAttachments >>= 1));
     const when = run ? ', on the second run' : '';
+    if (turns === undefined) return `exact 32-bit arithmetic gives wrong answers${when}`;
     if (held.includes(false)) return `${needed[held.indexOf(false)]} textures do not keep their data${when}`;
-    if (turns === undefined) return `its arithmetic is not exact to 32 bits${when}`;
-    for (let works = attached; !works && abilities.maxAttachments > 1; works = await attaches()) {
-      abilities.maxAttachments >>= 1;
-    }
     Object.assign(abilities, { floatTargets, points });
     if (turns < LONG_LOOP) abilities.loopCap = Math.min(abilities.loopCap, turns);
     trial.close();
