@@ -8,8 +8,10 @@ import frames from './sections/frames.mjs';
 import growth from './sections/growth.mjs';
 import memory from './sections/memory.mjs';
 import speed from './sections/speed.mjs';
+import startUp from './sections/start-up.mjs';
 
-const SECTIONS = [speed, growth, memory, compile, frames];
+// Start-up comes first, while the browser's shader caches are empty.
+const SECTIONS = [startUp, speed, growth, memory, compile, frames];
 
 async function runSection({ title, caption, columns, rows }, { only, ...selection }) {
   const table = { title, caption, columns, rows: [], failed: false };

@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { chooseBackends } from '../scripts/lib/browser.mjs';
 import { command } from '../scripts/lib/command.mjs';
 import { markdownTable } from '../scripts/lib/markdown.mjs';
@@ -7,6 +8,8 @@ import { openModule } from '../scripts/lib/page.mjs';
 // Isolation makes the page's clock finer. The flags let the page collect garbage and weigh its heap.
 const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const flags = ['--js-flags=--expose-gc', '--enable-precise-memory-info'];
+// The start-up table loads this afresh, in frames of its own.
+const entryPoints = { 'first-result': fileURLToPath(new URL('lib/first-result.mjs', import.meta.url)) };
 
 await command(
   {
@@ -20,7 +23,14 @@ await command(
   async ({ only, backend, setup }) => {
     const request = { only, backends: chooseBackends(setup, backend), available: chooseBackends(setup) };
     // Progress goes to stderr, so that stdout is Markdown alone.
-    const options = { setup, flags, headers, onReport: (line) => console.error(line), onConsole: console.error };
+    const options = {
+      setup,
+      entryPoints,
+      flags,
+      headers,
+      onReport: (line) => console.error(line),
+      onConsole: console.error,
+    };
     const { call, browser, close } = await openModule(new URL('page.mjs', import.meta.url), options);
     try {
       const tables = await call('runSections', request);
