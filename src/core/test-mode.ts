@@ -87,8 +87,8 @@ export async function createCheck(
     await Promise.allSettled(steps);
     const [threads, before, after] = await Promise.all(steps);
     if (threads.includes(0) || runtime.destroyed) return;
-    const mismatch = await checkDispatch({ program, reference, size: { threads }, before, after, options });
-    if (mismatch) throw mismatch;
+    const { failure } = await checkDispatch({ program, reference, size: { threads }, before, after, options });
+    if (failure) throw failure;
   };
   return check;
 }

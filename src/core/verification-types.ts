@@ -1,6 +1,6 @@
 // What the engine hands to test mode, and what comes back.
 import type { DownlevelError } from '../ir/errors.js';
-import type { Global } from '../ir/nodes.js';
+import type { Global, Triple } from '../ir/nodes.js';
 import type { SamplerBinding, TextureShape } from './backend.js';
 
 /** A copy of what is bound: a buffer's bound range, or a texture's bound levels, with `shape` describing just those. */
@@ -23,11 +23,63 @@ export interface VerifyOptions {
   sample?: number;
 }
 
+/** One invocation, at one place in the source. */
+export interface Party {
+  /** Its `global_invocation_id`. */
+  invocation: Triple;
+  line: number;
+  column: number;
+}
+
 /** A difference between the device's result and the reference's. */
 export interface Mismatch extends DownlevelError {
   /** The name of the WGSL variable. */
   binding: string;
+  /** The word of a buffer, or the channel of a texture. */
   index: number;
+  /** The value as WGSL would name it, such as `particles[17].velocity.y`. */
+  path: string;
   expected: number;
   actual: number;
+  /** How far from `expected` the value was allowed to be. */
+  bound: number;
+  /** How many other values of the binding differ. */
+  others: number;
+  /** The `global_invocation_id` that wrote the value, at `line`. Absent if the reference left the value alone. */
+  invocation?: Triple;
+}
+
+/** Only a `'race'` or an `'endless-loop'` fails a dispatch. The others are warnings. */
+export type HazardKind = 'race' | 'same-value-race' | 'out-of-bounds' | 'nan' | 'infinity' | 'endless-loop';
+
+/** A fault in a kernel, found by test mode. One stands for all of its kind on its line. */
+export interface Hazard extends DownlevelError, Party {
+  kind: HazardKind;
+  line: number;
+  column: number;
+  severity: 'error' | 'warning';
+  /** How many times it happened. */
+  count: number;
+  /** The WGSL variable, where one is concerned. */
+  binding?: string;
+  /** In a race, the other access. */
+  other?: Party;
+}
+
+/** What test mode made of one dispatch. */
+export interface Verdict {
+  /** Absent after a race or an endless loop, which leave nothing to compare with. */
+  readonly mismatch?: Mismatch;
+  /** Errors first, then by line. */
+  readonly hazards: readonly Hazard[];
+  /** What fails the dispatch: the first hazard that is an error, or else the mismatch. */
+  readonly failure?: Hazard | Mismatch;
+  /** How many of the values that the reference wrote were judged. */
+  readonly checked: number;
+  /** How many more hang on a comparison within rounding error or on the order of atomics: neither passed nor failed. */
+  readonly inconclusive: number;
+  /** The fraction of the workgroups that was replayed. */
+  readonly sampled: number;
+  /** With a mismatch, the reference's bytes of that binding. What a sample did not cover is as the device left it. */
+  readonly expected?: Uint8Array;
 }

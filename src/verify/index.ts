@@ -4,7 +4,7 @@
 // is allowed what a device is allowed: another order of invocations, or errors within WGSL's accuracy.
 import type { ReferenceBackend } from '../backends/cpu/index.js';
 import type { Backend } from '../core/backend.js';
-import type { Mismatch, Snapshot, VerifyOptions } from '../core/verification-types.js';
+import type { Mismatch, Snapshot, Verdict, VerifyOptions } from '../core/verification-types.js';
 import { DownlevelError, sourceError } from '../ir/errors.js';
 import { walkProgram, type Global, type Instruction, type Program, type Triple } from '../ir/nodes.js';
 import { formatInfo } from '../ir/texture-formats.js';
@@ -24,6 +24,8 @@ export interface CheckJob {
   /** The writable bindings, as the device left them. */
   readonly after: Snapshot;
   readonly options: VerifyOptions;
+  /** As in `CompileOptions`. */
+  readonly loopBudget?: number;
 }
 
 const ORDER_TRIALS = 6;
@@ -116,7 +118,7 @@ function report(program: Program, replayer: Replayer, comparison: Comparison): M
   const error = written
     ? sourceError('mismatch', message, program.source, replayer.stores[writers.stores[address]])
     : new DownlevelError('mismatch', message);
-  return Object.assign(error, { binding: global.name, index, expected, actual });
+  return Object.assign(error, { binding: global.name, index, expected, actual, path: global.name + layout.pathOf(index), bound: 0, others: suspects.length - 1 });
 }
 
 async function check(job: CheckJob, checker: Checker): Promise<Mismatch | undefined> {
@@ -155,7 +157,7 @@ async function check(job: CheckJob, checker: Checker): Promise<Mismatch | undefi
 }
 
 /** Gives the first difference that WGSL does not allow, if there is one. */
-export function checkDispatch(job: CheckJob): Promise<Mismatch | undefined> {
+export function checkDispatch(job: CheckJob): Promise<Verdict> {
   const { program, reference } = job;
   const known = checkers.get(program);
   const checker =
@@ -170,5 +172,12 @@ export function checkDispatch(job: CheckJob): Promise<Mismatch | undefined> {
   checkers.set(program, checker);
   const verdict = checker.queue.then(() => check(job, checker));
   checker.queue = verdict.catch(() => undefined);
-  return verdict;
+  return verdict.then((mismatch) => ({
+    mismatch,
+    failure: mismatch,
+    hazards: [],
+    checked: 0,
+    inconclusive: 0,
+    sampled: job.options.sample ?? 1,
+  }));
 }
