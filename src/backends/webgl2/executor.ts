@@ -1,36 +1,55 @@
 // Carries out a planner's jobs on the device.
+import { DownlevelError } from '../../ir/errors.js';
 import { times, type Memory } from '../../ir/flat/expr.js';
 import type { Graph } from '../../ir/flat/graph.js';
 import { toBits } from '../../ir/primitives.js';
-import { applyAtomics, type AtomicResults } from './atomics/index.js';
+import type { applyAtomics, AtomicResults } from './atomics/index.js';
 import type { BoundResources } from './bound-resources.js';
 import type { Gpu, Rect, Sheet, Uniforms } from './device/gpu.js';
 import { log2Width, sheetShapeFor } from './device/sheet.js';
 import { listUniforms } from './device/words.js';
 import type { Shader } from './glsl/shader.js';
-import { anySlotSet } from './passes/poll.js';
+import { drawPaced, TooLongForOnePass } from './pacing.js';
 import { packSheets, type Listed } from './passes/pack.js';
+import { anySlotSet } from './passes/poll.js';
 import { targetShift } from './passes/record.js';
-import type { Passes } from './plan/passes.js';
-import type { Job, PhaseJob, Scratch } from './plan/planner.js';
+import type { Job, Jobs, PhaseJob, Scratch } from './plan/jobs.js';
+import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import { isRanks, type ScratchMemory } from './plan/scratch.js';
+import type { Task } from './task.js';
 
-/** Yields each promise that it has to wait for. */
-export type Task<Result = void> = Generator<Promise<unknown>, Result, unknown>;
+/** A draw of points cannot be watched, so it is kept short. */
+const POINTS_PER_DRAW = 2 ** 16;
+/** What a gather spends on finding an invocation. */
+const SEARCH_OPERATIONS = 32;
 
 const linked = new WeakSet<Passes>();
 
+export async function link(gpu: Gpu, passes: Passes): Promise<void> {
+  const shaders: { fragment: string; vertex?: string }[] = [
+    ...passes.records,
+    ...passes.gathers,
+    ...passes.scatters,
+  ].map(({ shader }) => shader);
+  await Promise.all(shaders.map(({ fragment, vertex }) => gpu.prepare(fragment, vertex)));
+  linked.add(passes);
+}
+
 export class Executor {
+  /** Whether any bound resource has changed yet. */
+  hasWritten = false;
   private readonly scratch = new Map<Scratch, Sheet | AtomicResults>();
   private slots = 0;
 
+  /** `atomics` is needed only by a kernel that has any. */
   constructor(
     private readonly gpu: Gpu,
     private readonly graph: Graph,
     private readonly resources: BoundResources,
+    private readonly atomics?: typeof applyAtomics,
   ) {}
 
-  *run(jobs: Generator<Job, void, boolean | undefined>, observe: (job: Job) => void): Task {
+  *run(jobs: Jobs, observe: (job: Job) => void): Task {
     try {
       for (let next = jobs.next(); !next.done;) {
         observe(next.value);
@@ -43,57 +62,66 @@ export class Executor {
   }
 
   private *perform(job: Job): Task<boolean | undefined> {
-    const { gpu } = this;
-    if (job.job === 'poll')
-      return (yield anySlotSet(gpu, this.sheetOf(job.scratch), job.channel, this.slots)) as boolean;
-    if (job.job === 'pause') yield gpu.finish();
-    else if (job.job === 'chunk') {
+    if (job.job === 'poll') return yield* this.poll(job.scratch, job.channel);
+    if (job.job === 'phase') yield* this.phase(job);
+    else if (job.job === 'pause') yield this.gpu.finish();
+    else {
       this.slots = job.slots;
       this.resources.startChunk(job.groups);
-    } else {
-      const { records, gathers, scatters } = job.passes;
-      if (!linked.has(job.passes)) {
-        const shaders: { fragment: string; vertex?: string }[] = [...records, ...gathers, ...scatters].map(
-          ({ shader }) => shader,
-        );
-        yield Promise.all(shaders.map(({ fragment, vertex }) => gpu.prepare(fragment, vertex)));
-        linked.add(job.passes);
-      }
-      this.record(job);
-      this.gather(job);
-      this.scatter(job);
-      this.update(job);
-      this.releaseAllBut(job.retained);
     }
     return undefined;
   }
 
-  private record(job: PhaseJob): void {
+  private *poll(scratch: Scratch, channel: number): Task<boolean> {
+    return (yield anySlotSet(this.gpu, this.sheetOf(scratch), channel, this.slots)) as boolean;
+  }
+
+  private *phase(job: PhaseJob): Task {
     const { gpu } = this;
-    const { width, height } = sheetShapeFor(this.slots, gpu.abilities.maxTextureSize);
-    for (const { shader, sheets } of job.passes.records) {
-      for (const sheet of sheets) this.scratch.set(job.sheets[sheet], gpu.acquire(width, height, 'rgba32ui'));
-      this.draw(
-        job,
-        shader,
-        sheets.map((sheet) => this.sheetOf(job.sheets[sheet])),
+    const { passes, sheets, atomics } = job;
+    const { gathers, scatters, exhausted } = passes;
+    if (scatters.length && !gpu.abilities.points) {
+      const { name } = scatters[0].memory.global!;
+      throw new DownlevelError(
+        'unsupported',
+        `stores to '${name}' need points, which this WebGL2 device draws wrongly`,
       );
+    }
+    if (!linked.has(passes)) yield link(gpu, passes);
+    yield* this.record(job);
+    if (exhausted && (yield* this.poll(sheets[exhausted.sheet], exhausted.channel))) throw new TooLongForOnePass();
+    yield* this.gather(job);
+    this.scatter(job);
+    this.update(job);
+    this.hasWritten ||= [...gathers, ...scatters, ...atomics].some(({ memory }) => memory.space !== 'workgroup');
+    this.releaseAllBut(job.retained);
+  }
+
+  private *record(job: PhaseJob): Task {
+    const { width, height } = sheetShapeFor(this.slots, this.gpu.abilities.maxTextureSize);
+    for (const { shader, sheets } of job.passes.records) {
+      const targets = sheets.map((sheet) => this.acquire(job.sheets[sheet], { width, height, format: 'rgba32ui' }));
+      yield* this.draw(job, shader, job.operations, targets);
     }
   }
 
   /** Nothing is committed until every gather has read the old contents. */
-  private gather(job: PhaseJob): void {
-    const { gpu, resources } = this;
-    const drawn = job.passes.gathers.flatMap(({ shader, memory }) => {
+  private *gather(job: PhaseJob): Task {
+    const { resources } = this;
+    const drawn: [Memory, Rect, Scratch][] = [];
+    for (const { shader, memory, runs, heavy } of job.passes.gathers) {
       const rect = resources.rectOf(memory, job.bounds.get(memory)!);
-      if (!rect) return [];
-      const resource = resources.writable(memory);
-      const { width, height, format } = resource.sheet;
-      const next = gpu.acquire(width, height, format);
-      this.draw(job, shader, [next], rect);
-      return [() => resource.commit(next, rect)];
-    });
-    for (const commit of drawn) commit();
+      if (!rect) continue;
+      const operations =
+        runs * (SEARCH_OPERATIONS + (heavy ? job.operations : Math.min(job.operations, HEAVY_OPERATIONS)));
+      const next: Scratch = {};
+      yield* this.draw(job, shader, operations, [this.acquire(next, resources.writable(memory).sheet)], rect);
+      drawn.push([memory, rect, next]);
+    }
+    for (const [memory, rect, next] of drawn) {
+      resources.writable(memory).commit(this.sheetOf(next), rect);
+      this.scratch.delete(next);
+    }
   }
 
   private scatter({ passes, sheets }: PhaseJob): void {
@@ -101,21 +129,24 @@ export class Executor {
       const { vertex, fragment, starts, size } = shader;
       const resource = this.resources.writable(memory);
       const { sheet } = resource;
-      const uniforms = {
+      const records = {
         ...listUniforms('addresses', this.sheetOf(sheets[addresses])),
         ...listUniforms('values', this.sheetOf(sheets[values])),
         target: [sheet.width, sheet.height],
       };
       for (const start of starts) {
         const colorMask = times(4, (channel) => channel >= start && channel < start + size);
-        this.gpu.draw({
-          vertex,
-          fragment,
-          uniforms: { ...uniforms, start },
-          targets: [sheet],
-          points: this.slots,
-          colorMask,
-        });
+        for (let firstSlot = 0; firstSlot < this.slots; firstSlot += POINTS_PER_DRAW) {
+          const points = Math.min(this.slots - firstSlot, POINTS_PER_DRAW);
+          this.gpu.draw({
+            vertex,
+            fragment,
+            uniforms: { ...records, start, firstSlot },
+            targets: [sheet],
+            points,
+            colorMask,
+          });
+        }
       }
       resource.touch();
     }
@@ -124,13 +155,14 @@ export class Executor {
   private update({ passes, sheets, atomics }: PhaseJob): void {
     atomics.forEach(({ memory, results, ...job }, i) => {
       const records = this.sheetOf(sheets[passes.updates[i]]);
-      const outcome = applyAtomics(this.gpu, { ...job, records, destination: this.resources.buffer(memory) });
+      const outcome = this.atomics!(this.gpu, { ...job, records, destination: this.resources.buffer(memory) });
       if (results) this.scratch.set(results, outcome!);
     });
   }
 
-  private draw(job: PhaseJob, { fragment, passed, memories, packed }: Shader, targets: Sheet[], rect?: Rect): void {
+  private *draw(job: PhaseJob, shader: Shader, operations: number, targets: Sheet[], rect?: Rect): Task {
     const { gpu, resources } = this;
+    const { fragment, passed, memories, packed } = shader;
     const { host } = resources;
     host.set(targetShift(this.graph), log2Width(targets[0]));
     const words = new Uint32Array(4 * Math.ceil(passed.length / 4));
@@ -138,16 +170,15 @@ export class Executor {
     const uniforms: Uniforms = { host: words };
 
     const scratchOf = (memory: Memory): Scratch => job.sheets[(memory as ScratchMemory).sheet];
-    const listed = (memory: Memory): Listed | undefined =>
-      memory.global
-        ? resources.listed(memory)
-        : isRanks(memory)
-          ? undefined
-          : { sheet: this.sheetOf(scratchOf(memory)), first: 0 };
+    const listed = (memory: Memory): Listed | undefined => {
+      if (memory.global) return resources.listed(memory);
+      return isRanks(memory) ? undefined : { sheet: this.sheetOf(scratchOf(memory)), first: 0 };
+    };
     const together = packSheets(
       gpu,
       packed.map((memory) => listed(memory)!),
     );
+    if (together.length) this.scratch.set({}, together[0].sheet);
     for (const memory of memories) {
       const { name } = memory;
       const list = together[packed.indexOf(memory)] ?? listed(memory);
@@ -157,8 +188,14 @@ export class Executor {
       } else if (memory.global) Object.assign(uniforms, resources.uniformsOf(memory));
       else Object.assign(uniforms, (this.scratch.get(scratchOf(memory)) as AtomicResults).ranks!.uniforms(name));
     }
-    gpu.draw({ fragment, uniforms, targets, rect });
-    if (together.length) gpu.release(together[0].sheet);
+    yield* drawPaced(gpu, shader, { fragment, uniforms, targets, rect }, operations);
+  }
+
+  /** The sheet is released at the end of the phase, unless that retains it. */
+  private acquire(scratch: Scratch, { width, height, format }: Omit<Sheet, 'texture'>): Sheet {
+    const sheet = this.gpu.acquire(width, height, format);
+    this.scratch.set(scratch, sheet);
+    return sheet;
   }
 
   private sheetOf(scratch: Scratch): Sheet {
@@ -174,19 +211,4 @@ export class Executor {
       this.scratch.delete(scratch);
     }
   }
-}
-
-/** Runs a task at once for as long as it can. Gives a promise only if it had to wait. */
-export function runTask(task: Task): void | Promise<void> {
-  const resumed = task.next();
-  if (resumed.done) return undefined;
-  // A loop, since a chain of promises would grow with every wait.
-  return (async () => {
-    for (let step: IteratorResult<Promise<unknown>, void> = resumed; !step.done;) {
-      step = await step.value.then(
-        (answer) => task.next(answer),
-        (error: unknown) => task.throw(error),
-      );
-    }
-  })();
 }

@@ -7,16 +7,18 @@ import type { TextureType } from '../../ir/types.js';
 import type { Storage } from './glsl/shader.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
-import type { Job, PhaseJob } from './plan/planner.js';
+import type { Job, PhaseJob } from './plan/jobs.js';
 import type { Variant } from './variant.js';
 
+const CHECKED_NOTE =
+  'The host cannot bound a loop, so it polls the device, without blocking the page, to check that the loop ended.';
 const MAX_PHASES = 64;
 /** A rehearsal runs two workgroups along each axis that has more than one invocation, over ample resources. */
 const REHEARSAL = { jobs: 64, words: 2 ** 20, texels: 1024, uniformWord: 256 };
 
 /** What one dispatch did. */
 export class Journal {
-  private readonly phases = new Map<Passes, PhaseJob>();
+  readonly phases = new Map<Passes, PhaseJob>();
   private readonly polled = new Set<Span | undefined>();
   private chunks = 0;
 
@@ -52,12 +54,15 @@ export class Journal {
     const notes = [
       ...this.preface,
       ...forwarded.map((memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`),
-      ...planner.outline.loops.map(({ span, running, endsByData }) => {
+      ...planner.outline.loops.map(({ span, running, endsByData, strip }) => {
         const polls = this.polled.has(span) || (running && endsByData);
         const how = polls
           ? 'The host polls the device, without blocking the page, to learn when it has ended.'
           : 'Nothing is read back.';
-        return `The host drives the loop at ${lineOf(span)}, which has barriers, atomics or stores to changing addresses. ${how}`;
+        const why = strip
+          ? 'is too long for one pass'
+          : 'has barriers, atomics, long loops or stores to changing addresses';
+        return `The host drives the loop at ${lineOf(span)}, which ${why}. ${how}`;
       }),
       ...jobs.flatMap((job) =>
         job.passes.scatters.map(
@@ -65,6 +70,7 @@ export class Journal {
             `Stores to ${nameOf(memory)} (${lineOf(storeTo(memory))}) are scattered as points, which is slower than writing own elements.`,
         ),
       ),
+      ...(jobs.some(({ passes }) => passes.exhausted) ? [CHECKED_NOTE] : []),
       ...(this.chunks > 1 ? [`The dispatch ran in ${this.chunks} chunks, to bound its scratch memory.`] : []),
     ];
     return { passes, notes: [...new Set(notes)] };
@@ -72,8 +78,9 @@ export class Journal {
 }
 
 /** Plans a made-up dispatch, for a kernel that has not run yet. */
-export function rehearse(variant: Variant, floatTargets: boolean): Journal {
+export function rehearse(variant: Variant): Journal {
   const { planner, inUniforms, allFloats } = variant;
+  const { floatTargets } = planner.settings.abilities;
   const { graph, memories, workgroupSize } = planner.kernel;
   const host = new HostValues(({ size }) => new Uint32Array(size).fill(REHEARSAL.uniformWord));
   for (const memory of memories) {

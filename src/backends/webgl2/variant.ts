@@ -9,8 +9,9 @@ import { simplify } from '../../ir/flat/simplify.js';
 import { usesIn, type FlatKernel } from '../../ir/flat/statements.js';
 import type { Global, Program } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import type { Abilities } from './device/gpu.js';
+import type { Settings } from './plan/phase-planner.js';
 import { Planner } from './plan/planner.js';
+import { stripLoops } from './plan/strips.js';
 
 // WebGL2 promises 224 uniform vectors. These leave the rest to sizes and to what the host works out.
 const MAX_HOST_READS = 256;
@@ -40,15 +41,11 @@ function applyShortcuts(general: FlatKernel): [FlatKernel, Memory[]] {
   return [forwarded.length ? dropBarriers(simplify(kernel)) : kernel, forwarded];
 }
 
-export function compileVariant(
-  program: Program,
-  known: ReadonlySet<Global>,
-  abilities: Abilities,
-  shortcuts: boolean,
-): Variant {
+export function compileVariant(program: Program, known: ReadonlySet<Global>, settings: Settings): Variant {
   const general = simplify(flatten(program, known));
-  const [shortened, forwarded] = shortcuts ? applyShortcuts(general) : [general, []];
-  const kernel = simplify(countIterations(shortened));
+  const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(general) : [general, []];
+  const whole = simplify(countIterations(shortened));
+  const kernel = settings.stripped ? simplify(stripLoops(whole, settings.loops.stripLength)) : whole;
 
   const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>
     expr.op === 'read' && expr.memory.onHost ? [expr] : [],
@@ -56,12 +53,7 @@ export function compileVariant(
   const fixedReads = reads.filter(({ source }) => source === HOST);
   if (fixedReads.length > MAX_HOST_READS) {
     const largest = fixedReads.reduce((a, { memory }) => (memory.size > a.size ? memory : a), fixedReads[0].memory);
-    return compileVariant(
-      program,
-      new Set([...known].filter((global) => global !== largest.global)),
-      abilities,
-      shortcuts,
-    );
+    return compileVariant(program, new Set([...known].filter((global) => global !== largest.global)), settings);
   }
   let room = MAX_UNIFORM_ARRAY_WORDS;
   const indexed = new Set(
@@ -71,7 +63,7 @@ export function compileVariant(
   const useful = new Set([...fixedReads.map(({ memory }) => memory), ...inUniforms]);
   for (const memory of kernel.memories) memory.onHost = useful.has(memory);
   return {
-    planner: new Planner(kernel, abilities, shortcuts),
+    planner: new Planner(kernel, settings),
     onHost: new Set([...useful].map(({ global }) => global!)),
     inUniforms,
     allFloats: new Set(kernel.memories.filter(({ global }) => holdsOnlyFloats(global!.type))),

@@ -25,14 +25,19 @@ export function countersOf(graph: Graph, loop: Loop): Counter[] {
 }
 
 /** For a loop that opens by leaving unless `counter < limit`, the counter and a bound on it past that test. */
-export function boundedCounter(graph: Graph, loop: Loop): { capture: Expr; max: number } | undefined {
+export function boundedCounter(
+  graph: Graph,
+  loop: Loop,
+): { capture: Expr; max: number; advances: boolean } | undefined {
   const exit = loop.region.body.length ? exitCondition(loop.region.body[0]) : undefined;
   const stays = exit && graph.not(exit);
   if (!stays || !isApply(stays, '<') || stays.args[1].max >= 2 ** 30) return undefined;
   const counter = countersOf(graph, loop).find(({ capture }) => capture === stays.args[0]);
   // A signed counter must never be negative.
   const natural = counter && (counter.capture.kind === 'u32' || counter.initial.max + counter.step.max < 2 ** 30);
-  return natural ? { capture: counter.capture, max: Math.max(stays.args[1].max - 1, 0) } : undefined;
+  if (!natural) return undefined;
+  const advances = counter.step.op === 'constant' && counter.step.value > 0 && counter.step.max < 2 ** 30;
+  return { capture: counter.capture, max: Math.max(stays.args[1].max - 1, 0), advances };
 }
 
 /** Whether a loop has an exit that its counters alone decide. */

@@ -1,8 +1,7 @@
-import type { Span } from '../errors.js';
 import type { ScalarKind } from '../types.js';
 import { HOST, isApply, MAX_ANALYSED_HEIGHT, type Expr } from './expr.js';
 import type { Graph } from './graph.js';
-import type { Body, Location, Statement } from './statements.js';
+import type { Body, Location, Loop, Statement } from './statements.js';
 
 /** Any object may stand for a mutable scalar. One that holds `undefined` may be given any value. */
 export type Cell = object;
@@ -137,7 +136,7 @@ export class Emitter {
     if (results.length || yes.body.length || no.body.length) this.emit({ op: 'if', condition, results, ...regions });
   }
 
-  loop(build: () => void, span?: Span): void {
+  loop(build: () => void, { span, strip }: Pick<Loop, 'span' | 'strip'> = {}): void {
     const loop: Scope['loop'] = { carried: new Map(), exits: [] };
     const inner = this.within(build, this.graph.true, loop);
     const results: Expr[] = [];
@@ -165,6 +164,7 @@ export class Emitter {
       results,
       level: inner.level,
       span,
+      strip,
     });
     after.forEach((value, cell) => this.set(cell, value));
   }

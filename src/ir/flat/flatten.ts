@@ -199,7 +199,7 @@ class Flattener {
       const inner = { ...frame, breaks: undefined, continues: this.target() };
       returns = this.block(node.body, inner).has(frame.returns);
       this.block(node.continuing, inner);
-    }, node.span);
+    }, node);
     this.loopDepth--;
     if (!returns) return [];
     if (frame.returns.loopDepth < this.loopDepth) this.emitter.leaveIf(this.anyTaken([frame.returns]));

@@ -85,6 +85,10 @@ export class Ranges {
     return high - low < SIGN / 2;
   }
 
+  valuesOf(integer: Expr): Interval {
+    return this.rangeOf(this.exact(integer));
+  }
+
   rangeOf(form: Form): Interval {
     let [low, high] = [0, 0];
     for (const [atom, coefficient] of form.terms) {

@@ -80,7 +80,8 @@ export class Rewriter {
     this.copy(body);
   }
 
-  protected loop(loop: Loop): void {
+  /** `repeat` emits what runs the iterations. */
+  protected loop(loop: Loop, repeat = (iterate: () => void): void => this.emitter.loop(iterate, loop)): void {
     const { carried, initial, region, results } = loop;
     const changes = carried.map((capture, i) => region.values[i] !== capture);
     const changing = carried.filter((_, i) => changes[i]);
@@ -93,14 +94,14 @@ export class Rewriter {
       initial.filter((_, i) => changes[i]),
     );
     this.loops.push(loop);
-    this.emitter.loop(() => {
+    repeat(() => {
       this.collect(changing);
       this.iteration(loop);
       this.assign(
         changing,
         region.values.filter((_, i) => changes[i]),
       );
-    }, loop.span);
+    });
     this.loops.pop();
     this.collect(results);
     for (const capture of changing) this.emitter.forget(capture);

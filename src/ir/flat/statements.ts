@@ -63,6 +63,8 @@ export interface Loop {
   /** An expression of a lower level is the same in every iteration. */
   readonly level: number;
   readonly span?: Span;
+  /** Set where each iteration stands for up to this many of the source's loop. */
+  readonly strip?: number;
 }
 
 export interface Break {

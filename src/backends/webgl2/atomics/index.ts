@@ -2,7 +2,7 @@
 import type { Gpu, Sheet } from '../device/gpu.js';
 import { countInBytes, gatherDirectly, gatherInBlocks } from './gathers.js';
 import { sortAndScan } from './general.js';
-import type { AtomicJob, AtomicResults } from './job.js';
+import { isAppend, type AtomicJob, type AtomicResults } from './job.js';
 import { append, scanOneAddress } from './one-address.js';
 import { Work } from './work.js';
 
@@ -29,13 +29,6 @@ function applyIdiomOrSort(work: Work): Sheet | undefined {
   }
   // One texel more, since a range need not start on a texel's edge.
   return (texelCount - 1) * count <= sortCost ? gatherInBlocks(work) : sortAndScan(work);
-}
-
-/** Whether a job's results come with `ranks`: it adds one amount to one address, and no two operations see the same. */
-export function isAppend(job: Omit<AtomicJob, 'records' | 'destination'>): boolean {
-  const total = ((job.constantOperand ?? 0) >>> 0) * job.count;
-  const adds = job.operation === 'Add' && total > 0 && total < 2 ** 32;
-  return job.shortcuts && job.wantsResults && job.wordCount === 1 && adds;
 }
 
 /** The operations take effect in some serial order, with which the results agree. */

@@ -49,3 +49,10 @@ export interface AtomicResults {
   /** Releases every sheet, that of `oldValues` too. It may be called again. */
   release(): void;
 }
+
+/** Whether a job's results come with `ranks`: it adds one amount to one address, and no two operations see the same. */
+export function isAppend(job: Omit<AtomicJob, 'records' | 'destination'>): boolean {
+  const total = ((job.constantOperand ?? 0) >>> 0) * job.count;
+  const adds = job.operation === 'Add' && total > 0 && total < 2 ** 32;
+  return job.shortcuts && job.wantsResults && job.wordCount === 1 && adds;
+}

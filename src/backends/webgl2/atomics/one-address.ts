@@ -1,7 +1,8 @@
 // Idioms for one address whose results are used: a scan over blocks of records, which need no sorting.
 import type { Sheet } from '../device/gpu.js';
-import { listReader, listUniforms } from '../device/words.js';
+import { listUniforms } from '../device/words.js';
 import type { AtomicResults } from './job.js';
+import { findGlsl } from './ranks.js';
 import type { Work } from './work.js';
 
 /** A list with the running total in `.y` for each block of `size` records, and in `.z` a bit for each that is present. */
@@ -45,31 +46,6 @@ const BLOCK_OF_RANK = `int blockOf(int rank) {
 
 const DIRECTORY = `uint first = oldWord(uint(firstWord)) + (index > 0 ? running(index - 1).y : 0u);
   return uvec4(first, running(index).z, blockOf(32 * index), blockOf(32 * index + 31));`;
-
-export function findGlsl(name: string): string {
-  const directory = `${name}_directory`;
-  return `${listReader(directory)}uniform uvec2 ${name}_append;
-uint ${name}_find(uint oldValue) {
-  uint operand = ${name}_append.x;
-  uint start = ${directory}(0).x;
-  uint offset = oldValue - start;
-  uint rank = operand == 1u ? offset : offset / operand;
-  if (rank >= ${name}_append.y || rank * operand != offset) return 0xffffffffu;
-  ivec2 range = ivec2(${directory}(int(rank >> 5)).zw);
-  while (range.x < range.y) {
-    int probe = (range.x + range.y + 1) >> 1;
-    range = ${directory}(probe).x - start <= offset ? ivec2(probe, range.y) : ivec2(range.x, probe - 1);
-  }
-  uvec4 block = ${directory}(range.x);
-  uint skipped = operand == 1u ? oldValue - block.x : (oldValue - block.x) / operand;
-  uint bit = 0u;
-  for (uint stride = 16u; stride > 0u; stride >>= 1) {
-    if (wgsl_ones(block.y & ((1u << (bit + stride)) - 1u)) <= skipped) bit += stride;
-  }
-  return skipped < wgsl_ones(block.y) ? uint(range.x) << 5 | bit : 0xffffffffu;
-}
-`;
-}
 
 /** Adds a constant, small enough that no two operations see one value. A bit for each record then says everything. */
 export function append(work: Work, operand: number): AtomicResults {

@@ -6,6 +6,9 @@ import { helpersFor } from '../glsl/math.js';
 import type { AtomicJob } from './job.js';
 import { flipOf, foldGlsl } from './operations.js';
 
+/** In nanoseconds on a slow device. A fragment here makes up to a few hundred fetches. */
+const FRAGMENT_COST = 400;
+
 /** A pass's own inputs, which are declared for it: a number as an `int`, and a sheet as by `listReader`. */
 export type Inputs = Record<string, Sheet | number>;
 
@@ -108,7 +111,7 @@ void main() {
   uvec4 first = compute(ownIndex());
   ${values.map((value, i) => `result${i} = ${value};`).join('\n  ')}
 }`;
-      gpu.draw({ fragment, uniforms, targets: targets.slice(first, first + step), rect });
+      gpu.draw({ fragment, uniforms, targets: targets.slice(first, first + step), rect, cost: FRAGMENT_COST });
     }
     return targets;
   }

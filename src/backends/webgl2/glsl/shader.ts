@@ -9,7 +9,7 @@ import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
 import type { StorageFormat } from '../../../ir/texture-formats.js';
 import type { TextureType } from '../../../ir/types.js';
-import { findGlsl } from '../atomics/one-address.js';
+import { findGlsl } from '../atomics/ranks.js';
 import { texelCodec, textureReader, textureSampling } from '../textures/glsl.js';
 import { HEADER } from './header.js';
 import { helpersFor } from './math.js';

@@ -57,13 +57,14 @@ export function scatterShader(graph: Graph, { memory, address, values }: Write, 
   const starts = size > 2 ? [0] : channel.op === 'constant' ? [channel.value] : size === 2 ? [0, 2] : [0, 1, 2, 3];
   const vertex = `${HEADER}${listReader('addresses')}${listReader('values')}uniform uvec2 target;
 uniform uint start;
+uniform int firstSlot;
 flat out uvec4 value;
 void main() {
-  uvec4 record = addresses(gl_VertexID);
+  uvec4 record = addresses(firstSlot + gl_VertexID);
   uint address = record.x;
   uvec2 place = ${texture ? 'uvec2(address & 0xffffu, address >> 16)' : 'uvec2(address >> 2 & target.x - 1u, (address >> 2) / target.x)'};
   bool drawn = address != ${NO_ADDRESS}u${texture ? '' : ' && (address & 3u) == start'};
-  value = ${['record.yyyy', 'record.yzyz', 'record.yzww', 'values(gl_VertexID)'][size - 1]};
+  value = ${['record.yyyy', 'record.yzyz', 'record.yzww', 'values(firstSlot + gl_VertexID)'][size - 1]};
   gl_Position = drawn ? vec4((vec2(place) * 2.0 + 1.0) / vec2(target) - 1.0, 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
   gl_PointSize = 1.0;
 }`;

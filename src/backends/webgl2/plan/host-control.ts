@@ -41,9 +41,11 @@ function sharedStores(body: Body): Store[] {
 }
 
 /** Whether one pass can run the loop: its stores must each keep to one address, so that the last value is all that counts. */
-function fitsOnePass(graph: Graph, loop: Loop): boolean {
+export function fitsOnePass(graph: Graph, loop: Loop): boolean {
   const statements = statementsIn(loop.region.body);
-  if (statements.some(({ op }) => op === 'barrier' || op === 'update')) return false;
+  const needsHost = (statement: Statement): boolean =>
+    statement.op === 'barrier' || statement.op === 'update' || (statement.op === 'loop' && !!statement.strip);
+  if ([loop, ...statements].some(needsHost)) return false;
   // A loop that waits for an atomic to change would never see it change within a pass.
   if (statements.some((statement) => statement.op === 'load' && statement.atomic) && !isCounted(graph, loop))
     return false;

@@ -63,6 +63,7 @@ export interface Repeat {
   /** Whether data on the device can end it. */
   readonly endsByData: boolean;
   readonly span?: Span;
+  readonly strip?: number;
 }
 
 export interface Outline {
@@ -151,7 +152,7 @@ class Outliner {
     return { step: 'branch', test: decidable ? test : undefined, leaves, accept, reject };
   }
 
-  private repeat({ carried, initial, region, results, span }: Loop, outer: Expr): Step[] {
+  private repeat({ carried, initial, region, results, span, strip }: Loop, outer: Expr): Step[] {
     const { graph } = this;
     const running = this.control.leavesTogether(region.body) ? undefined : graph.capture('bool', 1);
     const entry = [
@@ -176,6 +177,7 @@ class Outliner {
       running,
       endsByData: byData(body),
       span,
+      strip,
     } as const;
     this.loops.push(repeat);
     return [...entry, repeat];

@@ -12,7 +12,7 @@ import type { Phase } from './phase.js';
 import { scratchMemory } from './scratch.js';
 
 /** Code with a loop, or more operations than this, is worth recording to avoid running it twice. */
-const HEAVY_OPERATIONS = 400;
+export const HEAVY_OPERATIONS = 400;
 
 /** A channel of one of the sheets that a phase reads or makes. Those that it reads are numbered first. */
 export interface Channel {
@@ -30,12 +30,19 @@ export interface Choices {
   readonly tickets: readonly Expr[];
   /** Stores to other memories are scattered. */
   readonly owners: ReadonlyMap<Memory, readonly Owner[]>;
+  /** Whether a fragment must run the phase's loops no more than once. */
+  readonly runOnce: boolean;
 }
 
 /** They run in the order of the fields. Records and gathers see memory as it was before the phase. */
 export interface Passes {
   readonly records: readonly { readonly shader: Shader; readonly sheets: readonly number[] }[];
-  readonly gathers: readonly { readonly shader: Shader; readonly memory: Memory }[];
+  readonly gathers: readonly {
+    readonly shader: Shader;
+    readonly memory: Memory;
+    readonly runs: number;
+    readonly heavy: boolean;
+  }[];
   readonly scatters: readonly {
     readonly shader: ScatterShader;
     readonly memory: Memory;
@@ -45,6 +52,8 @@ export interface Passes {
   /** The sheet of records for each of the phase's updates. */
   readonly updates: readonly number[];
   readonly saved: ReadonlyMap<Expr, Channel>;
+  /** Where the records say that the phase's loops were stopped. */
+  readonly exhausted?: Channel;
   readonly sheetCount: number;
 }
 
@@ -79,7 +88,7 @@ class Records {
 
 export function planPasses(
   context: PassContext,
-  { maxAttachments, inputSheets, inputs, tickets, owners }: Choices,
+  { maxAttachments, inputSheets, inputs, tickets, owners, runOnce }: Choices,
 ): Passes {
   const { phase, kernel } = context;
   const { graph } = kernel;
@@ -96,6 +105,7 @@ export function planPasses(
     }),
   );
   const saved = new Map([...phase.saved].map(([capture, value]) => [capture, records.addWord(value)]));
+  const exhausted = phase.exhausted && records.addWord(phase.exhausted);
 
   // Where heavy code would run more than once for an invocation, it is recorded once and the gathers read that.
   const gathered = [...owners]
@@ -104,6 +114,7 @@ export function planPasses(
   const heavy = gathered.filter(({ writes }) => isHeavy(phase, outputsOf(writes)));
   const runs = heavy.flatMap((gather) => gather.owners).reduce((sum, { repeats }) => sum + repeats, 0);
   const staged =
+    runOnce ||
     runs > 1 ||
     (runs &&
       isHeavy(
@@ -137,6 +148,8 @@ export function planPasses(
   const gathers = gathered.map((gather) => ({
     shader: gatherShader(context, { ...gather, ranks, recorded: staged.includes(gather) ? withStaged : state }),
     memory: gather.memory,
+    runs: gather.owners.reduce((sum, { probes }) => sum + probes, 0),
+    heavy: heavy.includes(gather) && !staged.includes(gather),
   }));
   return {
     records: recordPasses,
@@ -144,6 +157,7 @@ export function planPasses(
     scatters,
     updates,
     saved,
+    exhausted,
     sheetCount: inputSheets + records.texels.length,
   };
 }

@@ -35,6 +35,8 @@ export interface Phase {
   readonly freshArrays: readonly Memory[];
   /** The leaves for the trace's values. */
   readonly slots: readonly Expr[];
+  /** For a phase whose loops have an allowance, whether they used it up. */
+  readonly exhausted?: Expr;
 }
 
 /** Holds a write until the phase ends. */

@@ -24,7 +24,8 @@ export interface Trace {
 }
 
 /** A poll is answered with whether any invocation is still running the loop. */
-export type TraceEvent = Trace | { readonly event: 'poll'; readonly loop: Repeat } | { readonly event: 'pause' };
+export type TraceEvent =
+  Trace | { readonly event: 'poll' | 'overrun'; readonly loop: Repeat } | { readonly event: 'pause' };
 type Walk<Result> = Generator<TraceEvent, Result, boolean | undefined>;
 
 /** What the host has seen of the current run of a loop. */
@@ -51,11 +52,12 @@ export class Tracer {
   private full = false;
   private iterations = 0;
 
-  /** `ranges` starts an analysis over the chunk's ids. */
+  /** `ranges` starts an analysis over the chunk's ids. `limitOf` gives the iterations that a loop may run. */
   constructor(
     private readonly outline: Outline,
     private readonly host: HostValues,
     private readonly ranges: () => Ranges,
+    private readonly limitOf: (loop: Repeat) => number,
   ) {}
 
   *run(): Walk<void> {
@@ -95,21 +97,24 @@ export class Tracer {
 
   private *repeat(loop: Repeat): Walk<void> {
     const progress = { scattered: false, foreseen: false };
-    for (let unsure = 0, asked = 0; ;) {
+    const limit = this.limitOf(loop);
+    for (let count = 1, unsure = 0, asked = 0; ; count++) {
       progress.foreseen = false;
       if (yield* this.walk(loop.body, progress, true)) return;
-      this.full ||= this.writes >= WRITES_PER_PHASE || this.visits.length >= PIECES_PER_PHASE;
+      this.full ||= !!loop.strip || this.writes >= WRITES_PER_PHASE || this.visits.length >= PIECES_PER_PHASE;
       if (++this.iterations % ITERATIONS_PER_PAUSE === 0) yield { event: 'pause' };
-      if (!progress.scattered) continue;
       const patience = !progress.foreseen
         ? PATIENCE.unforeseen
         : loop.endsByData
           ? PATIENCE.mayEndEarly
           : PATIENCE.foreseen;
-      if (++unsure < Math.max(patience, asked + Math.min(asked, LONGEST_POLL_GAP))) continue;
-      asked = unsure;
-      yield* this.flush(loop.start);
-      if (!(yield { event: 'poll', loop })) return;
+      const due = Math.max(patience, asked + Math.min(asked, LONGEST_POLL_GAP));
+      if (progress.scattered && (++unsure >= due || count > limit)) {
+        asked = unsure;
+        yield* this.flush(loop.start);
+        if (!(yield { event: 'poll', loop })) return;
+      }
+      if (count > limit) yield { event: 'overrun', loop };
     }
   }
 

@@ -1,0 +1,30 @@
+import { listReader } from '../device/words.js';
+
+/**
+ * Declares `uint NAME_find(uint oldValue)`: the index of the record of an append that saw that value, or 0xffffffff.
+ * It searches the directory that one-address.ts makes, and calls the helpers of glsl/math.ts.
+ */
+export function findGlsl(name: string): string {
+  const directory = `${name}_directory`;
+  return `${listReader(directory)}uniform uvec2 ${name}_append;
+uint ${name}_find(uint oldValue) {
+  uint operand = ${name}_append.x;
+  uint start = ${directory}(0).x;
+  uint offset = oldValue - start;
+  uint rank = operand == 1u ? offset : offset / operand;
+  if (rank >= ${name}_append.y || rank * operand != offset) return 0xffffffffu;
+  ivec2 range = ivec2(${directory}(int(rank >> 5)).zw);
+  while (range.x < range.y) {
+    int probe = (range.x + range.y + 1) >> 1;
+    range = ${directory}(probe).x - start <= offset ? ivec2(probe, range.y) : ivec2(range.x, probe - 1);
+  }
+  uvec4 block = ${directory}(range.x);
+  uint skipped = operand == 1u ? oldValue - block.x : (oldValue - block.x) / operand;
+  uint bit = 0u;
+  for (uint stride = 16u; stride > 0u; stride >>= 1) {
+    if (wgsl_ones(block.y & ((1u << (bit + stride)) - 1u)) <= skipped) bit += stride;
+  }
+  return skipped < wgsl_ones(block.y) ? uint(range.x) << 5 | bit : 0xffffffffu;
+}
+`;
+}

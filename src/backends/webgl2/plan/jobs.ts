@@ -1,0 +1,46 @@
+// What a planner asks of the device.
+import type { Memory } from '../../../ir/flat/expr.js';
+import type { Interval } from '../../../ir/flat/forms.js';
+import type { AtomicJob } from '../atomics/job.js';
+import type { Repeat } from './outline.js';
+import type { Passes } from './passes.js';
+
+/** Stands for a scratch sheet, or for the results of an atomic. */
+export interface Scratch {
+  /** Set on the results of an append, which can be searched by value. */
+  readonly isTicket?: boolean;
+}
+
+export interface ScratchChannel {
+  readonly scratch: Scratch;
+  readonly channel: number;
+}
+
+export type AtomicPlan = Omit<AtomicJob, 'records' | 'destination'> & {
+  readonly memory: Memory;
+  readonly results?: Scratch;
+};
+
+export interface PhaseJob {
+  readonly job: 'phase';
+  readonly passes: Passes;
+  /** What the sheet numbers in `passes` stand for. */
+  readonly sheets: readonly Scratch[];
+  /** The addresses that each gather may change. */
+  readonly bounds: ReadonlyMap<Memory, readonly Interval[]>;
+  readonly atomics: readonly AtomicPlan[];
+  /** A rough count, for one invocation. */
+  readonly operations: number;
+  /** All other scratch may go once the phase is done. */
+  readonly retained: ReadonlySet<Scratch>;
+}
+
+export type Job =
+  | { readonly job: 'chunk'; readonly groups: number; readonly slots: number }
+  | PhaseJob
+  /** Asks whether the channel is set in any slot. */
+  | ({ readonly job: 'poll'; readonly loop: Repeat } & ScratchChannel)
+  | { readonly job: 'pause' };
+
+/** The answer to a poll comes back through `next`. */
+export type Jobs = Generator<Job, void, boolean | undefined>;
