@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { createBackend } from '../../../src/backends/webgpu/index.js';
 import { forEachBackend, useEngine } from '../../support/backends.mjs';
 import { callsOf, patched, rejection, withEngine } from './support.mjs';
 
@@ -106,14 +107,15 @@ describe('the WebGPU queue', () => {
         }));
 
       it("rejects a read and a finish with 'lost' when the device goes", async () => {
-        for (const wait of [(engine) => engine.finish(), (engine) => engine.buffer(4).read()]) {
-          await withEngine(async (engine, device) => {
-            const lost = new Promise((resolve) => engine.on('lost', resolve));
-            engine.on('failed', () => {});
-            device.destroy();
-            expect(await rejection(wait(engine))).to.include({ code: 'lost' });
-            expect(await lost).to.include({ code: 'lost' });
-          });
+        for (const wait of [(backend) => backend.finish(), (backend) => backend.createBuffer(4).read(0, 4)]) {
+          const losses = [];
+          let device;
+          const request = async (original, descriptor) => (device = await original(descriptor));
+          const create = () => createBackend({ onLost: (error) => losses.push(error.code), onError() {} });
+          const backend = await patched(GPUAdapter.prototype, 'requestDevice', request, create);
+          device.destroy();
+          expect(await rejection(wait(backend))).to.include({ code: 'lost' });
+          expect(losses).to.deep.equal(['lost']);
         }
       });
     },
