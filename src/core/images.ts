@@ -19,8 +19,13 @@ export function pictureSize(picture: TextureSource): { width: number; height: nu
   return { width, height };
 }
 
+function offscreenCanvas(): OffscreenCanvas {
+  if (typeof OffscreenCanvas !== 'undefined') return new OffscreenCanvas(1, 1);
+  return refuse('this browser cannot read a picture in a worker: pass its bytes');
+}
+
 export function readPixels(image: ImageSource, width: number, height: number): Uint8ClampedArray {
-  const canvas = globalThis.document?.createElement('canvas') ?? new OffscreenCanvas(width, height);
+  const canvas = globalThis.document?.createElement('canvas') ?? offscreenCanvas();
   try {
     const context = Object.assign(canvas, { width, height }).getContext('2d', { willReadFrequently: true })!;
     context.drawImage(image, 0, 0, width, height);

@@ -24,7 +24,7 @@ export function sheetFormatFor(format: StorageFormat): SheetFormat {
 function throughCanvas(bitmap: ImageBitmap): HTMLCanvasElement | OffscreenCanvas {
   const { width, height } = bitmap;
   const canvas =
-    typeof document === 'undefined'
+    typeof document === 'undefined' && typeof OffscreenCanvas !== 'undefined'
       ? new OffscreenCanvas(width, height)
       : Object.assign(document.createElement('canvas'), { width, height });
   (canvas.getContext('2d') as CanvasRenderingContext2D).drawImage(bitmap, 0, 0);
