@@ -261,7 +261,8 @@ export default [
           const offset = Math.min(i % 35, 32);
           const count = Math.min(i % 37, 32 - offset);
           const field = BigInt(x) >> BigInt(offset);
-          const inserted = digits.toSpliced(offset, count, ...[...binary(~i)].reverse().slice(0, count));
+          const inserted = [...digits];
+          inserted.splice(offset, count, ...[...binary(~i)].reverse().slice(0, count));
           return [
             digits.filter((digit) => digit === '1').length,
             31 - digits.lastIndexOf('1'),

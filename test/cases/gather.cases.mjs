@@ -446,7 +446,7 @@ export default [
     ],
     expect() {
       const data = Float32Array.from(range(151).flatMap((i) => [1, -0.5, 0.25, 3].map((k) => k * (i + 1))));
-      return { data, reversed: data.toReversed(), copiedBits: new Uint32Array(data.buffer) };
+      return { data, reversed: data.slice().reverse(), copiedBits: new Uint32Array(data.buffer) };
     },
   },
 ];

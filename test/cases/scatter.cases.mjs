@@ -60,7 +60,8 @@ export default [
         for (var k = 0u; k < run.count; k++) { output[run.start + k] = run.first + k; }
       }`,
     resources() {
-      const counts = uints(203, 5, 9).with(77, 150);
+      const counts = uints(203, 5, 9);
+      counts[77] = 150;
       const runs = range(203).flatMap((i) => [sum(counts.slice(0, i)), counts[i], 1000 * i]);
       return { runs: Uint32Array.from(runs), output: uints(sum(counts) + 5, 6) };
     },

@@ -257,7 +257,7 @@ export default [
     steps: [{ bind: ['values'], workgroups: 7 }],
     expect: ({ values }) => ({
       values: Int32Array.from(
-        chunks(values, 24).flatMap((ring) => ring.map((mine, i) => mine + ring[(i + 2) % 24] + ring.at(i - 2))),
+        chunks(values, 24).flatMap((ring) => ring.map((mine, i) => mine + ring[(i + 2) % 24] + ring[(i + 22) % 24])),
       ),
     }),
   },
