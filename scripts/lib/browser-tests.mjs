@@ -8,9 +8,19 @@ const SLOW = 500;
 
 const withoutLibraryFrames = (stack) => stack.replace(/\n\s+at .*node_modules\/(mocha|chai)\/.*/g, '');
 
-/** Runs test files in one page, printing results as they come. Gives the counts `passed` and `failed`. */
-export async function runBrowserTests({ setup = 'swiftshader', backend, grep, files = [], patience = 180_000 } = {}) {
-  const backends = chooseBackends(setup, backend);
+/** Runs test files in one page of Chromium. Gives the counts `passed` and `failed`. */
+export async function runBrowserTests({ setup = 'swiftshader', backend, ...options } = {}) {
+  const runner = join(root, 'test/support/page-runner.mjs');
+  return runTestsWith((request, how) => runInPage(runner, 'runTests', [request], { setup, ...how }), {
+    ...options,
+    backends: chooseBackends(setup, backend),
+    // Mesa is there as a second GLSL compiler: other tests would only repeat themselves.
+    topic: setup === 'mesa' ? 'webgl2' : '',
+  });
+}
+
+/** Prints results as they come from `run`, which hands a request to test/support/page-runner.mjs in some browser. */
+export async function runTestsWith(run, { backends, topic, grep, files = [], patience = 180_000 }) {
   const paths = findFiles(files.length > 0 ? files : [join(root, 'test/browser')], '.test.mjs');
   const failures = [];
   let passed = 0;
@@ -36,14 +46,12 @@ export async function runBrowserTests({ setup = 'swiftshader', backend, grep, fi
     files: paths.map((path, index) => ({ url: `/test${index}.js`, name: relative(root, path) })),
     backends,
     grep,
-    // Mesa is there as a second GLSL compiler: other tests would only repeat themselves.
-    topic: setup === 'mesa' ? 'webgl2' : '',
+    topic,
     timeout: TEST_TIMEOUT,
   };
   const entryPoints = Object.fromEntries(paths.map((path, index) => [`test${index}`, path]));
-  const runner = join(root, 'test/support/page-runner.mjs');
   try {
-    await runInPage(runner, 'runTests', [request], { setup, entryPoints, patience, onReport });
+    await run(request, { entryPoints, patience, onReport });
   } catch (error) {
     failures.push({ path: [`the run, which had reached "${running.join(' ')}"`], stack: error.message });
   }

@@ -8,7 +8,7 @@ import { root } from './paths.mjs';
 const COMMANDS = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'chrome'];
 const DEBIAN_PACKAGES = ['chromium', 'libgl1-mesa-dri', 'libegl1', 'libgles2'];
 
-function findCommand(name) {
+export function findCommand(name) {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   return folders.map((folder) => join(folder, name)).find(existsSync);
 }
@@ -34,12 +34,16 @@ function run(file, args) {
   execFileSync(file, args, { stdio: ['ignore', 2, 2], env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
 }
 
+export const canUseApt = () => process.getuid?.() === 0 && Boolean(findCommand('apt-get'));
+
+export function aptInstall(packages) {
+  run('apt-get', ['update']);
+  run('apt-get', ['install', '-y', '--no-install-recommends', ...packages]);
+}
+
 const DEBIAN_INSTALLER = {
   name: "Debian's chromium package, with Mesa",
-  install() {
-    run('apt-get', ['update']);
-    run('apt-get', ['install', '-y', '--no-install-recommends', ...DEBIAN_PACKAGES]);
-  },
+  install: () => aptInstall(DEBIAN_PACKAGES),
 };
 
 const PLAYWRIGHT_INSTALLER = {
@@ -51,8 +55,7 @@ const PLAYWRIGHT_INSTALLER = {
 
 /** The path of a browser, installed now if need be: Debian's package as root, and otherwise Playwright's. */
 export function ensureBrowser() {
-  const canUseApt = process.getuid?.() === 0 && findCommand('apt-get');
-  const installers = canUseApt ? [DEBIAN_INSTALLER, PLAYWRIGHT_INSTALLER] : [PLAYWRIGHT_INSTALLER];
+  const installers = canUseApt() ? [DEBIAN_INSTALLER, PLAYWRIGHT_INSTALLER] : [PLAYWRIGHT_INSTALLER];
   let path = findBrowser();
   for (const { name, install } of installers) {
     if (path) break;
