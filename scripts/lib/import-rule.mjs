@@ -22,6 +22,7 @@ const PARTS = [
   },
   { part: /^src\/index\./, uses: ['src/core/', 'src/ir/'] },
   { part: /^src\/kernels\//, uses: ['src/index.'] },
+  { part: /^demo\/check\//, uses: ['downlevel', 'demo/dom.', 'test/cases/'] },
   { part: /^demo\//, uses: ['downlevel'] },
 ];
 
