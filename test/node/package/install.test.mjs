@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
-import { root } from '../../../scripts/lib/paths.mjs';
+import { findIos15Offences } from '../../../scripts/lib/ios-15/index.mjs';
+import { readFolder, root } from '../../../scripts/lib/paths.mjs';
 
 const INSTALL_TIMEOUT = 300_000;
 const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'build'];
@@ -72,6 +73,13 @@ for (const [name, prepareSource] of Object.entries(SOURCES)) {
       expect(packages).to.deep.equal(['downlevel']);
       const entries = readdirSync(join(project, 'node_modules/downlevel'));
       expect(entries.filter((entry) => entry !== 'README.md')).to.have.members(['LICENSE', 'dist', 'package.json']);
+    });
+
+    it('uses nothing that Safari on iOS 15.0 lacks without testing for it', () => {
+      const files = readFolder(join(project, 'node_modules/downlevel/dist'), (path) => !path.endsWith('.d.ts'));
+      expect([...files.keys()]).to.include('/index.js');
+      const offences = findIos15Offences(files);
+      expect(offences, `\n${offences.join('\n')}\n`).to.have.lengthOf(0);
     });
 
     it('type-checks, its own declarations included', () => {
