@@ -3,6 +3,7 @@
 // A section is one table: a `title`, a `caption`, `columns`, and `rows({ backends, available })`, which lists the rows
 // as `{ labels, measure }`. `labels` are the first cells, and `measure()` gives the others, or nothing to leave the
 // row out.
+import checkpoints from './sections/checkpoints.mjs';
 import compile from './sections/compile.mjs';
 import frames from './sections/frames.mjs';
 import growth from './sections/growth.mjs';
@@ -11,7 +12,7 @@ import speed from './sections/speed.mjs';
 import startUp from './sections/start-up.mjs';
 
 // Start-up comes first, while the browser's shader caches are empty.
-const SECTIONS = [startUp, speed, growth, memory, compile, frames];
+const SECTIONS = [startUp, speed, growth, memory, compile, frames, checkpoints];
 
 async function runSection({ title, caption, columns, rows }, { only, ...selection }) {
   const table = { title, caption, columns, rows: [], failed: false };

@@ -8,6 +8,8 @@ const WARM_UP_FRAMES = 1000;
 const FRAMES = 10_000;
 // Code that the JavaScript engine compiles late is on the heap too. This allows 50 bytes a frame.
 const HEAP_GROWTH = 500_000;
+// Only checkpoints read back: a few buffers, every several hundred frames at the most.
+const CHECKPOINT_READS = FRAMES / 100;
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -53,7 +55,7 @@ async function measure(backend, getCounts) {
       `${before.liveObjects} to ${after.liveObjects}`,
       verdict(after.liveObjects - before.liveObjects, 0),
       String(after.reads - before.reads),
-      verdict(after.reads - before.reads, 0),
+      verdict(after.reads - before.reads, CHECKPOINT_READS),
     ];
   } finally {
     engine.destroy();
@@ -65,7 +67,7 @@ export default {
   title: '10,000 frames',
   caption:
     'Each frame steps 4 bodies and an 8 x 8 phantom ball and draws both, with no wait between frames. ' +
-    'Counts are taken after 1,000 frames of warm-up, and again at the end.',
+    'Counts are taken after 1,000 frames of warm-up, and again at the end. The read-backs are checkpoints.',
   columns: ['backend', 'heap', 'target growth', 'device objects', 'target growth', 'read-backs', 'target'],
   rows: ({ backends }) =>
     backends.map((backend) => ({

@@ -73,6 +73,7 @@ export async function takeCheckpoint(runtime: Runtime): Promise<void> {
     const at = journal.log.indexOf(own);
     if (round !== queue.round || runtime.recovery || at < 0) return;
     journal.fold(at);
+    journal.hasGap = false;
     for (const draft of drafts.splice(0)) draft.commit();
     journal.lastSize = resources.reduce((sum, { byteLength }) => sum + byteLength, 0);
     journal.interval = Math.max(LEAST_MILLISECONDS, PACE * (issuing + performance.now() - readsBegan));

@@ -24,6 +24,8 @@ export class Journal {
   cursor = 0;
   /** What was computed by commands that have been dropped with no checkpoint. */
   readonly unsaved = new Set<Resource>();
+  /** Whether any have been. */
+  hasGap = false;
   /** Set by each checkpoint, from its cost and its size. */
   interval = LEAST_MILLISECONDS;
   lastSize = 0;
@@ -41,7 +43,7 @@ export class Journal {
 
   /** Whether the last checkpoint and the log together give all the data. */
   get complete(): boolean {
-    return this.kept && this.runtime.recover && !this.unsaved.size;
+    return this.kept && this.runtime.recover && !this.hasGap;
   }
 
   /** Notes that the latest command has been started. */
@@ -55,7 +57,10 @@ export class Journal {
       if (2 * cursor >= this.log.length) this.drop(cursor - (runtime.queue.underWay ? 1 : 0));
       return;
     }
-    if (this.bytes + cursor * BYTES_PER_COMMAND > MOST_BYTES + 2 * runtime.memory.used) this.fold(cursor - 1);
+    if (this.bytes + cursor * BYTES_PER_COMMAND > MOST_BYTES + 2 * runtime.memory.used) {
+      this.fold(cursor - 1);
+      this.hasGap = true;
+    }
     if (this.checkpointing) return;
     const now = performance.now();
     this.dueAt ||= now + this.interval;
@@ -99,7 +104,9 @@ export class Journal {
   }
 
   private get isLong(): boolean {
-    return this.cursor > DUE_COMMANDS + this.lastSize / 1024 || this.bytes > DUE_BYTES + 2 * this.lastSize;
+    return (
+      this.hasGap || this.cursor > DUE_COMMANDS + this.lastSize / 1024 || this.bytes > DUE_BYTES + 2 * this.lastSize
+    );
   }
 
   private drop(count: number): void {

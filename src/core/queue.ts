@@ -89,7 +89,8 @@ export class Queue {
       resolve(runtime.failed ? Promise.reject(runtime.failed) : open.question.ask()),
     );
     const settle = (failure?: DownlevelError): void => {
-      if (round !== this.round) return;
+      // A question that is still in the log will be asked again.
+      if (!command.open || (round !== this.round && this.journal.log.includes(command))) return;
       command.open = undefined;
       if (!failure) this.answered++;
       else if (open.question.reports) runtime.takeFailure(failure);

@@ -135,6 +135,7 @@ export async function recover(runtime: Runtime): Promise<void> {
   } else {
     journal.fold(journal.cursor);
     journal.unsaved.clear();
+    journal.hasGap = false;
   }
   runtime.recoveries++;
   journal.log.unshift(...[...runtime.keepsakes].flatMap((keepsake) => keepsake.rewind(replay) ?? []));

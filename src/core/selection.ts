@@ -63,8 +63,12 @@ export class Selection {
   /** The first of those that starts. */
   async openAfter(name: BackendName): Promise<Device | undefined> {
     for (const next of this.after(name)) {
-      const device = await this.open(next);
-      if (device && !device.lost) return device;
+      let device = await this.open(next);
+      if (device?.lost) {
+        this.drop(device);
+        device = await this.open(next);
+      }
+      if (device) return device;
     }
     return undefined;
   }

@@ -1,22 +1,27 @@
 // The engine's side of test mode. It is loaded only when a kernel is to be checked.
-import type { Global, Triple } from '../ir/nodes.js';
-import { checkDispatch } from '../verify/index.js';
+import { formatInfo } from '../ir/texture-formats.js';
+import { checkDispatch, type CheckJob } from '../verify/index.js';
+import type { TextureDifference } from './api/engine.js';
 import type { Kernel } from './api/kernel.js';
 import { refuseUnknown } from './arguments.js';
-import type { Backend, Binding, Bindings } from './backend.js';
-import type { BoundValue, Dispatch } from './commands.js';
+import type { Backend, Bindings } from './backend.js';
+import { CheckPacer } from './check-pacing.js';
+import type { Dispatch } from './commands.js';
 import type { CompiledKernel } from './compile.js';
 import { Device, unavailable } from './device.js';
-import { Handle } from './handle.js';
-import { byteRegion, mapTriple } from './regions.js';
+import { dispatch } from './execute.js';
+import { moveKernel } from './fallback.js';
 import type { Runtime } from './runtime.js';
-import type { HostBinding, Snapshot, VerifyOptions } from './verification-types.js';
+import { snapshot, threadsOf, undo } from './snapshots.js';
+import type { Mismatch, Snapshot, Verdict, VerifyOptions } from './verification-types.js';
+
+type Run = () => void | Promise<void>;
 
 /**
  * Calls `run` between two snapshots, and rejects if the reference disagrees. The queue is held meanwhile, so nothing
  * can read or build on a result before its verdict, and only one dispatch's snapshots are in memory at a time.
  */
-export type Check = (dispatch: Dispatch, bindings: Bindings, run: () => void | Promise<void>) => void | Promise<void>;
+export type Check = (dispatch: Dispatch, bindings: Bindings, run: Run) => void | Promise<void>;
 
 export interface CheckPlan {
   /** Every dispatch, as many as leave a page interactive, or a sample of the first. */
@@ -24,7 +29,13 @@ export interface CheckPlan {
   readonly options: VerifyOptions;
 }
 
+/** A sample starts at this many invocations, and grows or shrinks until the reference takes about this long. */
+const FIRST_SAMPLE = 1024;
+const SAMPLE_MILLISECONDS = 100;
+const MOST_GROWTH = 16;
+
 const references = new WeakMap<Runtime, Promise<Backend>>();
+const pacers = new WeakMap<Runtime, CheckPacer>();
 
 /** A `cpu` backend apart from any that runs the engine's own work. */
 async function openReference(runtime: Runtime): Promise<Backend> {
@@ -37,58 +48,152 @@ async function openReference(runtime: Runtime): Promise<Backend> {
   return device.backend;
 }
 
-async function download(value: BoundValue, binding: Binding): Promise<HostBinding> {
-  if (binding.kind === 'bytes' || binding.kind === 'sampler') return binding;
-  const { resource, regions } = value as Handle;
-  if (binding.kind === 'buffer') {
-    return { kind: 'bytes', bytes: await resource.read(byteRegion(binding.byteOffset, binding.byteLength)) };
+function textureDifference({ mismatch, expected }: Verdict, after: Snapshot): TextureDifference | undefined {
+  const [, copy] = [...after].find(([{ name }]) => name === mismatch?.binding) ?? [];
+  if (!expected || copy?.kind !== 'texture') return undefined;
+  const { format, size } = copy.shape;
+  const [width, height] = size;
+  const firstLayer = (bytes: Uint8Array): Uint8Array =>
+    bytes.subarray(0, width * height * formatInfo(format).bytesPerTexel);
+  const [actual] = copy.levels;
+  return {
+    binding: mismatch!.binding,
+    format,
+    width,
+    height,
+    expected: firstLayer(expected),
+    actual: firstLayer(actual),
+  };
+}
+
+/** Checks one kernel's dispatches. */
+class Checker {
+  /** The kinds and lines of the hazards that have been reported. */
+  private readonly reported = new Set<string>();
+  private sampleSize = FIRST_SAMPLE;
+  private skipped = 0;
+  /** The device of the last dispatch in which it found nothing wrong. */
+  private passedOn?: Device;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly face: Kernel,
+    private readonly plan: CheckPlan,
+    private readonly reference: Backend,
+  ) {}
+
+  check(command: Dispatch, bindings: Bindings, run: Run): void | Promise<void> {
+    const { device } = command.kernel;
+    const { name } = device.backend;
+    const { mode } = this.plan;
+    if (mode === 'first' ? name === 'cpu' || this.passedOn === device : command.checkedOn === name) return run();
+    // A kernel is not let through unchecked until it has passed.
+    if (mode !== 'paced' || this.passedOn !== device) return this.runAndJudge(command, bindings, run);
+    const pacer = pacers.get(this.runtime)!;
+    if (!pacer.allows(this)) {
+      this.skipped++;
+      return run();
+    }
+    const began = performance.now();
+    return this.runAndJudge(command, bindings, run).finally(() => pacer.spend(performance.now() - began));
   }
-  const shape = { ...resource.shape!, size: regions[0].size, mipLevelCount: regions.length };
-  return { kind: 'texture', shape, levels: await Promise.all(regions.map((level) => resource.read(level))) };
-}
 
-async function snapshot({ kernel, values }: Dispatch, bindings: Bindings, outputsOnly: boolean): Promise<Snapshot> {
-  const entries = kernel.slots.flatMap(({ global, writable }, index) =>
-    writable || !outputsOnly
-      ? [download(values[index], bindings.get(global)!).then((copy): [Global, HostBinding] => [global, copy])]
-      : [],
-  );
-  return new Map(await Promise.all(entries));
-}
+  private async runAndJudge(command: Dispatch, bindings: Bindings, run: Run): Promise<void> {
+    const { runtime } = this;
+    const { device, program, options } = command.kernel;
+    const runAndRead = async (): Promise<Snapshot> => {
+      await run();
+      return snapshot(command, bindings, true);
+    };
+    // Reads see the data as of their call, so the dispatch need not wait for the first snapshot to arrive.
+    const steps = [threadsOf(command), snapshot(command, bindings, false), runAndRead()] as const;
+    // Even if a read fails, the backend must be done with the dispatch before the queue moves on.
+    const [, , outcome] = await Promise.allSettled(steps);
+    const [threads, before] = await Promise.all([steps[0], steps[1]]);
+    const error = outcome.status === 'rejected' ? outcome.reason : command.error;
+    // A dispatch that ran out of its loop budget leaves nothing to compare, but the reference can name the loop.
+    const endless = error?.code === 'limit' && this.plan.mode !== 'first';
+    if (error && !endless) throw error;
+    // A kernel that has moved meanwhile has had this dispatch checked where it went.
+    if (threads.includes(0) || runtime.destroyed || device !== command.kernel.device) return;
 
-async function threadsOf({ kernel, size }: Dispatch): Promise<Triple> {
-  if (!(size instanceof Handle)) return size;
-  const counts = new Uint32Array((await size.resource.read(size.region)).slice().buffer);
-  return mapTriple(kernel.program.workgroupSize, (extent, axis) => extent * counts[axis]);
+    const after = error ? new Map() : await steps[2];
+    const { loopBudget } = options;
+    const job = { program, reference: this.reference, size: { threads }, before, after, loopBudget };
+    const verdict = await this.judge({ ...job, options: this.plan.options }, this.passedOn !== device);
+    const failure = error ?? (this.plan.mode === 'first' ? verdict.mismatch : verdict.failure);
+    this.passedOn = failure ? undefined : device;
+    // After a loss this dispatch runs again. It needs no second check unless the failure is yet to be reported.
+    command.checkedOn = failure ? undefined : device.backend.name;
+    this.report(command, verdict, after, failure);
+    if (failure && this.plan.mode === 'first') return this.moveOn(command, before, failure);
+    if (failure) throw failure;
+  }
+
+  /** With `thorough`, a sample that turns out cheap is followed by a larger one. */
+  private async judge(job: CheckJob, thorough: boolean): Promise<Verdict> {
+    if (this.plan.mode === 'all' || job.options.sample !== undefined) return checkDispatch(job);
+    const invocations = job.size.threads.reduce((product, count) => product * count);
+    for (;;) {
+      const began = performance.now();
+      const sample = Math.min(1, this.sampleSize / invocations);
+      const verdict = await checkDispatch({ ...job, options: { ...job.options, sample } });
+      const growth = Math.min(MOST_GROWTH, SAMPLE_MILLISECONDS / (performance.now() - began));
+      this.sampleSize = Math.max(1, growth * Math.min(this.sampleSize, invocations));
+      if (!thorough || verdict.failure || sample === 1 || verdict.sampled === 1 || growth < 2) return verdict;
+    }
+  }
+
+  /** The queue announces `failure` itself. */
+  private report({ kernel }: Dispatch, verdict: Verdict, after: Snapshot, failure: unknown): void {
+    const { events } = this.runtime;
+    events.emit('verdict', {
+      kernel: this.face,
+      entryPoint: kernel.program.entry.name,
+      backend: kernel.device.backend.name,
+      verdict,
+      skipped: this.skipped,
+      texture: textureDifference(verdict, after),
+    });
+    this.skipped = 0;
+    for (const hazard of this.plan.mode === 'first' ? [] : verdict.hazards) {
+      const key = `${hazard.kind} ${hazard.line}`;
+      if (hazard !== failure && !this.reported.has(key)) events.emit('hazard', hazard, hazard.message);
+      this.reported.add(key);
+    }
+  }
+
+  /** Has a dispatch that came out wrong done again on a later backend. With none, it rejects with the mismatch. */
+  private async moveOn(command: Dispatch, before: Snapshot, mismatch: Mismatch): Promise<void> {
+    const { runtime } = this;
+    const { selection, queue, events } = runtime;
+    const { device } = command.kernel;
+    if (!(await selection.openAfter(device.backend.name))) throw mismatch;
+    if (device === selection.main && queue.journal.complete) {
+      events.emit('mismatch', mismatch, mismatch.message);
+      return runtime.interrupt({ kind: 'wrong', device, error: mismatch });
+    }
+    await moveKernel(runtime, command, mismatch);
+    events.emit('mismatch', mismatch);
+    undo(command, before);
+    return dispatch(runtime, command);
+  }
 }
 
 export async function createCheck(
   runtime: Runtime,
   kernel: CompiledKernel,
   face: Kernel,
-  { options }: CheckPlan,
+  plan: CheckPlan,
 ): Promise<Check> {
   const { program, slots } = kernel;
+  const { unordered } = plan.options;
   const declared = [...slots.map(({ global }) => global.name), ...program.unusedBindings];
-  for (const name of Array.isArray(options.unordered) ? options.unordered : []) {
+  for (const name of Array.isArray(unordered) ? unordered : []) {
     if (!declared.includes(name)) refuseUnknown('unordered binding', name, declared);
   }
   if (!references.has(runtime)) references.set(runtime, openReference(runtime));
-  const reference = await references.get(runtime)!;
-
-  const check: Check = async (dispatch, bindings, run) => {
-    const runAndRead = async (): Promise<Snapshot> => {
-      await run();
-      return snapshot(dispatch, bindings, true);
-    };
-    // Reads see the data as of their call, so the dispatch need not wait for the first snapshot to arrive.
-    const steps = [threadsOf(dispatch), snapshot(dispatch, bindings, false), runAndRead()] as const;
-    // Even if a read fails, the backend must be done with the dispatch before the queue moves on.
-    await Promise.allSettled(steps);
-    const [threads, before, after] = await Promise.all(steps);
-    if (threads.includes(0) || runtime.destroyed) return;
-    const { failure } = await checkDispatch({ program, reference, size: { threads }, before, after, options });
-    if (failure) throw failure;
-  };
-  return check;
+  if (!pacers.has(runtime)) pacers.set(runtime, new CheckPacer());
+  const checker = new Checker(runtime, face, plan, await references.get(runtime)!);
+  return (command, bindings, run) => checker.check(command, bindings, run);
 }

@@ -1,7 +1,7 @@
 // The public face of the engine. docs/api.md has the details.
 import type { DownlevelError } from '../../ir/errors.js';
 import type { BackendName, Limits } from '../backend.js';
-import type { Mismatch } from '../verification-types.js';
+import type { Hazard, Mismatch, Verdict } from '../verification-types.js';
 import type { Kernel, KernelOptions } from './kernel.js';
 import type {
   Buffer,
@@ -54,10 +54,26 @@ export interface BackendChange {
   readonly reason: string;
 }
 
-/** A fault in a kernel, found by test mode. */
-export interface Hazard extends DownlevelError {
-  kind: string;
-  line: number;
+/** A texture that differs from the reference's: its first layer, in the level that was bound. */
+export interface TextureDifference {
+  readonly binding: string;
+  readonly format: TextureFormat;
+  readonly width: number;
+  readonly height: number;
+  readonly expected: Uint8Array;
+  readonly actual: Uint8Array;
+}
+
+/** One dispatch that test mode has checked. */
+export interface CheckedDispatch {
+  readonly kernel: Kernel;
+  readonly entryPoint: string;
+  readonly backend: BackendName;
+  readonly verdict: Verdict;
+  /** How many of the kernel's dispatches since its last verdict went unchecked, to keep the page interactive. */
+  readonly skipped: number;
+  /** Present if the mismatch is in a texture. */
+  readonly texture?: TextureDifference;
 }
 
 /** Each event's payload. */
@@ -71,6 +87,7 @@ export interface EngineEvents {
   backendchange: BackendChange;
   mismatch: Mismatch;
   hazard: Hazard;
+  verdict: CheckedDispatch;
 }
 
 export interface Engine {

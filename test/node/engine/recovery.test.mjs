@@ -15,6 +15,8 @@ import {
 import { checkpoint, mockGpus, runtimeOf } from '../../support/mock-gpu.mjs';
 import { makeRandomCalls } from '../../support/random-calls.mjs';
 
+const SEEDS = Number(process.env.SEEDS ?? 15);
+
 describe('engine: recovery', () => {
   const sandbox = useSandbox();
   let world, warnings;
@@ -332,12 +334,14 @@ describe('engine: recovery', () => {
         const frame = new Uint8Array(2 ** 23);
         const video = engine.buffer(frame);
         step();
+        const early = Promise.allSettled([data.read()]);
         for (let count = 1; count <= 40; count++) video.write(frame.fill(count, 0, 4));
         const { journal } = runtimeOf(engine).queue;
         expect(heldBytes(journal)).to.be.below(2 ** 28);
         if (saved) await until(() => journal.complete);
         world.latest.lose();
         expect(await contents(video, { byteLength: 4 })).to.eql([40, 40, 40, 40]);
+        expect((await early)[0].status).to.equal(saved ? 'fulfilled' : 'rejected');
         if (saved) expect(await contents(data)).to.eql([2]);
         else await rejects(data.read(), 'lost');
       }
@@ -353,7 +357,7 @@ describe('engine: recovery', () => {
     for (const [title, { backend, refuses }] of Object.entries(SET_UPS)) {
       it(`give plain JavaScript's integers on ${title}`, async () => {
         let faults = 0;
-        for (let seed = 1; seed <= Number(process.env.SEEDS ?? 15); seed++) {
+        for (let seed = 1; seed <= SEEDS; seed++) {
           Object.assign(world, { refuses, onStep: undefined, onDispatch: undefined, devices: [] });
           const engine = await sandbox.engine({ backend });
           const events = recordEvents(engine);
@@ -374,7 +378,7 @@ describe('engine: recovery', () => {
           expect(events.filter(([name]) => name === 'error' || name === 'failed')).to.eql([]);
           engine.destroy();
         }
-        expect(faults).to.be.above(30);
+        expect(faults).to.be.above(2 * SEEDS);
       });
     }
   });

@@ -8,13 +8,16 @@ const TABS = { galaxy: 'Galaxy', phantom: 'Phantom', slime: 'Slime', filter: 'Yo
 const GREEN_PICTURE =
   '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0H9V9H0" fill="#0f0"/></svg>';
 
-/** Counts, in the page, the calls that bring data back from a GPU and those that give it work. */
+/** Counts, in the page, the moments at which data is asked back from a GPU, and those at which it is given work. */
 function countCalls() {
   window.calls = { reads: 0, work: 0 };
   function count(kind, { prototype }, name) {
     const original = prototype[name];
+    let counted = false;
     prototype[name] = function (...args) {
-      window.calls[kind]++;
+      if (!counted) window.calls[kind]++;
+      counted = true;
+      queueMicrotask(() => (counted = false));
       return original.apply(this, args);
     };
   }
@@ -107,12 +110,14 @@ describe('the demo', function () {
     it(`reads nothing back to draw on ${backend}, and does nothing while hidden`, async () => {
       // The galaxy runs here too, but only as the main scene does it measure its energy.
       await visit(`backend=${backend}&scene=phantom`);
+      const start = Date.now();
       const before = await calls();
       await waitForFrames();
       const after = await calls();
       expect(before.reads, 'timing the force kernels is seen to read').to.be.above(0);
       expect(after.work).to.be.above(before.work);
-      expect(after.reads).to.equal(before.reads);
+      // A checkpoint reads back, at most once in three seconds.
+      expect(after.reads - before.reads).to.be.at.most(Math.ceil((Date.now() - start) / 3000));
 
       const setHidden = (value) => {
         Object.defineProperty(document, 'hidden', { value, configurable: true });
