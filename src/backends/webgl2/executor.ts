@@ -6,9 +6,10 @@ import { toBits } from '../../ir/primitives.js';
 import type { applyAtomics, AtomicResults } from './atomics/index.js';
 import type { BoundResources } from './bound-resources.js';
 import type { Gpu, Rect, Sheet, Uniforms } from './device/gpu.js';
-import { log2Width, sheetShapeFor } from './device/sheet.js';
+import { log2Width, sheetShapeFor, wholeOf } from './device/sheet.js';
 import { listUniforms } from './device/words.js';
 import type { Shader } from './glsl/shader.js';
+import { Specialiser } from './glsl/specialise.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
 import { packSheets, type Listed } from './passes/pack.js';
 import { anySlotSet } from './passes/poll.js';
@@ -22,8 +23,15 @@ import type { Task } from './task.js';
 const POINTS_PER_DRAW = 2 ** 16;
 /** What a gather spends on finding an invocation. */
 const SEARCH_OPERATIONS = 32;
+/** A draw of fewer operations does not repay compiling again. */
+const WORTH_SPECIALISING = 2 ** 22;
 
-const linked = new WeakSet<Passes>();
+const linked = new WeakSet<Passes | Shader>();
+const specialisers = new WeakMap<Shader, Specialiser>();
+
+function gridOf({ sheet, first }: Listed): number[] {
+  return [first, sheet.width - 1, log2Width(sheet)];
+}
 
 export async function link(gpu: Gpu, passes: Passes): Promise<void> {
   const shaders: { fragment: string; vertex?: string }[] = [
@@ -160,35 +168,50 @@ export class Executor {
     });
   }
 
-  private *draw(job: PhaseJob, shader: Shader, operations: number, targets: Sheet[], rect?: Rect): Task {
-    const { gpu, resources } = this;
-    const { fragment, passed, memories, packed } = shader;
+  private *draw(
+    job: PhaseJob,
+    general: Shader,
+    operations: number,
+    targets: Sheet[],
+    rect = wholeOf(targets[0]),
+  ): Task {
+    const { gpu, graph, resources } = this;
     const { host } = resources;
-    host.set(targetShift(this.graph), log2Width(targets[0]));
-    const words = new Uint32Array(4 * Math.ceil(passed.length / 4));
-    passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
-    const uniforms: Uniforms = { host: words };
-
+    host.set(targetShift(graph), log2Width(targets[0]));
     const scratchOf = (memory: Memory): Scratch => job.sheets[(memory as ScratchMemory).sheet];
-    const listed = (memory: Memory): Listed | undefined => {
-      if (memory.global) return resources.listed(memory);
-      return isRanks(memory) ? undefined : { sheet: this.sheetOf(scratchOf(memory)), first: 0 };
-    };
+    const lists = new Map<Memory, Listed>();
+    const uniforms: Uniforms = {};
+    for (const memory of general.memories) {
+      const list = memory.global
+        ? resources.listed(memory)
+        : !isRanks(memory) && { sheet: this.sheetOf(scratchOf(memory)), first: 0 };
+      if (list) lists.set(memory, list);
+      else if (memory.global) Object.assign(uniforms, resources.uniformsOf(memory));
+      else Object.assign(uniforms, (this.scratch.get(scratchOf(memory)) as AtomicResults).ranks!.uniforms(memory.name));
+    }
+
+    let shader = general;
+    if (rect.width * rect.height * operations >= WORTH_SPECIALISING) {
+      if (!specialisers.has(general)) specialisers.set(general, new Specialiser(graph, general));
+      const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
+      shader = specialisers.get(general)!.choose(host, rect, grids);
+      if (shader !== general && !linked.has(shader)) yield gpu.prepare(shader.fragment).then(() => linked.add(shader));
+    }
+
+    const { fragment, passed, packed } = shader;
     const together = packSheets(
       gpu,
-      packed.map((memory) => listed(memory)!),
+      packed.map((memory) => lists.get(memory)!),
     );
     if (together.length) this.scratch.set({}, together[0].sheet);
-    for (const memory of memories) {
-      const { name } = memory;
-      const list = together[packed.indexOf(memory)] ?? listed(memory);
-      if (list) {
-        uniforms[packed.includes(memory) ? 'packedSheet' : `${name}_sheet`] = list.sheet;
-        uniforms[`${name}_grid`] = [list.first, list.sheet.width - 1, log2Width(list.sheet)];
-      } else if (memory.global) Object.assign(uniforms, resources.uniformsOf(memory));
-      else Object.assign(uniforms, (this.scratch.get(scratchOf(memory)) as AtomicResults).ranks!.uniforms(name));
+    for (const [memory, own] of lists) {
+      const list = together[packed.indexOf(memory)] ?? own;
+      uniforms[list === own ? `${memory.name}_sheet` : 'packedSheet'] = list.sheet;
+      uniforms[`${memory.name}_grid`] = gridOf(list);
     }
-    yield* drawPaced(gpu, shader, { fragment, uniforms, targets, rect }, operations);
+    const words = (uniforms.host = new Uint32Array(4 * Math.ceil(passed.length / 4)));
+    passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
+    yield* drawPaced(gpu, general, { fragment, uniforms, targets, rect }, operations);
   }
 
   /** The sheet is released at the end of the phase, unless that retains it. */

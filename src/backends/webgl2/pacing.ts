@@ -9,34 +9,47 @@ const FIRST_GUESS = 1;
 const SLOWEST = 16;
 /** A slice is at most this many times the one before, since fragments differ in cost. */
 const GROWTH = 8;
+/** The first timing of a shader includes the driver's compiling, so it takes this many to trust one with several slices. */
+const TIMINGS = 2;
+const MOST_QUEUED_SLICES = 16;
 
 /** Thrown where one invocation runs too long for a pass. */
 export class TooLongForOnePass extends Error {}
 
-/** Nanoseconds for each operation, by shader. */
-const paces = new WeakMap<object, number>();
+interface Pace {
+  /** For each operation. */
+  nanoseconds: number;
+  timings: number;
+}
 
-/** A draw that is known to be short goes out at once. Otherwise each slice is timed, checked, and redone if dropped. */
+const paces = new WeakMap<object, Pace>();
+
+/** A draw of known speed goes out at once. Otherwise each slice is timed, checked, and redone if it was dropped. */
 export function* drawPaced(gpu: Gpu, shader: object, pass: Pass, operations: number): Task {
   const { watchdog } = gpu;
+  const pace = paces.get(shader) ?? { nanoseconds: FIRST_GUESS, timings: 0 };
+  const cost = (): number => operations * pace.nanoseconds;
   const area = pass.rect ?? wholeOf(pass.targets[0]);
-  const cost = (): number => operations * (paces.get(shader) ?? FIRST_GUESS);
-  const estimate = area.width * area.height * cost();
-  const trusted =
-    paces.has(shader) && !watchdog.isWary ? watchdog.longestSlice : Math.min(WATCHED, watchdog.longestSlice / GROWTH);
-  if (estimate <= trusted) return gpu.draw({ ...pass, cost: cost() });
+  const known = pace.timings && !watchdog.isWary;
+  const slices = known ? (pace.timings < TIMINGS ? 1 : MOST_QUEUED_SLICES) : 1 / GROWTH;
+  const trusted = Math.min(slices * watchdog.longestSlice, known ? Infinity : WATCHED);
+  if (area.width * area.height * cost() <= trusted) return gpu.draw({ ...pass, cost: cost() });
 
+  paces.set(shader, pace);
   yield gpu.finish();
   for (const pending = [area]; pending.length;) {
     const [rect, ...rest] = watchdog.cut(pending.shift()!, cost());
     const fragments = rect.width * rect.height;
+    const estimate = fragments * cost();
     const started = performance.now();
-    watchdog.watch(fragments * cost(), () => gpu.draw({ ...pass, rect }));
+    watchdog.watch(estimate, () => gpu.draw({ ...pass, rect }));
     const dropped = yield gpu.audit(watchdog.claim());
     if (dropped && fragments === 1) throw new TooLongForOnePass();
     pending.unshift(...(dropped ? [rect] : []), ...rest);
+    // Once a draw has been dropped, the size that works must stay. A last small slice would time only the waiting.
+    if (watchdog.isWary || (rect !== area && estimate < watchdog.longestSlice / GROWTH)) continue;
     const measured = ((performance.now() - started) * 1e6) / (fragments * operations);
-    // Once a draw has been dropped, the size that works must stay the same from draw to draw.
-    if (!watchdog.isWary) paces.set(shader, Math.min(Math.max(measured, cost() / operations / GROWTH), SLOWEST));
+    pace.nanoseconds = Math.min(Math.max(measured, pace.nanoseconds / GROWTH), SLOWEST);
   }
+  pace.timings++;
 }

@@ -51,7 +51,11 @@ function foldSelect(graph: Graph, reject: Expr, accept: Expr, condition: Expr): 
   if (reject === accept) return accept;
   if (isApply(condition, '!')) return graph.choose(condition.args[0], reject, accept);
   if (isApply(accept, 'select') && accept.args[2] === condition) return graph.choose(condition, accept.args[1], reject);
+  if (isApply(accept, 'select') && accept.args[0] === reject && accept.height < MAX_ANALYSED_HEIGHT) {
+    return graph.choose(graph.all([condition, accept.args[2]]), accept.args[1], reject);
+  }
   if (accept.kind !== 'bool') return undefined;
+  if (reject === graph.not(condition)) return graph.any([reject, accept]);
   if (accept === graph.true || accept === condition) return graph.any([condition, reject]);
   if (reject === graph.false || reject === condition) return graph.all([condition, accept]);
   if (accept === graph.false) return graph.all([graph.not(condition), reject]);

@@ -5,7 +5,7 @@ import type { Interval } from './forms.js';
 import type { Graph } from './graph.js';
 import type { HostValues } from './host-values.js';
 import { makeDomain, Ranges, type Domain } from './ranges.js';
-import { exitCondition, operandsOf, regionsOf, type Body, type Loop } from './statements.js';
+import { exitCondition, operandsOf, regionsOf, usesIn, type Body, type Loop } from './statements.js';
 
 const MOST_COUNTED = 2 ** 24;
 const MOST_SIMULATED = 1024;
@@ -52,6 +52,19 @@ export class CostModel {
     return this.loops.reduce((count, { inside }) => count + 1 + inside.loopCount, 0);
   }
 
+  /** What loops test before each iteration, and once more, when the counters are past `countersWithin`. */
+  get openingTests(): Expr[] {
+    return this.loops.flatMap(({ openingTests, inside }) => [...openingTests, ...inside.openingTests]);
+  }
+
+  /** `axes`, and the values of the loops' counters wherever those are known. */
+  countersWithin(axes: Axes, host: HostValues): Axes {
+    return new Map([
+      ...axes,
+      ...this.loops.flatMap((loop) => [...loop.inside.countersWithin(loop.trips(axes, host)[1], host)]),
+    ]);
+  }
+
   cost(axes: Axes, host: HostValues): Cost {
     let [iterations, operations] = [0, this.operations];
     for (const loop of this.loops) {
@@ -66,6 +79,8 @@ export class CostModel {
 
 class LoopModel {
   readonly inside: CostModel;
+  readonly openingTests: Expr[];
+  private readonly openingExit?: Expr;
   private readonly exits: Expr[];
   private readonly counters: Counter[];
   /** The last bound found, which the next dispatch is likely to share. */
@@ -78,9 +93,12 @@ class LoopModel {
     this.inside = new CostModel(graph, loop.region.body, loop.region.values, loop.level);
     this.exits = loop.region.body.flatMap((statement) => exitCondition(statement) ?? []);
     this.counters = countersOf(graph, loop);
+    const opening = loop.region.body.slice(0, 1);
+    this.openingExit = opening.length ? exitCondition(opening[0]) : undefined;
+    this.openingTests = reachable(usesIn(opening), ({ level }) => level < loop.level);
   }
 
-  /** A bound on the iterations that run to their end, and the axes that hold within them. */
+  /** A bound on the iterations that run to their end, and the axes that hold past its opening test. */
   trips(axes: Axes, host: HostValues): [number, Axes] {
     const domainOf = (unknowns: Axes): Ranges =>
       new Ranges(makeDomain(this.graph, unknowns, (expr) => host.find(expr)));
@@ -99,9 +117,9 @@ class LoopModel {
         const least = capture.kind === 'i32' ? -(2 ** 31) : 0;
         return low >= least && high < least + 2 ** 32 ? [[capture, [low, high]]] : [];
       });
-    const ends = (at: number): boolean => {
+    const ends = (at: number, exits = this.exits): boolean => {
       const ranges = domainOf(new Map([...axes, ...during(at, at)]));
-      return this.exits.some((exit) => ranges.truthOf(exit));
+      return exits.some((exit) => ranges.truthOf(exit));
     };
     // Once a counter has wrapped, nothing later can be proved, so that too ends the search.
     const reached = (at: number): boolean => during(at, at).length < during(0, 0).length || ends(at);
@@ -116,7 +134,9 @@ class LoopModel {
       this.guess = low;
       if (!ends(low)) return [this.simulate(host), axes];
     }
-    return courses.length ? [this.guess, new Map([...axes, ...during(0, this.guess)])] : [this.simulate(host), axes];
+    if (!courses.length) return [this.simulate(host), axes];
+    const last = this.openingExit && this.guess && ends(this.guess, [this.openingExit]) ? this.guess - 1 : this.guess;
+    return [this.guess, new Map([...axes, ...during(0, last)])];
   }
 
   /** Runs a loop whose exit hangs on one variable that the host can follow, such as a stride that halves. */

@@ -1,7 +1,7 @@
 // Flat code to the statements of a GLSL `main`. Only local arrays are still written to, and buffers are read by texel.
-import { constantOf, HOST, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import { constantOf, HOST, isApply, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { isPowerOfTwo } from '../../../ir/flat/fold.js';
-import type { Loop, Region, Statement } from '../../../ir/flat/statements.js';
+import { breaksIn, exitCondition, type Loop, type Region, type Statement } from '../../../ir/flat/statements.js';
 import { toBits } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
 import { primitiveGlsl } from './math.js';
@@ -31,6 +31,10 @@ function isPassed(expr: Expr): boolean {
   return expr.kind !== 'f32' && (expr.args[0].kind === 'f32' || expr.primitive === '/' || expr.primitive === '%');
 }
 
+function isFree(expr: Expr): boolean {
+  return expr.op === 'constant' || expr.op === 'leaf' || isPassed(expr);
+}
+
 export interface Printed {
   readonly code: string;
   /** GLSL for each of the region's values, after the code. */
@@ -56,7 +60,7 @@ class Printer {
 
   constructor(root: Region, leaves: ReadonlyMap<Expr, string>) {
     this.names = new Map(leaves);
-    this.due = schedule(root, (expr) => expr.op === 'constant' || expr.op === 'leaf' || isPassed(expr));
+    this.due = schedule(root, isFree);
   }
 
   readonly name = (expr: Expr): string => {
@@ -73,11 +77,11 @@ class Printer {
     return this.names.get(expr)!;
   };
 
-  region(region: Region, loop?: Loop): void {
+  region(region: Region, loop?: Loop, skipped = 0): void {
     const due = this.due.get(region) ?? [];
     for (let index = 0; index <= region.body.length; index++) {
       for (const expr of due[index] ?? []) this.declare(expr, this.expression(expr));
-      if (index < region.body.length) this.statement(region.body[index], loop);
+      if (index >= skipped && index < region.body.length) this.statement(region.body[index], loop);
     }
   }
 
@@ -100,17 +104,43 @@ class Printer {
     const sources = values.map((value) =>
       captures.includes(value) ? this.variable(SCALARS[value.kind], this.name(value)) : this.name(value),
     );
-    captures.forEach((capture, i) => this.line(`${this.name(capture)} = ${sources[i]};`));
+    captures.forEach(
+      (capture, i) => this.name(capture) === sources[i] || this.line(`${this.name(capture)} = ${sources[i]};`),
+    );
   }
 
-  private block(opening: string, region: Region, captures: readonly Expr[], loop?: Loop): void {
+  private block(opening: string, region: Region, captures: readonly Expr[], loop?: Loop, skipped = 0): void {
     const { indent } = this;
     this.line(`${opening} {`);
     this.indent += '  ';
-    this.region(region, loop);
+    this.region(region, loop, skipped);
     this.assign(captures, region.values);
     this.indent = indent;
     this.line('}');
+  }
+
+  /** Drivers optimise the usual form best: a test in the heading, and results left in the loop's own variables. */
+  private loop(loop: Loop): void {
+    const { carried, initial, region, results } = loop;
+    const exits = breaksIn(region.body);
+    carried.forEach((capture, i) => this.declare(capture, this.name(initial[i])));
+    const moved = results.filter((result, i) => {
+      const value = exits[0].values[i];
+      const stays = carried.includes(value) && exits.every(({ values }) => values[i] === value);
+      if (stays) this.names.set(result, this.name(value));
+      else this.declare(result);
+      return !stays;
+    });
+    const exit = region.body.length ? exitCondition(region.body[0]) : undefined;
+    const test = exit && isApply(exit, '!') && !moved.length ? exit.args[0] : undefined;
+    const plain = test?.op === 'apply' && test.args.every((arg) => this.names.has(arg) || isFree(arg));
+    this.block(
+      plain ? `while (${isFree(test) ? this.name(test) : this.expression(test)})` : 'for (;;)',
+      region,
+      carried,
+      loop,
+      plain ? 1 : 0,
+    );
   }
 
   private statement(statement: Statement, loop?: Loop): void {
@@ -123,9 +153,7 @@ class Printer {
         return;
       }
       case 'loop':
-        for (const result of statement.results) this.declare(result);
-        statement.carried.forEach((capture, i) => this.declare(capture, this.name(statement.initial[i])));
-        return this.block('for (;;)', statement.region, statement.carried, statement);
+        return this.loop(statement);
       case 'break':
         this.assign(loop!.results, statement.values);
         return this.line('break;');

@@ -29,7 +29,13 @@ export interface Shader {
   readonly memories: readonly Memory[];
   /** Buffers beyond the device's texture units. They are read from one sheet, `packed`, which they are copied into. */
   readonly packed: readonly Memory[];
+  /** The code that it was printed from, and a way to print a simpler form of that. */
+  readonly region: Region;
+  readonly rebuild: (region: Region, fixed: Grids) => Shader;
 }
+
+/** For each buffer, as `x, y, z`: the first texel of its binding, its sheet's width less one, and the width's logarithm. */
+export type Grids = ReadonlyMap<Memory, string>;
 
 /** The end of a shader: its outputs, and the statements that write them from the GLSL for the region's values. */
 export interface Ending {
@@ -82,15 +88,15 @@ function declareArray({ name, kind, size, table }: Memory): string {
   return `${table ? 'const ' : ''}${type} ${name} = ${type}(${times(size, (i) => literal(table?.[i] ?? 0, kind)).join(', ')});\n`;
 }
 
-function declareBuffer({ name, size }: Memory, storage: Storage, packed: boolean): string {
+function declareBuffer({ name, size }: Memory, storage: Storage, packed: boolean, grid?: string): string {
   if (storage === 'ranks') return findGlsl(name);
   const last = Math.ceil(size / 4) - 1;
   if (storage === 'uniforms')
     return `uniform uvec4 ${name}_words[${last + 1}];\nuvec4 ${name}_fetch(uint texel) { return ${name}_words[min(texel, ${last}u)]; }\n`;
   const sign = storage === 'floats' ? '' : 'u';
   const fetch = `texelFetch(${packed ? 'packedSheet' : `${name}_sheet`}, ivec2(at & ${name}_grid.y, at >> ${name}_grid.z), 0)`;
-  // The grid is the first texel of the binding, the sheet's width less one, and its logarithm.
-  return `${packed ? '' : `uniform ${sign}sampler2D ${name}_sheet;\n`}uniform uvec3 ${name}_grid;
+  const sampler = packed ? '' : `uniform ${sign}sampler2D ${name}_sheet;\n`;
+  return `${sampler}${grid ? `const uvec3 ${name}_grid = uvec3(${grid})` : `uniform uvec3 ${name}_grid`};
 ${sign}vec4 ${name}_fetch(uint texel) {
   uint at = texel + ${name}_grid.x;
   return ${packed && !sign ? `uintBitsToFloat(${fetch})` : fetch};
@@ -129,8 +135,12 @@ function choosePacked(memories: readonly Memory[], { textureUnits, storageOf }: 
 }
 
 export function buildShader(graph: Graph, target: Target, region: Region, ending: Ending): Shader {
+  return printShader(graph, target, fetchByTexel(graph, target, region), ending, new Map());
+}
+
+function printShader(graph: Graph, target: Target, region: Region, ending: Ending, fixed: Grids): Shader {
   const leaves = new Map(fragmentLeaves(graph).map((leaf, axis) => [leaf, `uint(gl_FragCoord.${'xy'[axis]})`]));
-  const printed = printRegion(fetchByTexel(graph, target, region), leaves);
+  const printed = printRegion(region, leaves);
   const { code, results, passed } = printed;
   const memories = [...new Set([...printed.memories, ...(ending.texture ? [ending.texture] : [])])];
   const packed = choosePacked(memories, target);
@@ -141,7 +151,7 @@ export function buildShader(graph: Graph, target: Target, region: Region, ending
     const storage = target.storageOf(memory);
     return space === 'texture'
       ? declareTexture(memory, storage as StorageFormat, printed, ending)
-      : declareBuffer(memory, storage, packed.includes(memory));
+      : declareBuffer(memory, storage, packed.includes(memory), packed.length ? undefined : fixed.get(memory));
   });
   const text = [
     passed.length ? `uniform uvec4 host[${Math.ceil(passed.length / 4)}];\n` : '',
@@ -151,5 +161,6 @@ export function buildShader(graph: Graph, target: Target, region: Region, ending
     `void main() {\n${code}\n  ${ending.write(results)}\n}\n`,
   ].join('');
   const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
-  return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed };
+  const rebuild = (simpler: Region, grids: Grids): Shader => printShader(graph, target, simpler, ending, grids);
+  return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed, region, rebuild };
 }

@@ -151,8 +151,9 @@ export class PhasePlanner {
     const { kernel, geometry, settings } = this;
     const row = run.chunk.size[1] * run.chunk.size[2] === 1;
     return cached(variants, [row, limited, kernel.memories.map(run.storageOf), keyOf(choices)].join(), () => {
-      const storageOf = (memory: Memory): Storage =>
-        memory.global ? run.storageOf(memory) : isRanks(memory) ? 'ranks' : 'bits';
+      // Shaders keep this function, so it must not hold on to the dispatch.
+      const storages = new Map(kernel.memories.map((memory) => [memory, run.storageOf(memory)]));
+      const storageOf = (memory: Memory): Storage => storages.get(memory) ?? (isRanks(memory) ? 'ranks' : 'bits');
       const { textureUnits } = settings.abilities;
       return planPasses(
         { kernel, geometry, phase: limited ? withAllowance(kernel.graph, phase) : phase, row, textureUnits, storageOf },
