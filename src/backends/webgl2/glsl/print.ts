@@ -5,7 +5,7 @@ import { breaksIn, exitCondition, type Loop, type Region, type Statement } from 
 import { toBits } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
 import { primitiveGlsl } from './math.js';
-import { schedule } from './schedule.js';
+import { schedule } from '../../../ir/flat/schedule.js';
 
 export const SCALARS = { bool: 'bool', i32: 'int', u32: 'uint', f32: 'float' };
 export const VECTORS = { bool: 'bvec4', i32: 'ivec4', u32: 'uvec4', f32: 'vec4' };

@@ -1,5 +1,5 @@
-import { reachable, type Expr } from '../../../ir/flat/expr.js';
-import { operandsOf, regionsOf, type Body, type Region } from '../../../ir/flat/statements.js';
+import { reachable, type Expr } from './expr.js';
+import { operandsOf, regionsOf, type Body, type Region } from './statements.js';
 
 /** Before the statement at `index` of a region, or at its end. */
 interface Position {
