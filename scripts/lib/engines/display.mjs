@@ -15,7 +15,7 @@ export const makeHome = () => mkdtempSync(join(tmpdir(), 'downlevel-browser-'));
 export function startOnDisplay(command, home) {
   // A proxy would stand between the browser and 127.0.0.1, and Wayland would take the window off our display.
   const inherited = Object.entries(process.env).filter(([name]) => !/_proxy$|^XDG_.*_HOME$|^WAYLAND_/i.test(name));
-  const env = { ...Object.fromEntries(inherited), HOME: home, TMPDIR: home };
+  const env = { ...Object.fromEntries(inherited), HOME: home, TMPDIR: home, MOZ_CRASHREPORTER_DISABLE: '1' };
   const child = spawn('xvfb-run', ['-a', ...command], { env, detached: true, stdio: ['ignore', 'ignore', 'pipe'] });
   let log = '';
   child.stderr.on('data', (text) => (log = (log + text).slice(-LOG_LENGTH)));

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findCommand } from '../find-browser.mjs';
 import { makeHome, startOnDisplay } from './display.mjs';
@@ -23,12 +23,18 @@ const PREFERENCES = {
   'datareporting.policy.dataSubmissionEnabled': false,
 };
 
+const VULKAN_DRIVERS = '/usr/share/vulkan/icd.d';
+
+const hasVulkanDriver = () => existsSync(VULKAN_DRIVERS) && readdirSync(VULKAN_DRIVERS).length > 0;
 const findFirefox = () => findCommand('firefox-esr') ?? findCommand('firefox');
 
 export const firefox = {
   backends: ['webgpu', 'webgl2', 'cpu'],
-  packages: ['firefox-esr'],
-  isPresent: findFirefox,
+  needs: [
+    { packages: ['firefox-esr'], isPresent: findFirefox },
+    // Its WebGPU has no adapter without a Vulkan driver.
+    { packages: ['mesa-vulkan-drivers'], isPresent: hasVulkanDriver },
+  ],
   async open(url) {
     const version = execFileSync(findFirefox(), ['--version'], { encoding: 'utf8' }).trim();
     const home = makeHome();

@@ -9,7 +9,8 @@ const DISPLAY = [
 
 /** Installs what `engines` need when run as root on Debian, and otherwise throws an error that lists it. */
 export function ensureInstalled(engines) {
-  const missing = () => [...engines, ...DISPLAY].filter((need) => !need.isPresent()).flatMap((need) => need.packages);
+  const needs = [...engines.flatMap((engine) => engine.needs), ...DISPLAY];
+  const missing = () => needs.filter((need) => !need.isPresent()).flatMap((need) => need.packages);
   if (missing().length > 0 && canUseApt()) {
     console.error(`Installing ${missing().join(', ')}.`);
     aptInstall(missing());

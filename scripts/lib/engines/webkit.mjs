@@ -27,8 +27,7 @@ async function send(url, body, signal) {
 
 export const webkit = {
   backends: ['webgl2', 'cpu'],
-  packages: ['webkit2gtk-driver'],
-  isPresent: () => findCommand('WebKitWebDriver'),
+  needs: [{ packages: ['webkit2gtk-driver'], isPresent: () => findCommand('WebKitWebDriver') }],
   async open(url) {
     const port = await freePort();
     const driver = startOnDisplay(['WebKitWebDriver', '--host=127.0.0.1', `--port=${port}`], makeHome());
