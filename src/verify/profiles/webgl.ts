@@ -43,8 +43,10 @@ export function failLinks(patches: Patches, fails: (sources: Sources, gl: Gl, pr
     if (gl.isContextLost() || !fails(sourcesOf(gl, program), gl, program)) return;
     failed.add(program);
     // A program with no shaders really does not link.
-    for (const shader of gl.getAttachedShaders(program) ?? []) gl.detachShader(program, shader);
+    const shaders = gl.getAttachedShaders(program) ?? [];
+    for (const shader of shaders) gl.detachShader(program, shader);
     proceed();
+    for (const shader of shaders) gl.attachShader(program, shader);
   });
   patches.wrap(glPrototype(), 'getProgramInfoLog', (_, [program], proceed) => (failed.has(program) ? '' : proceed()));
 }
