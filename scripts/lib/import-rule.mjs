@@ -10,6 +10,7 @@ const PARTS = [
   { part: /^src\/ir\// },
   { part: /^src\/wgsl\//, uses: ['src/ir/'] },
   { part: /^src\/backends\/webgl2\//, uses: ['src/ir/', 'src/core/backend.', 'twgl.js'] },
+  { part: /^src\/backends\/(cpu|wasm)\//, uses: ['src/ir/', 'src/core/backend.', 'src/backends/host/'] },
   { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.'] },
   { part: /^src\/verify\//, uses: ['src/ir/', 'src/backends/cpu/', 'src/core/backend.'], types: ['src/core/'] },
   // The door to src/verify/. It is itself loaded by `import()`, so the two make one chunk.

@@ -1,9 +1,9 @@
 // The reference backend. It interprets the IR as the front end made it, in plain TypeScript.
 import type { Backend, BackendFactory } from '../../core/backend.js';
 import type { Program } from '../../ir/nodes.js';
+import { Pacer } from '../host/pacer.js';
 import type { Listener } from './interpreter/listener.js';
 import { CpuKernel } from './kernel.js';
-import { Pacer } from './pacer.js';
 import { CpuBuffer, CpuTexture, MAX_BYTES } from './resources.js';
 
 /** What test mode needs beyond an ordinary backend. */
@@ -24,8 +24,8 @@ export const createBackend: BackendFactory = async (): Promise<ReferenceBackend>
     compile: async (program) => new CpuKernel(program, pacer),
     instrument: (program, listener) => new CpuKernel(program, pacer, listener),
     async createSurface(canvas, alpha) {
-      const { CpuSurface } = await import('./surface.js');
-      return new CpuSurface(canvas, alpha);
+      const { HostSurface } = await import('../host/surface.js');
+      return new HostSurface(canvas, alpha);
     },
     // A dispatch that is still running holds back every later command, this one included.
     finish: async () => undefined,

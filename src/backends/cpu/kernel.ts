@@ -1,8 +1,8 @@
 import type { Bindings, DeviceKernel, DispatchSize, Explanation } from '../../core/backend.js';
 import type { Program, Triple } from '../../ir/nodes.js';
+import type { Pacer } from '../host/pacer.js';
 import { Interpreter } from './interpreter/interpreter.js';
 import type { Listener } from './interpreter/listener.js';
-import type { Pacer } from './pacer.js';
 import type { CpuBuffer } from './resources.js';
 
 /** Which invocations run, and in what order. By default, all do, in the order of their ids. */

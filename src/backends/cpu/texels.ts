@@ -1,22 +1,8 @@
-// The texels of a texture, and the conversions between what memory holds and what a kernel sees.
-import { fromHalfBits, toHalfBits } from '../../ir/half.js';
-import { formatInfo, type FormatInfo, type StorageFormat } from '../../ir/texture-formats.js';
+// Loads and stores the texels of many invocations at once.
+import { toHalfBits } from '../../ir/half.js';
+import type { FormatInfo, StorageFormat } from '../../ir/texture-formats.js';
+import { TexelReader } from '../host/texel-reader.js';
 import type { Register } from './interpreter/registers.js';
-
-type Channels = Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array;
-
-function viewOf(buffer: ArrayBuffer, { bits, encoding }: FormatInfo): Channels {
-  const signed = encoding === 'sint' || encoding === 'snorm';
-  if (bits === 8) return signed ? new Int8Array(buffer) : new Uint8Array(buffer);
-  if (bits === 16) return signed ? new Int16Array(buffer) : new Uint16Array(buffer);
-  return encoding === 'float' ? new Float32Array(buffer) : signed ? new Int32Array(buffer) : new Uint32Array(buffer);
-}
-
-function decoder({ bits, encoding }: FormatInfo): (stored: number) => number {
-  if (encoding === 'unorm') return (stored) => stored / 255;
-  if (encoding === 'snorm') return (stored) => Math.max(stored / 127, -1);
-  return encoding === 'float' && bits === 16 ? fromHalfBits : (stored) => stored;
-}
 
 /** For channels of under 32 bits, other than unorm. A value out of range is clamped. */
 function encoder({ bits, encoding }: FormatInfo): (value: number) => number {
@@ -40,30 +26,14 @@ function storeUnorm(
   }
 }
 
-export class Texels {
-  readonly info: FormatInfo;
-  readonly bytes: Uint8Array;
-  private readonly stored: Channels;
+export class Texels extends TexelReader {
   private readonly words: Int32Array;
-  /** Where in a texel red, green, blue and alpha are. */
-  private readonly places: readonly number[];
-  private readonly decode: (stored: number) => number;
   private readonly encode: (value: number) => number;
 
-  constructor(format: StorageFormat, buffer: ArrayBuffer) {
-    this.info = formatInfo(format);
-    this.bytes = new Uint8Array(buffer);
-    this.words = new Int32Array(buffer);
-    this.stored = viewOf(buffer, this.info);
-    this.places = this.info.blueFirst ? [2, 1, 0, 3] : [0, 1, 2, 3];
-    this.decode = decoder(this.info);
+  constructor(format: StorageFormat, bytes: Uint8Array) {
+    super(format, bytes);
+    this.words = new Int32Array(bytes.buffer);
     this.encode = encoder(this.info);
-  }
-
-  /** One of a texel's four channels, as a kernel sees it. */
-  channel(texel: number, channel: number): number {
-    const { channels } = this.info;
-    return channel < channels ? this.decode(this.stored[texel * channels + this.places[channel]]) : +(channel === 3);
   }
 
   /** Gives each lane the texel at its address, or zeros for a negative address. */

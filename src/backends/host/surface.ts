@@ -1,7 +1,8 @@
 // Draws into bytes of its own and hands them to a 2D canvas, which is far quicker for points than the canvas's paths.
 import type { DeviceBuffer, DeviceSurface, DeviceTexture, PointStyle, Rectangle } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
-import type { CpuBuffer, CpuTexture } from './resources.js';
+import type { HostBuffer, HostTexture } from './resources.js';
+import { TexelReader } from './texel-reader.js';
 
 /** A circle this wide always holds the centre of a pixel. */
 const ALWAYS_VISIBLE_RADIUS = Math.SQRT1_2;
@@ -19,15 +20,16 @@ function texelsUnder(pixels: number, start: number, length: number, texels: numb
 }
 
 /** The first level and layer as RGBA bytes. */
-function bytesOf({ shape, texels }: CpuTexture): Uint8Array {
-  if (shape.format === 'rgba8unorm') return texels.bytes;
+function bytesOf({ shape, block }: HostTexture): Uint8Array {
+  if (shape.format === 'rgba8unorm') return block.bytes;
+  const texels = new TexelReader(shape.format, block.bytes);
   const scale = texels.info.kind === 'f32' ? 255 : 1;
   const bytes = new Uint8ClampedArray(shape.size[0] * shape.size[1] * 4);
   for (let i = 0; i < bytes.length; i++) bytes[i] = texels.channel(i >> 2, i & 3) * scale;
   return new Uint8Array(bytes.buffer);
 }
 
-export class CpuSurface implements DeviceSurface {
+export class HostSurface implements DeviceSurface {
   private readonly context: CanvasRenderingContext2D;
   /** Premultiplied, as a GPU's would be. */
   private pixels = new Uint8ClampedArray(0);
@@ -58,12 +60,13 @@ export class CpuSurface implements DeviceSurface {
   }
 
   drawTexture(source: DeviceTexture, target: Rectangle): void {
-    const texture = source as CpuTexture;
+    const texture = source as HostTexture;
     const { width, height, alpha, opaque } = this;
     const [textureWidth, textureHeight] = texture.shape.size;
     const columns = texelsUnder(width, target.x, target.width, textureWidth);
     const rows = texelsUnder(height, target.y, target.height, textureHeight);
-    const texels = new Int32Array(bytesOf(texture).buffer);
+    const { buffer, byteOffset } = bytesOf(texture);
+    const texels = new Int32Array(buffer, byteOffset, textureWidth * textureHeight);
     const words = new Int32Array(this.pixels.buffer);
     for (let y = 0; y < height; y++) {
       if (rows[y] < 0) continue;
@@ -91,8 +94,8 @@ export class CpuSurface implements DeviceSurface {
     buffer: DeviceBuffer,
     { count, stride, offset, components, matrix: m, size, color, blend }: PointStyle,
   ): void {
-    const { bytes } = buffer as CpuBuffer;
-    const floats = new Float32Array(bytes.buffer, 0, bytes.length >> 2);
+    const { bytes } = buffer as HostBuffer;
+    const floats = new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
     const colors = typeof color === 'number' ? floats : Float32Array.from(color);
     for (let point = 0; point < count; point++) {
       const at = (point * stride + offset) / 4;
