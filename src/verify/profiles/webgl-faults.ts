@@ -10,6 +10,10 @@ export const WEBGL_FAULTS: Record<string, Profile> = {
     description: 'A draw whose area times its longest run of loop iterations passes 2^24 is silently dropped.',
     install: (patches) => installWatchdog(patches, 2 ** 24),
   },
+  'vertex-watchdog': {
+    description: 'A draw of more than 32,768 vertices is silently dropped.',
+    install: (patches) => interceptDraws(patches, ({ vertices, proceed }) => vertices > 2 ** 15 || proceed()),
+  },
   'fussy-points': {
     description: 'Points are dropped unless `gl_PointSize` is written and attribute 0 is enabled.',
     install: (patches) =>

@@ -6,7 +6,8 @@ import { Programs, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
-import { WATCHED, Watchdog, type Watched } from './watchdog.js';
+import { Watchdog, type Watched } from './watchdog.js';
+import { witnessed } from './witness.js';
 
 export type { Rect, Sheet, SheetFormat, Writable } from './sheet.js';
 
@@ -15,7 +16,7 @@ export type Uniforms = Record<string, Sheet | number | ArrayLike<number>>;
 /** One draw. Sources are complete shaders. */
 export interface Pass {
   fragment: string;
-  /** By default, one triangle covers the targets. */
+  /** By default, one triangle covers the targets. With this, a pass that is long has one output, `result`, and no `rect`. */
   vertex?: string;
   /** Those that the shaders lack are ignored. */
   uniforms: Uniforms;
@@ -28,7 +29,9 @@ export interface Pass {
   /** Draws this many triangles in the same way. */
   triangles?: number;
   colorMask?: boolean[];
-  /** Estimated nanoseconds for each fragment of a pass that writes all of `rect`. With it, a long draw is sliced and watched. */
+  /** Whether the caller has turned blending on. */
+  blends?: boolean;
+  /** Estimated nanoseconds for each fragment, or with `vertex`, for each point or triangle. The default suits a copy. */
   cost?: number;
 }
 
@@ -54,6 +57,9 @@ const LINK_DEADLINE = 3000;
 /** Milliseconds that a query may take to answer after its draw is done. */
 const QUERY_DEADLINE = 1000;
 const MOST_UNAUDITED_DRAWS = 256;
+/** Nanoseconds on an old phone, for shaders that make a few fetches. */
+const FRAGMENT_COST = 10;
+export const PRIMITIVE_COST = 200;
 /** Marks an array that a read has yet to fill. */
 const UNREAD = 0x7fa5c3e1;
 
@@ -169,45 +175,16 @@ export class Gpu {
     if (overdue && !isDone()) this.parallelCompile = null;
   }
 
-  draw({ fragment, vertex, uniforms, targets, rect, points, triangles = 1, colorMask, cost }: Pass): void {
-    const { gl, programs, sheets } = this;
-    const { setters, samplers, scalars } = this.whileAlive(() => {
-      const program = programs.request(fragment, vertex);
-      if (!program.inputs) this.checkedAllocations = -1;
-      return programs.use(program);
-    });
-    // Every sampler is bound afresh, if only to nothing, so that none is left on a target.
-    samplers.forEach((name, unit) => {
-      const sheet = uniforms[name] as Sheet;
-      if (targets.includes(sheet)) throw new TypeError(`a pass reads its own target as ${name}`);
-      sheets.bindTexture(unit, sheet);
-    });
-    for (const name in uniforms) {
-      const value = uniforms[name];
-      if (!setters[name] || Object.is(scalars.get(name), value)) continue;
-      if (typeof value === 'number') scalars.set(name, value);
-      setters[name](value);
-    }
-    this.aim(targets, rect, colorMask);
-    const vertices = points ?? 3 * triangles;
-    if (vertices > this.vertexCapacity) {
-      this.vertexCapacity = Math.max(vertices, 2 * this.vertexCapacity);
-      gl.bufferData(gl.ARRAY_BUFFER, this.vertexCapacity, gl.STATIC_DRAW);
-    }
-    this.draws++;
-    const drawAll = (): void => gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
-    const area = rect ?? wholeOf(targets[0]);
-    if (!cost || (area.width * area.height * cost < WATCHED && !this.watchdog.isWary)) return drawAll();
-    for (const pending = [area]; pending.length; ) {
-      const [slice, ...rest] = this.watchdog.cut(pending.shift()!, cost);
-      pending.unshift(...rest);
-      this.aim(targets, slice, colorMask);
-      this.watchdog.watch(slice.width * slice.height * cost, drawAll);
-      // A watchdog times all that is submitted together.
-      if (pending.length) gl.flush();
-    }
+  /** A draw that may be long is sliced and watched. */
+  draw(pass: Pass): void {
+    const { watchdog } = this;
+    const { vertex, targets, rect = wholeOf(targets[0]), cost = vertex ? PRIMITIVE_COST : FRAGMENT_COST } = pass;
+    const count = vertex ? (pass.points ?? pass.triangles ?? 1) : rect.width * rect.height;
+    if (!watchdog.suspects(count * cost)) return this.drawWhole(pass);
+    if (vertex) this.drawPrimitivesWatched(pass, count, cost);
+    else this.drawAreaWatched(pass, rect, cost);
     // Failures reach the hooks.
-    if (this.watchdog.backlog > MOST_UNAUDITED_DRAWS) this.finish().catch(ignore);
+    if (watchdog.backlog > MOST_UNAUDITED_DRAWS) this.finish().catch(ignore);
   }
 
   /** Waits for some watched draws, and gives an error if the driver dropped any. */
@@ -215,7 +192,8 @@ export class Gpu {
     const { watchdog } = this;
     await this.fences.pass();
     // A driver that never answers leaves nothing to go by.
-    const known = watchdog.areKnown(draws) || (await this.poller.within(QUERY_DEADLINE, () => watchdog.areKnown(draws)));
+    const known =
+      watchdog.areKnown(draws) || (await this.poller.within(QUERY_DEADLINE, () => watchdog.areKnown(draws)));
     this.assertAlive();
     return known ? watchdog.audit(draws) : undefined;
   }
@@ -265,7 +243,10 @@ export class Gpu {
   async finish(): Promise<void> {
     const { draws } = this;
     // Audits end in order, so that no read resolves while an earlier draw is in doubt.
-    const [dropped] = await (this.audits = Promise.all([this.audit(this.watchdog.claim()), this.audits?.then(ignore, ignore)]));
+    const [dropped] = await (this.audits = Promise.all([
+      this.audit(this.watchdog.claim()),
+      this.audits?.then(ignore, ignore),
+    ]));
     if (dropped) (this.hooks?.onCorrupt ?? this.hooks?.onLost)?.(dropped);
     this.checkErrors(draws === this.draws);
   }
@@ -279,6 +260,58 @@ export class Gpu {
 
   assertAlive(): void {
     if (this.destroyed || this.gl.isContextLost()) throw this.lossError();
+  }
+
+  private drawWhole({ fragment, vertex, uniforms, targets, rect, points, triangles = 1, colorMask }: Pass): void {
+    const { gl, programs, sheets } = this;
+    const { setters, samplers, scalars } = this.whileAlive(() => {
+      const program = programs.request(fragment, vertex);
+      if (!program.inputs) this.checkedAllocations = -1;
+      return programs.use(program);
+    });
+    // Every sampler is bound afresh, if only to nothing, so that none is left on a target.
+    samplers.forEach((name, unit) => {
+      const sheet = uniforms[name] as Sheet;
+      if (targets.includes(sheet)) throw new TypeError(`a pass reads its own target as ${name}`);
+      sheets.bindTexture(unit, sheet);
+    });
+    for (const name in uniforms) {
+      const value = uniforms[name];
+      if (!setters[name] || Object.is(scalars.get(name), value)) continue;
+      if (typeof value === 'number') scalars.set(name, value);
+      setters[name](value);
+    }
+    this.aim(targets, rect, colorMask);
+    const vertices = points ?? 3 * triangles;
+    if (vertices > this.vertexCapacity) {
+      this.vertexCapacity = Math.max(vertices, 2 * this.vertexCapacity);
+      gl.bufferData(gl.ARRAY_BUFFER, this.vertexCapacity, gl.STATIC_DRAW);
+    }
+    this.draws++;
+    gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
+  }
+
+  private drawAreaWatched(pass: Pass, area: Rect, cost: number): void {
+    for (const pending = [area]; pending.length;) {
+      const [rect, ...rest] = this.watchdog.cut(pending.shift()!, cost);
+      pending.unshift(...rest);
+      this.watchdog.watch(rect.width * rect.height * cost, () => this.drawWhole({ ...pass, rect }));
+      // A watchdog times all that is submitted together.
+      if (pending.length) this.gl.flush();
+    }
+  }
+
+  private drawPrimitivesWatched(pass: Pass, total: number, cost: number): void {
+    const [target] = pass.targets;
+    const most = Math.ceil(this.watchdog.longestSlice / cost);
+    const firstTexel = pass.blends ? undefined : this.acquire(1, 1, target.format);
+    for (let first = 0; first < total; first += most) {
+      const count = Math.min(total - first, most);
+      if (firstTexel) this.copy(target, firstTexel, wholeOf(firstTexel));
+      this.watchdog.watch(count * cost, () => this.drawWhole(witnessed(pass, first, count, firstTexel)));
+      this.gl.flush();
+    }
+    if (firstTexel) this.release(firstTexel);
   }
 
   /** A lost context fails in many ways, which must all be reported as the loss. */

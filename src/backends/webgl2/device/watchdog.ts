@@ -19,12 +19,18 @@ export class Watchdog {
   longestSlice = LONGEST_SLICE;
   private unchecked: Watched[] = [];
   private readonly spare: WebGLQuery[] = [];
+  private watching = false;
 
   constructor(private readonly gl: WebGL2RenderingContext) {}
 
   /** Whether the device has ever dropped a draw. */
   get isWary(): boolean {
     return this.longestSlice < LONGEST_SLICE;
+  }
+
+  /** Whether a draw needs a watch of its own. */
+  suspects(estimate: number): boolean {
+    return !this.watching && estimate > (this.isWary ? 0 : WATCHED);
   }
 
   /** The part of `rect` to draw first, and then the rest. `cost` is the estimated nanoseconds for each fragment. */
@@ -51,8 +57,13 @@ export class Watchdog {
     const { gl } = this;
     const query = this.spare.pop() ?? gl.createQuery();
     gl.beginQuery(gl.ANY_SAMPLES_PASSED, query);
-    draw();
-    gl.endQuery(gl.ANY_SAMPLES_PASSED);
+    this.watching = true;
+    try {
+      draw();
+    } finally {
+      this.watching = false;
+      gl.endQuery(gl.ANY_SAMPLES_PASSED);
+    }
     this.unchecked.push({ query, estimate });
   }
 

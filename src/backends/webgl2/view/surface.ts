@@ -3,7 +3,7 @@
 import type { DeviceSurface, PointStyle, Rectangle } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import type { GlBuffer } from '../device/buffer.js';
-import type { Gpu, Pass, Sheet } from '../device/gpu.js';
+import { PRIMITIVE_COST, type Gpu, type Pass, type Sheet } from '../device/gpu.js';
 import { listUniforms } from '../device/words.js';
 import { textureUniforms } from '../textures/glsl.js';
 import type { GlTexture } from '../textures/texture.js';
@@ -89,6 +89,7 @@ class GlSurface implements DeviceSurface {
       },
       targets: [this.picture],
       [asTriangles ? 'triangles' : 'points']: count,
+      cost: PRIMITIVE_COST + Math.min(size ** 2, this.picture.width * this.picture.height),
     });
   }
 
@@ -107,7 +108,8 @@ class GlSurface implements DeviceSurface {
   private paint(blend: PointStyle['blend'], pass: Pass): void {
     const { gl } = this.gpu;
     pass.uniforms.leastAlpha = +(blend === 'none' && !this.alpha);
-    if (blend !== 'none') {
+    pass.blends = blend !== 'none';
+    if (pass.blends) {
       const kept = blend === 'add' ? gl.ONE : gl.ONE_MINUS_SRC_ALPHA;
       gl.enable(gl.BLEND);
       gl.blendFuncSeparate(gl.ONE, kept, this.alpha ? gl.ONE : gl.ZERO, this.alpha ? kept : gl.ONE);
