@@ -29,7 +29,7 @@ const BUNDLES: Record<string, Profile> = {
   ),
   'iphone-7': bundle(
     'Like an iPhone 7 on iOS 15.',
-    `no-webgpu no-offscreen-canvas ios-15-library two-attachments no-float-blending four-channel-reads
+    `no-webgpu no-offscreen-canvas no-wasm-simd ios-15-library two-attachments no-float-blending four-channel-reads
     default-precisions fast-math naive-builtins broken-switch fussy-points lost-in-background`,
   ),
 };

@@ -1,5 +1,6 @@
 // What a browser or a site withholds from the page.
 import type { Patches, Profile } from './patches.js';
+import { removeWasmSimd } from './wasm-simd.js';
 import { interceptContexts } from './webgl.js';
 
 type Constructor = new (...args: unknown[]) => object;
@@ -72,6 +73,7 @@ export const PAGE_LIMITS: Record<string, Profile> = {
     description: '`new Function`, WebAssembly and blob workers are refused.',
     install: installStrictPolicy,
   },
+  'no-wasm-simd': { description: 'A WebAssembly module that uses SIMD is invalid.', install: removeWasmSimd },
   'ios-15-library': {
     description: 'Functions that came after Safari 15.0 are missing, such as `at`, `findLast` and `structuredClone`.',
     install(patches) {

@@ -179,4 +179,16 @@ export const WEBGPU_FAULTS: Record<string, Profile> = {
     description: '`requestDevice` never settles.',
     install: (patches) => patches.wrap(globalThis.GPUAdapter?.prototype, 'requestDevice', forever),
   },
+  'stuck-pipelines': {
+    description: '`createComputePipelineAsync` never settles.',
+    install: (patches) => patches.wrap(globalThis.GPUDevice?.prototype, 'createComputePipelineAsync', forever),
+  },
+  'stuck-queue': {
+    description: '`onSubmittedWorkDone` never settles.',
+    install: (patches) => patches.wrap(globalThis.GPUQueue?.prototype, 'onSubmittedWorkDone', forever),
+  },
+  'stuck-maps': {
+    description: '`mapAsync` never settles.',
+    install: (patches) => patches.wrap(globalThis.GPUBuffer?.prototype, 'mapAsync', forever),
+  },
 };

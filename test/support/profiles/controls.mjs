@@ -10,6 +10,7 @@ import {
   pause,
   shade,
   texture,
+  wasmModule,
   withDevice,
   withGl,
 } from './naive.mjs';
@@ -205,6 +206,7 @@ export const CONTROLS = {
       false,
     ],
   ],
+  'vertex-watchdog': [[() => shade(SEVEN, { vertex: POINT, points: 2 ** 15 + 1 }), 7, 0]],
   'fussy-points': [[() => shade(SEVEN, { vertex: POINT, points: 1 }), 7, 0]],
   'broken-points': [[() => shade(SEVEN, { vertex: POINT, points: 1 }), 7, 0]],
   'broken-float-targets': [[() => shade('result = vec4(7);', { format: 'RGBA32F' }), 7, 0]],
@@ -268,6 +270,18 @@ export const CONTROLS = {
   'dead-device': [[() => compute('result = 7u;'), 7, 'throws']],
   'stuck-adapter': [[() => settles(navigator.gpu.requestAdapter()), true, false]],
   'stuck-device': [[() => settles(withDevice(() => {})), true, false]],
+  'stuck-pipelines': [[() => settles(compute('result = 7u;')), true, false]],
+  'stuck-queue': [[() => withDevice((device) => settles(device.queue.onSubmittedWorkDone())), true, false]],
+  'stuck-maps': [
+    [
+      () =>
+        withDevice((device) =>
+          settles(device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ }).mapAsync(GPUMapMode.READ)),
+        ),
+      true,
+      false,
+    ],
+  ],
   'lost-in-background': [
     [() => withGl(async (gl) => `${await drawsAfterHiding(3)} ${gl.isContextLost()}`), '7,7,7 false', '7,7,7 true'],
     [
@@ -300,6 +314,12 @@ export const CONTROLS = {
     [() => new Function('return 7')(), 7, 'throws'],
     [() => WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(Boolean), true, 'throws'],
     [() => new Worker(URL.createObjectURL(new Blob([]))).terminate() ?? 'ran', 'ran', 'throws'],
+  ],
+  'no-wasm-simd': [
+    // The first splats a constant. The second only has constants that hold the byte of SIMD's prefix.
+    [() => WebAssembly.validate(wasmModule(0x41, 0, 0xfd, 0x11, 0x1a)), true, false],
+    [() => WebAssembly.validate(wasmModule(0x41, 0xfd, 1, 0x1a, 0x43, 0xfd, 0xfd, 0, 0, 0x1a)), true, true],
+    [() => Boolean(new WebAssembly.Module(wasmModule(0x41, 0, 0xfd, 0x11, 0x1a))), true, 'throws'],
   ],
   'ios-15-library': [[() => [7].at(-1), 7, 'throws']],
 };

@@ -1,4 +1,4 @@
-// WebGL2 and WebGPU used with no care, for the controls to be written in.
+// WebGL2, WebGPU and WebAssembly used with no care, for the controls to be written in.
 
 export const HIGH = 'precision highp float; precision highp int; precision highp sampler2D;';
 const COVER = 'void main() { gl_Position = vec4(ivec2(gl_VertexID & 1, gl_VertexID >> 1) * 4 - 1, 0, 1); }';
@@ -110,4 +110,15 @@ export function compute(body, { head = '', workgroupSize = 1, times = 1 } = {}) 
     },
     (adapter) => ({ requiredLimits: Object.fromEntries(limits.map((name) => [name, adapter.limits[name]])) }),
   );
+}
+
+/** A WebAssembly module of one function, with no parameters, results or locals. */
+export function wasmModule(...instructions) {
+  const [header, types, functions] = [
+    [0, 97, 115, 109, 1, 0, 0, 0],
+    [1, 4, 1, 0x60, 0, 0],
+    [3, 2, 1, 0],
+  ];
+  const body = [0, ...instructions, 0x0b];
+  return Uint8Array.of(...header, ...types, ...functions, 10, body.length + 2, 1, body.length, ...body);
 }
