@@ -42,12 +42,12 @@ export const bareWebgpu = {
     for (const [name, resource] of Object.entries(resources)) live[name] = createResource(device, resource);
 
     const slots = [...job.wgsl.matchAll(/@binding\((\d+)\) var(?:<.*?>)? (\w+)/g)];
-    const steps = dispatches.map(({ params, workgroups }) => {
+    const steps = dispatches.map(({ params, uses, workgroups }) => {
       const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
       const uniforms = params && device.createBuffer({ size: job.packParams(params).byteLength, usage });
       const entries = slots.map(([, binding, name]) => ({
         binding: Number(binding),
-        resource: name === 'params' ? { buffer: uniforms } : live[name].binding,
+        resource: name === 'params' ? { buffer: uniforms } : live[uses?.[name] ?? name].binding,
       }));
       const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
       return { params, uniforms, group, workgroups: [workgroups].flat() };

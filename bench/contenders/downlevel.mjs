@@ -13,12 +13,16 @@ export const downlevel = (backend) => ({
     for (const [name, resource] of Object.entries(resources)) {
       bindings[name] = resource.format ? engine.texture(resource) : engine.buffer(resource);
     }
+    const steps = dispatches.map(({ params, uses, workgroups }) => {
+      const used = uses
+        ? Object.fromEntries(Object.entries(uses).map(([name, key]) => [name, bindings[key]]))
+        : bindings;
+      return [params ? { ...used, params } : used, { workgroups }];
+    });
     return {
       async run() {
         for (const name of zeroed) bindings[name].write(resources[name]);
-        for (const { params, workgroups } of dispatches) {
-          kernel.dispatch(params ? { ...bindings, params } : bindings, { workgroups });
-        }
+        for (const step of steps) kernel.dispatch(...step);
         return Object.fromEntries(await Promise.all(outputs.map(async (name) => [name, await bindings[name].read()])));
       },
       destroy: () => engine.destroy(),

@@ -37,9 +37,30 @@ function bindNewTexture(gl, format, width, height) {
 
 function bindNewTarget(gl, format, width, height) {
   const texture = bindNewTexture(gl, format, width, height);
-  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  const framebuffer = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
   gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
   gl.viewport(0, 0, width, height);
+  return { texture, framebuffer };
+}
+
+function bindNewGrid(gl, values, width) {
+  const grid = bindNewTarget(gl, gl.R32F, width, values.length / width);
+  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, values.length / width, gl.RED, gl.FLOAT, values);
+  return grid;
+}
+
+/** Reads one channel where the driver offers that. Only four are guaranteed. */
+function readGrid(gl, width, height) {
+  const single = gl.getParameter(gl.IMPLEMENTATION_COLOR_READ_FORMAT) === gl.RED;
+  return () => {
+    const texels = new Float32Array((single ? 1 : 4) * width * height);
+    gl.readPixels(0, 0, width, height, single ? gl.RED : gl.RGBA, gl.FLOAT, texels);
+    if (single) return texels;
+    const values = new Float32Array(width * height);
+    for (let i = 0; i < values.length; i++) values[i] = texels[4 * i];
+    return values;
+  };
 }
 
 function forces(gl, { resources: { bodies }, dispatches: [{ params }] }) {
@@ -110,7 +131,56 @@ function phantom(gl, { resources, dispatches }) {
   };
 }
 
-const BY_PROBLEM = { forces, phantom };
+function product(gl, { resources, dispatches: [{ params }] }) {
+  const { inner, columns } = params;
+  const uniform = useShader(
+    gl,
+    `uniform sampler2D a, b;
+    void main() {
+      ivec2 at = ivec2(gl_FragCoord.xy);
+      float sum = 0.0;
+      for (int k = 0; k < ${inner}; k++) sum += texelFetch(a, ivec2(k, at.y), 0).x * texelFetch(b, ivec2(at.x, k), 0).x;
+      result = vec4(sum);
+    }`,
+  );
+  for (const [unit, name] of ['a', 'b', 'product'].entries()) {
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.uniform1i(uniform(name), unit);
+    bindNewGrid(gl, resources[name], unit ? columns : inner);
+  }
+  const read = readGrid(gl, columns, resources.product.length / columns);
+  return () => {
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    return { product: read() };
+  };
+}
+
+function jacobi(gl, { resources, dispatches, outputs: [output] }) {
+  const { width, height } = dispatches[0].params;
+  useShader(
+    gl,
+    `uniform sampler2D current;
+    float cell(int x, int y) { return texelFetch(current, ivec2(x, y), 0).x; }
+    void main() {
+      int x = int(gl_FragCoord.x), y = int(gl_FragCoord.y);
+      if (x == 0 || y == 0 || x == ${width - 1} || y == ${height - 1}) result = vec4(cell(x, y));
+      else result = vec4(0.25 * (cell(x - 1, y) + cell(x + 1, y) + cell(x, y - 1) + cell(x, y + 1)));
+    }`,
+  );
+  const grids = {};
+  for (const [name, values] of Object.entries(resources)) grids[name] = bindNewGrid(gl, values, width);
+  const read = readGrid(gl, width, height);
+  return () => {
+    for (const { uses } of dispatches) {
+      gl.bindTexture(gl.TEXTURE_2D, grids[uses.current].texture);
+      gl.bindFramebuffer(gl.FRAMEBUFFER, grids[uses.next].framebuffer);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+    }
+    return { [output]: read() };
+  };
+}
+
+const BY_PROBLEM = { forces, phantom, product, jacobi };
 
 export const handGlsl = {
   name: 'GLSL by hand',

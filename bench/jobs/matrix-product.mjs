@@ -1,32 +1,17 @@
 import { floats, words } from '../../test/cases/data.mjs';
 
-export const matrixProduct = {
-  name: 'tiled 256 x 256 matrix product',
-  accuracy: { tolerance: 1e-4 },
-  // `scale` multiplies the rows, and a tenth of them would not be a whole number of tiles.
-  growthScales: [1, 10],
-  wgsl: `
+const DECLARATIONS = `
     struct Params { inner: u32, columns: u32 }
     @group(0) @binding(0) var<uniform> params: Params;
     @group(0) @binding(1) var<storage, read> a: array<f32>;
     @group(0) @binding(2) var<storage, read> b: array<f32>;
-    @group(0) @binding(3) var<storage, read_write> product: array<f32>;
-    var<workgroup> tileA: array<array<f32, 16>, 16>;
-    var<workgroup> tileB: array<array<f32, 16>, 16>;
+    @group(0) @binding(3) var<storage, read_write> product: array<f32>;`;
 
-    @compute @workgroup_size(16, 16)
-    fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
-      var sum = 0.0;
-      for (var start = 0u; start < params.inner; start += 16) {
-        tileA[local.y][local.x] = a[id.y * params.inner + start + local.x];
-        tileB[local.y][local.x] = b[(start + local.y) * params.columns + id.x];
-        workgroupBarrier();
-        for (var k = 0u; k < 16; k++) { sum += tileA[local.y][k] * tileB[k][local.x]; }
-        workgroupBarrier();
-      }
-      product[id.y * params.columns + id.x] = sum;
-    }`,
-
+const common = {
+  problem: 'product',
+  accuracy: { tolerance: 1e-4 },
+  // `scale` multiplies the rows, and a tenth of them would not be a whole number of tiles.
+  growthScales: [1, 10],
   packParams: ({ inner, columns }) => words(['u32', inner, columns]),
 
   create(scale) {
@@ -51,4 +36,37 @@ export const matrixProduct = {
     }
     return { product };
   },
+};
+
+export const matrixProduct = {
+  ...common,
+  name: '256 x 256 matrix product',
+  wgsl: `${DECLARATIONS}
+    @compute @workgroup_size(16, 16)
+    fn main(@builtin(global_invocation_id) id: vec3u) {
+      var sum = 0.0;
+      for (var k = 0u; k < params.inner; k++) { sum += a[id.y * params.inner + k] * b[k * params.columns + id.x]; }
+      product[id.y * params.columns + id.x] = sum;
+    }`,
+};
+
+export const tiledProduct = {
+  ...common,
+  name: '256 x 256 matrix product, tiled',
+  wgsl: `${DECLARATIONS}
+    var<workgroup> tileA: array<array<f32, 16>, 16>;
+    var<workgroup> tileB: array<array<f32, 16>, 16>;
+
+    @compute @workgroup_size(16, 16)
+    fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+      var sum = 0.0;
+      for (var start = 0u; start < params.inner; start += 16) {
+        tileA[local.y][local.x] = a[id.y * params.inner + start + local.x];
+        tileB[local.y][local.x] = b[(start + local.y) * params.columns + id.x];
+        workgroupBarrier();
+        for (var k = 0u; k < 16; k++) { sum += tileA[local.y][k] * tileB[k][local.x]; }
+        workgroupBarrier();
+      }
+      product[id.y * params.columns + id.x] = sum;
+    }`,
 };

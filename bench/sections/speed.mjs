@@ -9,8 +9,8 @@ import { geometricMean, race } from '../lib/timing.mjs';
 
 /** Targets are for our time over the rival's: `meanTarget` for the geometric mean, and `target(job)` for one job. */
 const COMPARISONS = [
-  { backend: 'webgpu', rival: bareWebgpu, jobs: gatherJobs, meanTarget: 1.15 },
-  { backend: 'webgl2', rival: handGlsl, jobs: gatherJobs, meanTarget: 1.4 },
+  { backend: 'webgpu', rival: bareWebgpu, jobs: gatherJobs, meanTarget: 1.1 },
+  { backend: 'webgl2', rival: handGlsl, jobs: gatherJobs, meanTarget: 0.8 },
   { backend: 'cpu', rival: javascript, jobs: gatherJobs, meanTarget: 20, target: () => 20 },
   {
     backend: 'webgl2',
