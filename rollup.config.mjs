@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import typescript from '@rollup/plugin-typescript';
+import { buildCli } from './scripts/lib/build-cli.mjs';
 
 const clean = { name: 'clean', buildStart: () => rmSync('dist', { recursive: true, force: true }) };
 
@@ -26,6 +27,8 @@ const twglLicense = {
   },
 };
 
+const cli = { name: 'cli', writeBundle: () => buildCli('dist/cli') };
+
 function chunkFileNames({ name, facadeModuleId, moduleIds }) {
   return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-[hash].js`;
 }
@@ -35,6 +38,7 @@ export default {
     index: 'src/index.ts',
     nbody: 'src/kernels/nbody/index.ts',
     phantom: 'src/kernels/phantom/index.ts',
+    testing: 'src/testing/index.ts',
   },
   output: { dir: 'dist', format: 'es', generatedCode: 'es2015', chunkFileNames, sourcemap: true },
   // Importing has no side effects, so a module of which nothing is used can go.
@@ -46,6 +50,7 @@ export default {
     typescript({ tsconfig: 'tsconfig.build.json' }),
     terser({ ecma: 2020, compress: { passes: 2 } }),
     twglLicense,
+    cli,
   ],
   onwarn(warning, warn) {
     if (warning.code === 'UNRESOLVED_IMPORT') throw new Error(warning.message);

@@ -23,6 +23,8 @@ const PARTS = [
   },
   { part: /^src\/index\./, uses: ['src/core/', 'src/ir/'] },
   { part: /^src\/kernels\//, uses: ['src/index.'] },
+  { part: /^src\/testing\//, uses: ['src/core/', 'src/ir/', 'src/verify/'] },
+  { part: /^src\/cli\//, uses: ['src/', 'node:'] },
   { part: /^demo\/check\//, uses: ['downlevel', 'demo/dom.', 'test/cases/'] },
   { part: /^demo\//, uses: ['downlevel'] },
 ];

@@ -4,7 +4,7 @@ import { checkChoice, checkFlag, checkInteger, checkOptions, expected } from './
 import type { BackendName, SamplerState } from './backend.js';
 import { createBuffer } from './buffer.js';
 import { Cache } from './cache.js';
-import { BACKEND_NAMES } from './device.js';
+import { BACKEND_NAMES, unavailable } from './device.js';
 import { checkLoopBudget, createKernelSource } from './kernel.js';
 import { startLoop } from './loop.js';
 import { Memory } from './memory.js';
@@ -15,7 +15,7 @@ import { backendFlag, crosscheckFlag } from './url-flags.js';
 import { createView } from './view.js';
 
 const ENGINE_KEYS = ['backend', 'verify', 'recover', 'urlFlags', 'signal', 'shortcuts', 'loopBudget', 'memoryBudget'];
-const LOOP_BUDGET = 2 ** 24;
+export const LOOP_BUDGET = 2 ** 24;
 const CACHED_SAMPLERS = 256;
 
 /** What a test driver may set, before a page's own scripts run. */
@@ -59,8 +59,10 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   signal?.addEventListener('abort', destroy);
   runtime.onDestroy(() => signal?.removeEventListener('abort', destroy));
   if (signal?.aborted) destroy();
+  let panel: typeof import('../verify/panel/index.js') | undefined;
   try {
     await runtime.promise((answer) => answer(selection.choose(list)));
+    if (flagged) panel = await import('../verify/panel/index.js').catch(unavailable);
     runtime.checkAlive();
   } catch (error) {
     destroy();
@@ -93,6 +95,7 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
     on: (event, listener) => runtime.events.on(event, listener),
     destroy,
   };
+  panel?.showPanel(engine);
   if (typeof observer === 'function') observer(engine);
   return engine;
 }

@@ -23,7 +23,7 @@ export class DownlevelError extends Error {
   }
 }
 
-const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
+export const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
 /** Minified shaders are one long line, so an excerpt shows only this much on each side of the caret. */
 const EXCERPT_REACH = 80;
 

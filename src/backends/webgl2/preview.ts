@@ -1,0 +1,53 @@
+// How a kernel would run, worked out with no context. It is for `downlevel check`, and no page downloads it.
+import type { CompileOptions, Explanation } from '../../core/backend.js';
+import { locate } from '../../ir/errors.js';
+import type { Program } from '../../ir/nodes.js';
+import { isAppend } from './atomics/job.js';
+import type { Abilities } from './device/gpu.js';
+import { rehearse, type Journal } from './explain.js';
+import type { AtomicPlan } from './plan/jobs.js';
+import { LoopPolicy } from './plan/loop-policy.js';
+import { compileVariant } from './variant.js';
+
+const ORDINARY_PHONE: Abilities = {
+  maxTextureSize: 4096,
+  maxAttachments: 4,
+  textureUnits: 16,
+  floatTargets: true,
+  points: true,
+  loopCap: Infinity,
+};
+
+function methodOf(plan: AtomicPlan): string {
+  if (isAppend(plan)) return 'is an append, which takes a scan';
+  if (plan.wordCount === 1) return `has one address, which takes a ${plan.wantsResults ? 'scan' : 'reduction'}`;
+  return plan.wantsResults
+    ? 'has many addresses and its result is used, which takes a sort unless the dispatch is small'
+    : 'has many addresses, which takes gathers if they are few and a sort if not';
+}
+
+function describeAtomics({ phases, variant }: Journal, source: string): string[] {
+  const accesses = variant.planner.outline.pieces.flatMap((piece) => piece.accesses);
+  return [...phases.values()].flatMap(({ atomics }) =>
+    atomics.map((plan) => {
+      const { memory, operation, wantsResults } = plan;
+      const updates = accesses.flatMap((access) =>
+        access.op === 'update' && access.memory === memory ? [access] : [],
+      );
+      const alike = updates.filter((update) => update.operation === operation);
+      const [update] = [...alike.filter(({ results }) => !!results.length === wantsResults), ...alike, ...updates];
+      const place = update ? ` (line ${locate(source, update.span.start).line})` : '';
+      return `The atomic on '${memory.global!.name}'${place} ${methodOf(plan)}.`;
+    }),
+  );
+}
+
+export function preview(program: Program, { shortcuts, loopBudget }: CompileOptions): Explanation {
+  const loops = new LoopPolicy(program, ORDINARY_PHONE.loopCap, loopBudget);
+  const buffers = new Set(program.globals.filter(({ type, slot }) => slot && type.form === 'pointer'));
+  const settings = { abilities: ORDINARY_PHONE, shortcuts, loops, stripped: false };
+  const journal = rehearse(compileVariant(program, buffers, settings));
+  const { passes, notes } = journal.explain(program);
+  // The first note says only that this is a rehearsal.
+  return { passes, notes: [...notes.slice(1), ...new Set(describeAtomics(journal, program.source))] };
+}

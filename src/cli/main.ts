@@ -1,0 +1,55 @@
+#!/usr/bin/env node
+// The `downlevel` command. docs/cli.md is its manual.
+import { check } from './check/index.js';
+import { Arguments, helpFor, twoColumns, type Command, type Outcome } from './command.js';
+import { spellOutNumbers } from './json.js';
+import { verify } from './verify/index.js';
+
+/** Set by scripts/lib/build-cli.mjs. */
+declare const PACKAGE_VERSION: string;
+
+const COMMANDS: readonly Command[] = [check, verify];
+const STATUSES =
+  'The exit status is 0 for success, 1 if a fault was found, and 2 if the command could not do its work.';
+
+function overview(): string {
+  const rows = COMMANDS.map(({ name, operands, summary }) => [`${name} ${operands}`, summary] as const);
+  return `Usage: downlevel COMMAND [OPTIONS]\n\n${twoColumns(rows)}\n\nEach command has --help and --json.`;
+}
+
+function say(text: string): Outcome {
+  return { status: 0, text, data: { text } };
+}
+
+async function run(args: string[]): Promise<Outcome> {
+  const name = args.find((word) => !word.startsWith('-') && word !== 'help');
+  const command = COMMANDS.find((each) => each.name === name);
+  const wantsHelp = args[0] === 'help' || args.includes('--help') || args.includes('-h');
+  if (wantsHelp && (command || !name)) return say(`${command ? helpFor(command) : overview()}\n\n${STATUSES}`);
+  if (!name && (args.includes('--version') || args.includes('-v'))) return say(PACKAGE_VERSION);
+  if (!command) {
+    const names = COMMANDS.map((each) => each.name).join(', ');
+    throw new Error(`${name ? `unknown command '${name}'` : 'no command'}; the commands are ${names} (try --help)`);
+  }
+  args.splice(args.indexOf(command.name), 1);
+  return command.run(new Arguments(command, args));
+}
+
+async function main(args: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  const { status, text, data, remarks } = await run([...args]).catch(({ message }: Error): Outcome => ({
+    status: 2,
+    text: '',
+    data: { error: message },
+    remarks: `downlevel: ${message}`,
+  }));
+  if (remarks) process.stderr.write(`${remarks}\n`);
+  const output = args.includes('--json') ? JSON.stringify({ ok: !status, ...data }, spellOutNumbers, 2) : text;
+  if (output) process.stdout.write(`${output}\n`);
+  process.exitCode = status;
+}
+
+void main(process.argv.slice(2));

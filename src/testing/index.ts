@@ -1,0 +1,8 @@
+// `downlevel/testing`. docs/test-runners.md has the details.
+export { assertCrossCheck, crossCheck, CrossCheckError } from './cross-check.js';
+export { formatReport } from '../verify/report/report.js';
+export { imitate, PROFILES } from '../verify/profiles/index.js';
+
+export type { CrossCheckOptions, EngineTest } from './cross-check.js';
+export type { KernelTest, Outputs, TestBinding } from './kernel-test.js';
+export type { Finding, KernelSummary, Report, Run } from '../verify/report/types.js';
