@@ -2,7 +2,7 @@
 import { chromium } from 'playwright-core';
 import { ensureBrowser, hasMesa } from './find-browser.mjs';
 
-const OFFLINE_FLAGS = [
+export const OFFLINE_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--no-proxy-server',
