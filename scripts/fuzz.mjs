@@ -3,13 +3,13 @@ import { generateProgram } from '../test/support/generator/index.mjs';
 import { command, summarize } from './lib/command.mjs';
 import { openModule } from './lib/page.mjs';
 
-const TARGETS = ['cpu', 'webgpu', 'webgl2', 'webgl2-general'];
+const TARGETS = ['cpu', 'webgpu', 'webgl2', 'webgl2-general', 'webgl2-lanes'];
 /** Engines are made afresh for each batch, so that a long run holds few shaders at a time. */
 const BATCH = 250;
 const SOURCES_SHOWN = 3;
 
 const usage = `npm run fuzz -- [--from SEED] [--count N] [--backends LIST] [--setup NAME] [--verify] [--print]
-  --backends  some of ${TARGETS.join(',')}; webgl2-general is webgl2 with its short cuts off
+  --backends  some of ${TARGETS.join(',')}; webgl2-general is webgl2 with its short cuts off, and webgl2-lanes specialises every shader
   --verify    turns test mode on too, so that a false alarm is a failure
   --print     shows the program of --from, and runs nothing`;
 const options = {

@@ -9,7 +9,7 @@ import type { Gpu, Rect, Sheet, Uniforms } from './device/gpu.js';
 import { log2Width, sheetShapeFor, wholeOf } from './device/sheet.js';
 import { listUniforms } from './device/words.js';
 import type { Shader } from './glsl/shader.js';
-import { Specialiser } from './glsl/specialise.js';
+import type { Specialiser } from './glsl/specialise.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
 import { packSheets, type Listed } from './passes/pack.js';
 import { anySlotSet } from './passes/poll.js';
@@ -18,16 +18,15 @@ import type { Job, Jobs, PhaseJob, Scratch } from './plan/jobs.js';
 import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import { isRanks, type ScratchMemory } from './plan/scratch.js';
 import type { Task } from './task.js';
+import { tuning } from './tuning.js';
 
 /** A draw of points cannot be watched, so it is kept short. */
 const POINTS_PER_DRAW = 2 ** 16;
 /** What a gather spends on finding an invocation. */
 const SEARCH_OPERATIONS = 32;
-/** A draw of fewer operations does not repay compiling again. */
-const WORTH_SPECIALISING = 2 ** 22;
 
 const linked = new WeakSet<Passes | Shader>();
-const specialisers = new WeakMap<Shader, Specialiser>();
+const specialisers = new WeakMap<Shader, Specialiser | undefined>();
 
 function gridOf({ sheet, first }: Listed): number[] {
   return [first, sheet.width - 1, log2Width(sheet)];
@@ -190,15 +189,9 @@ export class Executor {
       else Object.assign(uniforms, (this.scratch.get(scratchOf(memory)) as AtomicResults).ranks!.uniforms(memory.name));
     }
 
-    let shader = general;
-    if (rect.width * rect.height * operations >= WORTH_SPECIALISING) {
-      if (!specialisers.has(general)) specialisers.set(general, new Specialiser(graph, general));
-      const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
-      shader = specialisers.get(general)!.choose(host, rect, grids);
-      if (shader !== general && !linked.has(shader)) yield gpu.prepare(shader.fragment).then(() => linked.add(shader));
-    }
-
-    const { fragment, passed, packed } = shader;
+    const busy = rect.width * rect.height * operations >= tuning.worthSpecialising;
+    general.specialised = busy ? yield* this.specialise(general, rect, lists) : undefined;
+    const { fragment, passed, packed } = general.specialised ?? general;
     const together = packSheets(
       gpu,
       packed.map((memory) => lists.get(memory)!),
@@ -212,6 +205,20 @@ export class Executor {
     const words = (uniforms.host = new Uint32Array(4 * Math.ceil(passed.length / 4)));
     passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
     yield* drawPaced(gpu, general, { fragment, uniforms, targets, rect }, operations);
+  }
+
+  /** The general shader is always right, so it serves wherever the better one cannot be loaded or linked. */
+  private *specialise(general: Shader, rect: Rect, lists: ReadonlyMap<Memory, Listed>): Task<Shader | undefined> {
+    const giveUp = (): void => void specialisers.set(general, undefined);
+    if (!specialisers.has(general))
+      yield import('./glsl/specialise.js').then(
+        ({ Specialiser }) => specialisers.set(general, new Specialiser(general.draft)),
+        giveUp,
+      );
+    const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
+    const shader = specialisers.get(general)?.choose(this.resources.host, rect, grids);
+    if (shader && !linked.has(shader)) yield this.gpu.prepare(shader.fragment).then(() => linked.add(shader), giveUp);
+    return shader && linked.has(shader) ? shader : undefined;
   }
 
   /** The sheet is released at the end of the phase, unless that retains it. */

@@ -4,7 +4,7 @@ import type { Memory } from '../../ir/flat/expr.js';
 import { HostValues } from '../../ir/flat/host-values.js';
 import type { Program } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
-import type { Storage } from './glsl/shader.js';
+import type { Shader, Storage } from './glsl/shader.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
 import type { Job, PhaseJob } from './plan/jobs.js';
@@ -36,6 +36,7 @@ export class Journal {
   explain({ source }: Program): Explanation {
     const { planner, forwarded } = this.variant;
     const nameOf = ({ global }: Memory): string => `'${global!.name}'`;
+    const codeOf = (shader: Shader): string => (shader.specialised ?? shader).fragment;
     const lineOf = (span?: Span): string => `line ${locate(source, span?.start ?? 0).line}`;
     const storeTo = (memory: Memory): Span | undefined =>
       planner.outline.pieces.flatMap(({ accesses }) =>
@@ -45,8 +46,8 @@ export class Journal {
     const jobs = [...this.phases.values()];
     const passes = jobs.flatMap(({ passes: { records, gathers, scatters }, atomics }, phase) =>
       [
-        ...records.map(({ shader }) => ({ name: 'record', code: shader.fragment })),
-        ...gathers.map(({ shader, memory }) => ({ name: `own elements of ${nameOf(memory)}`, code: shader.fragment })),
+        ...records.map(({ shader }) => ({ name: 'record', code: codeOf(shader) })),
+        ...gathers.map(({ shader, memory }) => ({ name: `own elements of ${nameOf(memory)}`, code: codeOf(shader) })),
         ...scatters.map(({ shader, memory }) => ({ name: `scatter to ${nameOf(memory)}`, code: shader.vertex })),
         ...atomics.map(({ operation, memory }) => ({ name: `atomic${operation} on ${nameOf(memory)}` })),
       ].map((pass) => (jobs.length > 1 ? { ...pass, name: `phase ${phase + 1}: ${pass.name}` } : pass)),
@@ -70,6 +71,10 @@ export class Journal {
             `Stores to ${nameOf(memory)} (${lineOf(storeTo(memory))}) are scattered as points, which is slower than writing own elements.`,
         ),
       ),
+      ...jobs
+        .flatMap((job) => job.passes.gathers)
+        .filter(({ shader }) => shader.specialised?.lanes)
+        .map(({ memory }) => `The invocations that share a texel of ${nameOf(memory)} run in step, as lanes.`),
       ...(jobs.some(({ passes }) => passes.exhausted) ? [CHECKED_NOTE] : []),
       ...(this.chunks > 1 ? [`The dispatch ran in ${this.chunks} chunks, to bound its scratch memory.`] : []),
     ];

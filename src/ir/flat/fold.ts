@@ -119,8 +119,20 @@ function foldArithmetic(graph: Graph, primitive: Primitive, a: Expr, b: Expr): E
 function foldSum(graph: Graph, a: Expr, b: Expr): Expr | undefined {
   const [[baseA, offsetA], [baseB, offsetB]] = [splitOffset(a), splitOffset(b)];
   if (!baseB && !offsetB) return a;
+  const whole = recombined(a, b) ?? recombined(b, a);
+  if (whole) return whole;
   if (!baseA || (baseA === a && (baseB ?? b) === b)) return undefined;
   return graph.with('+', baseB ? graph.apply('+', baseA, baseB) : baseA, offsetA + offsetB);
+}
+
+/** The `x` of `x / d * d` and `x % d`. */
+function recombined(multiple: Expr, remainder: Expr): Expr | undefined {
+  if (!isApply(remainder, '%') || !isApply(multiple, '*') || !isApply(multiple.args[0], '/')) return undefined;
+  const [dividend, divisor] = remainder.args;
+  const [{ args }, factor] = multiple.args;
+  return constantOf(divisor) && factor === divisor && args[0] === dividend && args[1] === divisor
+    ? dividend
+    : undefined;
 }
 
 function foldProduct(graph: Graph, a: Expr, factor: number): Expr | undefined {

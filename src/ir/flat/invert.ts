@@ -51,6 +51,12 @@ export function invert(ranges: Ranges, equations: readonly Equation[], number: (
     return known.get(atom) ?? (low === high ? number(low) : undefined);
   };
 
+  const divide = (value: Expr, step: number): [quotient: Expr, remainder: Expr] => {
+    if (step === 1) return [value, graph.u32(0)];
+    if (!isPowerOfTwo(step)) return [graph.apply('/', value, number(step)), graph.apply('%', value, number(step))];
+    return [graph.apply('>>', value, number(Math.log2(step))), graph.apply('&', value, number(step - 1))];
+  };
+
   const read = ({ form, width, target, granule: wanted = 1 }: Equation): Reading => {
     const { least, digits } = digitsOf(ranges, form);
     const recovered = recoverable(digits, width, (atom) => 'division' in atom || axes.has(atom.expr));
@@ -66,11 +72,8 @@ export function invert(ranges: Ranges, equations: readonly Equation[], number: (
 
     let rest = graph.apply('-', target, number(least - slack));
     for (const { atom, step, start, descends, count } of recovered) {
-      const digit =
-        step === 1
-          ? rest
-          : graph.apply(isPowerOfTwo(step) ? '>>' : '/', rest, number(isPowerOfTwo(step) ? Math.log2(step) : step));
-      rest = step === 1 ? graph.u32(0) : graph.apply('-', rest, graph.apply('*', digit, number(step)));
+      const [digit, remainder] = divide(rest, step);
+      rest = remainder;
       checks.push(graph.apply('<', digit, number(count)));
       if (!known.has(atom)) known.set(atom, graph.apply(descends ? '-' : '+', number(start), digit));
     }

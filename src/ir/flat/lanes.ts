@@ -24,12 +24,17 @@ function meet(a: Spread | undefined, b: Spread | undefined): Spread | undefined 
   return a && b && a.stride === b.stride ? spread(a.stride, Math.min(a.alignment, b.alignment)) : undefined;
 }
 
-/** Whether no multiple of `boundary` lies between the lanes of `value`. */
-function staysWithin({ stride, alignment }: Spread, boundary: Spread): boolean {
-  return !boundary.stride && stride > 0 && (LANE_COUNT - 1) * stride < Math.min(alignment, boundary.alignment);
+/** Whether no multiple of `boundary` lies between the lanes of a value. */
+function staysWithin({ stride, alignment }: Spread, boundary: Spread, count: number): boolean {
+  return !boundary.stride && stride > 0 && (count - 1) * stride < Math.min(alignment, boundary.alignment);
 }
 
-function spreadOfIntegers(expr: Extract<Expr, { op: 'apply' }>, a: Spread, b: Spread): Spread | undefined {
+function spreadOfIntegers(
+  expr: Extract<Expr, { op: 'apply' }>,
+  a: Spread,
+  b: Spread,
+  count: number,
+): Spread | undefined {
   const [left, right] = expr.args;
   const constant = right && constantOf(right);
   const divides = left.kind === 'u32' && !!constant;
@@ -44,13 +49,13 @@ function spreadOfIntegers(expr: Extract<Expr, { op: 'apply' }>, a: Spread, b: Sp
       if (constant === undefined && (a.stride || b.stride)) return undefined;
       return spread(Math.imul(a.stride, constant ?? 0), a.alignment * b.alignment);
     case '/':
-      return divides && staysWithin(a, b) ? UNIFORM : undefined;
+      return divides && staysWithin(a, b, count) ? UNIFORM : undefined;
     case '%':
-      return divides && (!a.stride || staysWithin(a, b))
+      return divides && (!a.stride || staysWithin(a, b, count))
         ? spread(a.stride, Math.min(a.alignment, b.alignment))
         : undefined;
     case '<':
-      return staysWithin(a, b) ? UNIFORM : undefined;
+      return staysWithin(a, b, count) ? UNIFORM : undefined;
     default:
       return undefined;
   }
@@ -71,6 +76,7 @@ export class Lanes {
   constructor(
     body: Body,
     private readonly leaves: ReadonlyMap<Expr, Spread | undefined>,
+    readonly count = LANE_COUNT,
   ) {
     do {
       this.changed = false;
@@ -107,7 +113,7 @@ export class Lanes {
     const uniform = args.every(({ stride }) => !stride) ? UNIFORM : undefined;
     if (expr.op !== 'apply' || !/^[iu]/.test(expr.args[0].kind)) return uniform;
     if (expr.primitive === 'select') return args[2].stride ? undefined : meet(args[0], args[1]);
-    return spreadOfIntegers(expr, args[0], args[1]) ?? uniform;
+    return spreadOfIntegers(expr, args[0], args[1], this.count) ?? uniform;
   }
 
   /** What is known of a capture only ever shrinks, so the rounds end. */

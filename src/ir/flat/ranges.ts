@@ -242,8 +242,12 @@ export class Ranges {
         return right.terms.size ? undefined : scaleForm(x, 2 ** (count & 31));
       case '>>':
         return right.terms.size ? undefined : this.divide(left, 2 ** (count & 31))[0];
-      case '&':
-        return isPowerOfTwo(count + 1) ? this.divide(left, count + 1)[1] : undefined;
+      case '&': {
+        const [value, mask] = left.terms.size ? [left, right] : [right, left];
+        return !mask.terms.size && isPowerOfTwo(mask.constant + 1)
+          ? this.divide(value, mask.constant + 1)[1]
+          : undefined;
+      }
       case '/':
       case '%':
         return count > 0 && this.rangeOf(left)[0] >= 0

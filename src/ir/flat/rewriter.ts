@@ -1,6 +1,7 @@
 import type { Emitter } from './emitter.js';
 import type { Expr } from './expr.js';
 import type { Graph } from './graph.js';
+import { prune } from './prune.js';
 import type { Body, FlatKernel, If, Location, Loop, Region, Statement } from './statements.js';
 
 /** Copies flat code into an emitter, which simplifies it again. A pass overrides the part that it changes. */
@@ -30,6 +31,13 @@ export class Rewriter {
   rewrite(kernel: FlatKernel): FlatKernel {
     this.copy(kernel.body);
     return { ...kernel, body: this.emitter.body };
+  }
+
+  /** The new region has no dead code. */
+  rewriteRegion(region: Region): Region {
+    this.copy(prune(region.body, region.values));
+    const values = region.values.map(this.map);
+    return { body: prune(this.emitter.body, values), values };
   }
 
   protected statement(statement: Statement): void {
@@ -113,7 +121,11 @@ export class Rewriter {
 
   /** Each old capture serves as the cell that carries its value through the new control flow. */
   private assign(captures: readonly Expr[], values: readonly Expr[]): void {
-    if (!this.emitter.left) values.map(this.map).forEach((value, i) => this.emitter.set(captures[i], value));
+    const { emitter } = this;
+    if (emitter.left) return;
+    values
+      .map(this.map)
+      .forEach((value, i) => emitter.set(captures[i], value.kind === 'bool' ? emitter.decide(value) : value));
   }
 
   private collect(captures: readonly Expr[]): void {

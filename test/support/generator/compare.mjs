@@ -1,4 +1,5 @@
 // Runs generated programs on the browser's own WebGPU and on Downlevel's backends. For use in a page.
+import { tuning } from '../../../src/backends/webgl2/tuning.js';
 import { createEngine } from '../../../src/index.js';
 import { generateProgram } from './index.mjs';
 
@@ -10,7 +11,12 @@ export const TARGETS = {
   webgpu: { backend: 'webgpu' },
   webgl2: { backend: 'webgl2' },
   'webgl2-general': { backend: 'webgl2', shortcuts: false },
+  'webgl2-lanes': { backend: 'webgl2' },
 };
+
+/** Generated programs are too small to be specialised unless this says so. */
+const TUNINGS = { 'webgl2-lanes': { worthSpecialising: 0 } };
+const USUAL_TUNING = { ...tuning };
 
 const outputsOf = ({ buffers }) => buffers.filter(({ access }) => access === 'read_write');
 
@@ -109,6 +115,7 @@ export async function compareSeeds(seeds, targets, { verify = false } = {}) {
         failures.push({ seed, target: 'bare WebGPU', problem: message });
       });
       for (const [i, target] of expected ? targets.entries() : []) {
+        Object.assign(tuning, USUAL_TUNING, TUNINGS[target]);
         const problem = await runOnEngine(engines[i], program).then(
           (actual) => findDifference(program, actual, expected),
           ({ message }) => message,
@@ -118,6 +125,7 @@ export async function compareSeeds(seeds, targets, { verify = false } = {}) {
       globalThis.report?.({ seed });
     }
   } finally {
+    Object.assign(tuning, USUAL_TUNING);
     for (const owner of [device, ...engines]) owner.destroy();
   }
   return failures;

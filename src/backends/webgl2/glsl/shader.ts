@@ -1,10 +1,9 @@
 // Makes a whole fragment shader of flat code.
 import { DownlevelError } from '../../../ir/errors.js';
-import { Emitter } from '../../../ir/flat/emitter.js';
+import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, IDS, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { splitMultiples } from '../../../ir/flat/fold.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import { prune } from '../../../ir/flat/prune.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
 import type { StorageFormat } from '../../../ir/texture-formats.js';
@@ -29,9 +28,28 @@ export interface Shader {
   readonly memories: readonly Memory[];
   /** Buffers beyond the device's texture units. They are read from one sheet, `packed`, which they are copied into. */
   readonly packed: readonly Memory[];
-  /** The code that it was printed from, and a way to print a simpler form of that. */
+  readonly draft: Draft;
+  /** How many lanes run in step, if any do. */
+  readonly lanes?: number;
+  /** What the last draw used in its place. */
+  specialised?: Shader;
+}
+
+/** What a shader is made from. A fragment runs `region` once for each of its lanes, which `laneLeaf` numbers. */
+export interface Draft {
+  readonly graph: Graph;
+  readonly target: Target;
   readonly region: Region;
-  readonly rebuild: (region: Region, fixed: Grids) => Shader;
+  readonly ending: Ending;
+  readonly merging?: Merging;
+}
+
+/** How the values of a fragment's lanes come together in its results. */
+export interface Merging {
+  readonly lanes: number;
+  readonly initial: readonly Expr[];
+  /** Updates the results, which are in `cells`, with one lane's values. */
+  readonly add: (emitter: Emitter, cells: readonly Cell[], values: readonly Expr[]) => void;
 }
 
 /** For each buffer, as `x, y, z`: the first texel of its binding, its sheet's width less one, and the width's logarithm. */
@@ -50,6 +68,10 @@ export function fragmentLeaves(graph: Graph): Expr[] {
   return times(2, (axis) => graph.leaf(`fragment${axis}`, IDS));
 }
 
+export function laneLeaf(graph: Graph): Expr {
+  return graph.leaf('lane', IDS);
+}
+
 /** The index of the texel that holds a word, and the word's channel there. */
 export function splitAddress(graph: Graph, address: Expr): [texel: Expr, channel: Expr] {
   const [texels, rest] = splitMultiples(graph, address, 4);
@@ -66,7 +88,7 @@ export function fetchTexel(graph: Graph, target: Target, memory: Memory, texel: 
 }
 
 /** Turns each read of a buffer's word into a channel of a texel, so that neighbours share a fetch. */
-function fetchByTexel(graph: Graph, target: Target, { body, values }: Region): Region {
+function fetchByTexel(graph: Graph, target: Target, region: Region): Region {
   const rewriter: Rewriter = new Rewriter(new Emitter(graph), (expr) => {
     if (expr.op !== 'read' || expr.source === HOST || expr.memory.table || target.storageOf(expr.memory) === 'ranks')
       return undefined;
@@ -78,9 +100,7 @@ function fetchByTexel(graph: Graph, target: Target, { body, values }: Region): R
       expr.kind,
     );
   });
-  rewriter.copy(prune(body, values));
-  const results = values.map(rewriter.map);
-  return { body: prune(rewriter.emitter.body, results), values: results };
+  return rewriter.rewriteRegion(region);
 }
 
 function declareArray({ name, kind, size, table }: Memory): string {
@@ -134,13 +154,37 @@ function choosePacked(memories: readonly Memory[], { textureUnits, storageOf }: 
   );
 }
 
-export function buildShader(graph: Graph, target: Target, region: Region, ending: Ending): Shader {
-  return printShader(graph, target, fetchByTexel(graph, target, region), ending, new Map());
+/** `run` emits the lanes, and hands each one's values to `add`. */
+export function mergeLanes(
+  graph: Graph,
+  { initial, add }: Merging,
+  run: (emitter: Emitter, add: (values: readonly Expr[]) => void) => void,
+): Region {
+  const emitter = new Emitter(graph);
+  const cells = initial.map((): Cell => ({}));
+  cells.forEach((cell, i) => emitter.set(cell, initial[i]));
+  run(emitter, (values) => add(emitter, cells, values));
+  return { body: emitter.body, values: cells.map((cell) => emitter.get(cell)!) };
 }
 
-function printShader(graph: Graph, target: Target, region: Region, ending: Ending, fixed: Grids): Shader {
+/** Runs the lanes one after another, in a loop, which keeps the shader short. */
+export function lanesInTurn({ graph, region, merging }: Draft): Region {
+  if (!merging) return region;
+  return mergeLanes(graph, merging, (emitter, add) =>
+    emitter.repeat(merging.lanes, (lane) => {
+      const rewriter = new Rewriter(emitter);
+      rewriter.bind([laneLeaf(graph)], [lane]);
+      rewriter.copy(region.body);
+      add(region.values.map(rewriter.map));
+    }),
+  );
+}
+
+/** `whole` is the code for all lanes, and `fixed` has the grids that are known for good. */
+export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Grids = new Map()): Shader {
+  const { graph, target, ending } = draft;
   const leaves = new Map(fragmentLeaves(graph).map((leaf, axis) => [leaf, `uint(gl_FragCoord.${'xy'[axis]})`]));
-  const printed = printRegion(region, leaves);
+  const printed = printRegion(fetchByTexel(graph, target, whole), leaves);
   const { code, results, passed } = printed;
   const memories = [...new Set([...printed.memories, ...(ending.texture ? [ending.texture] : [])])];
   const packed = choosePacked(memories, target);
@@ -161,6 +205,5 @@ function printShader(graph: Graph, target: Target, region: Region, ending: Endin
     `void main() {\n${code}\n  ${ending.write(results)}\n}\n`,
   ].join('');
   const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
-  const rebuild = (simpler: Region, grids: Grids): Shader => printShader(graph, target, simpler, ending, grids);
-  return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed, region, rebuild };
+  return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed, draft };
 }

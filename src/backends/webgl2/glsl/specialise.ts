@@ -1,98 +1,98 @@
-// A shader that does much work is compiled again, with what its dispatches have had in common: sizes become constants,
-// and the bounds checks and guards that cannot fail are gone. Each draw checks that those assumptions still hold.
-import { Emitter } from '../../../ir/flat/emitter.js';
+// A shader that does much work is compiled again, with what its draws have had in common: sizes become constants, and
+// the bounds checks and guards that cannot fail are gone. Each draw checks that those assumptions still hold.
 import { HOST, reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Interval } from '../../../ir/flat/forms.js';
-import type { Graph } from '../../../ir/flat/graph.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import { CostModel } from '../../../ir/flat/loop-costs.js';
-import { prune } from '../../../ir/flat/prune.js';
 import { makeDomain, Ranges } from '../../../ir/flat/ranges.js';
-import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { usesIn } from '../../../ir/flat/statements.js';
 import type { Rect } from '../device/sheet.js';
-import { fragmentLeaves, type Grids, type Shader } from './shader.js';
+import { optimise } from './optimise.js';
+import { fragmentLeaves, laneLeaf, type Draft, type Grids, type Shader } from './shader.js';
 
-/** Assumptions are only ever dropped. After this many compiles, all are. */
+/** Within an epoch assumptions are only ever dropped, and after this many compiles all are. */
 const MOST_COMPILES = 4;
+/** In draws. What held throughout one is assumed in the next, so that a resize costs nothing for good. */
+const EPOCH = 256;
+
+/** The values of expressions, and the grids of memories. */
+type Facts = Map<Expr | Memory, number | string>;
 
 /** Drops what `seen` contradicts, and says whether there was any. */
-function keepAgreed<Key, Value>(assumed: Map<Key, Value>, seen: ReadonlyMap<Key, Value>): boolean {
-  const { size } = assumed;
-  for (const [key, value] of assumed) if (seen.get(key) !== value) assumed.delete(key);
-  return assumed.size < size;
+function keepAgreed(facts: Facts, seen: Facts): boolean {
+  const { size } = facts;
+  for (const [key, value] of facts) if (seen.get(key) !== value) facts.delete(key);
+  return facts.size < size;
+}
+
+/** What the host works out from nothing simpler, or from floats, which the shader does not fold. */
+function isInput(expr: Expr): boolean {
+  if (expr.source !== HOST) return false;
+  return expr.op === 'leaf' || expr.op === 'read' || (expr.kind !== 'f32' && expr.args[0]?.kind === 'f32');
 }
 
 export class Specialiser {
   private readonly loops: CostModel;
   private readonly integers: readonly Expr[];
   private readonly comparisons: readonly Expr[];
-  private assumed?: { values: Map<Expr, number>; grids: Map<Memory, string> };
-  private current: Shader;
-  private lastSeen = '';
+  /** All that the facts depend on. That includes any float from which an address is computed. */
+  private readonly inputs: readonly Expr[];
+  private last?: { key: string; facts: Facts };
+  private assumed?: Facts;
+  /** What has held throughout this epoch. */
+  private steady?: Facts;
+  private current?: Shader;
   private compiles = 0;
+  private draws = 0;
 
-  constructor(
-    private readonly graph: Graph,
-    private readonly general: Shader,
-  ) {
-    const { body, values } = general.region;
-    this.current = general;
-    this.loops = new CostModel(graph, body, values);
-    this.integers = general.passed.filter(({ kind }) => kind !== 'f32');
+  constructor(private readonly draft: Draft) {
+    const { graph, region, merging } = draft;
+    const exprs = reachable([...usesIn(region.body), ...region.values, ...(merging?.initial ?? [])]);
+    this.loops = new CostModel(graph, region.body, region.values);
+    this.integers = exprs.filter((expr) => isInput(expr) && expr.kind !== 'f32');
     const tests = new Set(this.loops.openingTests);
-    this.comparisons = reachable([...usesIn(body), ...values]).filter(
+    this.comparisons = exprs.filter(
       (expr) => expr.kind === 'bool' && expr.source > HOST && /^[iu]/.test(expr.args[0]?.kind) && !tests.has(expr),
     );
+    this.inputs = exprs.filter(isInput);
   }
 
-  /** A shader that is right for a draw of `rect`. */
-  choose(host: HostValues, rect: Rect, grids: Grids): Shader {
-    if (this.compiles > MOST_COMPILES) return this.general;
-    // Floats count too, since one may be all that an address is computed from.
-    const seen = [
-      this.general.passed.map((expr) => host.get(expr)),
-      rect.x,
-      rect.y,
-      rect.width,
-      rect.height,
-      ...grids.values(),
-    ].join();
-    if (seen === this.lastSeen) return this.current;
-    this.lastSeen = seen;
-    const values = this.observe(host, rect);
-    const { assumed } = this;
-    if (assumed && ![keepAgreed(assumed.values, values), keepAgreed(assumed.grids, grids)].includes(true))
-      return this.current;
-    this.assumed ??= { values, grids: new Map(grids) };
-    return (this.current =
-      ++this.compiles > MOST_COMPILES ? this.general : this.compile(this.assumed.values, this.assumed.grids));
+  /** A shader that is right for a draw of `rect`, unless nothing can be assumed. */
+  choose(host: HostValues, rect: Rect, grids: Grids): Shader | undefined {
+    const key = [this.inputs.map((expr) => host.get(expr)), Object.values(rect), ...grids.values()].join();
+    if (key !== this.last?.key) this.last = { key, facts: new Map([...this.observe(host, rect), ...grids]) };
+    const { facts } = this.last;
+    keepAgreed((this.steady ??= new Map(facts)), facts);
+    let changed = !this.assumed || keepAgreed(this.assumed, facts);
+    this.assumed ??= new Map(facts);
+    if (++this.draws % EPOCH === 0) {
+      changed ||= this.steady.size > this.assumed.size;
+      [this.assumed, this.steady, this.compiles] = [this.steady, undefined, 0];
+    }
+    if (!changed) return this.current;
+    if (++this.compiles > MOST_COMPILES) this.assumed.clear();
+    return (this.current = this.assumed.size ? this.compile(this.assumed) : undefined);
   }
 
-  private observe(host: HostValues, { x, y, width, height }: Rect): Map<Expr, number> {
-    const [column, row] = fragmentLeaves(this.graph);
-    const fragments = new Map<Expr, Interval>([
+  private observe(host: HostValues, { x, y, width, height }: Rect): Facts {
+    const { graph, merging } = this.draft;
+    const [column, row] = fragmentLeaves(graph);
+    const axes = new Map<Expr, Interval>([
       [column, [x, x + width - 1]],
       [row, [y, y + height - 1]],
+      [laneLeaf(graph), [0, (merging?.lanes ?? 1) - 1]],
     ]);
-    const ranges = new Ranges(
-      makeDomain(this.graph, this.loops.countersWithin(fragments, host), (expr) => host.find(expr)),
-    );
-    const values = new Map(this.integers.map((expr) => [expr, host.get(expr)]));
+    const ranges = new Ranges(makeDomain(graph, this.loops.countersWithin(axes, host), (expr) => host.find(expr)));
+    const facts: Facts = new Map(this.integers.map((expr) => [expr, host.get(expr)]));
     for (const comparison of this.comparisons) {
-      const truth = this.assumed && !this.assumed.values.has(comparison) ? undefined : ranges.truthOf(comparison);
-      if (truth !== undefined) values.set(comparison, +truth);
+      const truth = ranges.truthOf(comparison);
+      if (truth !== undefined) facts.set(comparison, +truth);
     }
-    return values;
+    return facts;
   }
 
-  private compile(assumed: ReadonlyMap<Expr, number>, grids: Grids): Shader {
-    const { graph, general } = this;
-    const rewriter = new Rewriter(new Emitter(graph), (expr) =>
-      assumed.has(expr) ? graph.constant(assumed.get(expr)!, expr) : undefined,
-    );
-    rewriter.copy(general.region.body);
-    const values = general.region.values.map(rewriter.map);
-    return general.rebuild({ body: prune(rewriter.emitter.body, values), values }, grids);
+  private compile(facts: Facts): Shader {
+    // Each map is asked only about its own kind of key.
+    return optimise(this.draft, facts as Map<Expr, number>, facts as Map<Memory, string>);
   }
 }

@@ -2,9 +2,18 @@
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
+import { prune } from '../../../ir/flat/prune.js';
 import type { TextureType } from '../../../ir/types.js';
 import { VECTORS } from '../glsl/print.js';
-import { buildShader, fetchTexel, fragmentLeaves, splitAddress, type Shader } from '../glsl/shader.js';
+import {
+  buildShader,
+  fetchTexel,
+  fragmentLeaves,
+  laneLeaf,
+  splitAddress,
+  type Merging,
+  type Shader,
+} from '../glsl/shader.js';
 import { probeLeaves, type Owner } from '../plan/owners.js';
 import type { Write } from '../plan/phase.js';
 import { runInvocation, type PassContext, type Recorded } from './invocation.js';
@@ -69,41 +78,57 @@ function runOwner(
   );
 }
 
+/** Updates a texel's channels with the words that are stored from `address` on. */
+function storeWords(emitter: Emitter, channels: readonly Cell[], address: Expr, words: readonly Expr[]): void {
+  const { graph } = emitter;
+  words.forEach((value, word) => {
+    const [, channel] = splitAddress(graph, graph.with('+', address, word));
+    channels.forEach((cell, i) => {
+      const old = emitter.get(cell)!;
+      emitter.set(cell, graph.choose(graph.with('==', channel, i), graph.reinterpret(value, old.kind), old));
+    });
+  });
+}
+
+/** Each lane probes one word of the texel. Its values are, for each write: whether it lands here, where, and what. */
 function bufferShader(context: PassContext, gather: Gather): Shader {
   const { graph } = context.kernel;
+  const { memory, owners } = gather;
   const emitter = new Emitter(graph);
-  const texel = graph.apply('-', ownTexel(graph), placementLeaves(graph, gather.memory)[0]);
-  const old = fetchTexel(graph, context, gather.memory, texel);
-  const channels = old.map((): Cell => ({}));
-  channels.forEach((cell, i) => emitter.set(cell, old[i]));
+  const texel = graph.apply('-', ownTexel(graph), placementLeaves(graph, memory)[0]);
+  const lanes = Math.max(...owners.map(({ probes }) => probes));
+  const lane = graph.bounded(laneLeaf(graph), lanes - 1);
 
-  const apply = ({ valid, address, values }: Write): void => {
-    emitter.branch(graph.all([valid, graph.apply('==', splitAddress(graph, address[0])[0], texel)]), () =>
-      values.forEach((value, word) => {
-        const [, channel] = splitAddress(graph, graph.with('+', address[0], word));
-        const stored = graph.reinterpret(value, old[0].kind);
-        channels.forEach((cell, i) =>
-          emitter.set(cell, graph.choose(graph.with('==', channel, i), stored, emitter.get(cell))),
-        );
+  const landings: Cell[][] = [];
+  for (const owner of owners) {
+    const word = graph.apply('+', graph.with('*', texel, 4), graph.with('*', lane, lanes > 1 ? owner.spacing : 0));
+    emitter.branch(graph.with('<', lane, owner.probes), () =>
+      runOwner(emitter, context, gather, owner, [word], ({ valid, address: [address], values }) => {
+        const lands = graph.all([valid, graph.apply('==', splitAddress(graph, address)[0], texel)]);
+        const cells = [lands, address, ...values].map((): Cell => ({}));
+        emitter.declare(cells[0], graph.false);
+        [lands, address, ...values].forEach((value, i) => emitter.set(cells[i], value));
+        landings.push(cells);
       }),
     );
-  };
-  for (const owner of gather.owners) {
-    emitter.repeat(owner.probes, (probe) => {
-      const word = graph.apply('+', graph.with('*', texel, 4), graph.with('*', probe, owner.spacing));
-      runOwner(emitter, context, gather, owner, [word], apply);
-    });
   }
-  const type = VECTORS[old[0].kind];
-  return buildShader(
+  const values = landings.flat().map((cell) => emitter.get(cell)!);
+  const initial = fetchTexel(graph, context, memory, texel);
+  const add: Merging['add'] = (merger, channels, laneValues) => {
+    const rest = [...laneValues];
+    for (const { length } of landings) {
+      const [lands, address, ...words] = rest.splice(0, length);
+      merger.branch(lands, () => storeWords(merger, channels, address, words));
+    }
+  };
+  const type = VECTORS[initial[0].kind];
+  return buildShader({
     graph,
-    context,
-    { body: emitter.body, values: channels.map((cell) => emitter.get(cell)!) },
-    {
-      outputs: [type],
-      write: (results) => `result0 = ${type}(${results.join(', ')});`,
-    },
-  );
+    target: context,
+    region: { body: prune(emitter.body, values), values },
+    merging: { lanes, initial, add },
+    ending: { outputs: [type], write: (results) => `result0 = ${type}(${results.join(', ')});` },
+  });
 }
 
 function textureShader(context: PassContext, gather: Gather): Shader {
@@ -133,18 +158,18 @@ function textureShader(context: PassContext, gather: Gather): Shader {
   const { name, kind } = memory;
   const type = context.storageOf(memory) === 'rgba8unorm' ? 'vec4' : 'uvec4';
   const values = [stored, ...channels].map((cell) => emitter.get(cell) ?? graph.constant(0, kind));
-  return buildShader(
+  return buildShader({
     graph,
-    context,
-    { body: emitter.body, values },
-    {
+    target: context,
+    region: { body: emitter.body, values },
+    ending: {
       outputs: [type],
       texture: memory,
       write: ([hit, ...results]) => `${type} texel = ${name}_encode(${VECTORS[kind]}(${results.join(', ')}));
   if (!${hit}) texel = texelFetch(${name}_sheet, ivec2(gl_FragCoord.xy), 0);
   result0 = texel;`,
     },
-  );
+  });
 }
 
 export function gatherShader(context: PassContext, gather: Gather): Shader {

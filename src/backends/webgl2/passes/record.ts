@@ -37,14 +37,14 @@ export function recordShader(
   runInvocation(emitter, context, context.geometry.atSlot(ownTexel(graph), context.row), state, words, (values) =>
     values.forEach((value, i) => emitter.set(cells[i], graph.reinterpret(value, 'u32'))),
   );
-  return buildShader(
+  return buildShader({
     graph,
-    context,
-    { body: emitter.body, values: cells.map((cell) => emitter.get(cell)!) },
-    {
+    target: context,
+    region: { body: emitter.body, values: cells.map((cell) => emitter.get(cell)!) },
+    ending: {
       outputs: texels.map(() => 'uvec4'),
       write: (results) =>
         texels.map((_, i) => `result${i} = uvec4(${results.slice(4 * i, 4 * i + 4).join(', ')});`).join('\n  '),
     },
-  );
+  });
 }
