@@ -3,7 +3,7 @@
 // The engine has checked every argument, so a backend checks only its own limits. Commands (`write`, `read`, `clear`,
 // `copyFrom`, `dispatch`, a surface's methods, `finish` and a resource's `destroy`) take effect in call order.
 // A backend may use the bytes that it is given only until the call returns, or its promise settles.
-import type { DownlevelError } from '../ir/errors.js';
+import { DownlevelError } from '../ir/errors.js';
 import type { Global, Program, Triple } from '../ir/nodes.js';
 import type { StorageFormat } from '../ir/texture-formats.js';
 
@@ -112,6 +112,13 @@ export interface Explanation {
   readonly passes: readonly { readonly name: string; readonly code?: string }[];
   /** Why a slow path is taken, and any trip that data makes through the host. */
   readonly notes: readonly string[];
+}
+
+/** A `'limit'` of one device, which a later backend may not have. A dispatch that fails with it moves there. */
+export class DeviceLimitError extends DownlevelError {
+  constructor(message: string) {
+    super('limit', message);
+  }
 }
 
 export interface DeviceKernel {

@@ -1,6 +1,6 @@
 // Runs copies and dispatches on whichever devices their kernels and data are on now.
 import type { DownlevelError } from '../ir/errors.js';
-import type { Binding, DeviceBuffer, DispatchSize } from './backend.js';
+import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize } from './backend.js';
 import type { BufferHandle } from './buffer.js';
 import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
 import { place, type Slot } from './compile.js';
@@ -37,10 +37,10 @@ function bindingOf(handle: Handle, slot: Slot, device: Device): Binding {
   return { kind: 'buffer', buffer: resource.on(device)!, byteOffset: origin[0], byteLength: length - (length % 4) };
 }
 
-/** A kernel that turns out not to link at these sizes moves to a later backend. */
+/** A kernel that turns out not to link at these sizes, or to be too much for its device, moves to a later backend. */
 async function refused(runtime: Runtime, command: Dispatch, cause: unknown): Promise<void> {
   const error = command.kernel.device.blame(cause);
-  if (error.code !== 'unsupported' || command.error) throw error;
+  if ((error.code !== 'unsupported' && !(error instanceof DeviceLimitError)) || command.error) throw error;
   const { redoElsewhere } = await import('./fallback.js').catch(unavailable);
   return redoElsewhere(runtime, command, error);
 }
