@@ -6,7 +6,7 @@ import { Programs, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
-import { Watchdog, type Watched } from './watchdog.js';
+import { Watchdog, type Blame, type Watched } from './watchdog.js';
 import { witnessed } from './witness.js';
 
 export type { Rect, Sheet, SheetFormat, Writable } from './sheet.js';
@@ -33,6 +33,8 @@ export interface Pass {
   blends?: boolean;
   /** Estimated nanoseconds for each fragment, or with `vertex`, for each point or triangle. The default suits a copy. */
   cost?: number;
+  /** For a pass whose cost is only a guess. It is then always watched, and a drop is blamed on it and not on the device. */
+  onDropped?: Blame;
 }
 
 export interface Abilities {
@@ -180,7 +182,7 @@ export class Gpu {
     const { watchdog } = this;
     const { vertex, targets, rect = wholeOf(targets[0]), cost = vertex ? PRIMITIVE_COST : FRAGMENT_COST } = pass;
     const count = vertex ? (pass.points ?? pass.triangles ?? 1) : rect.width * rect.height;
-    if (!watchdog.suspects(count * cost)) return this.drawWhole(pass);
+    if (!watchdog.suspects(count * cost, !!pass.onDropped)) return this.drawWhole(pass);
     if (vertex) this.drawPrimitivesWatched(pass, count, cost);
     else this.drawAreaWatched(pass, rect, cost);
     // Failures reach the hooks.
@@ -295,7 +297,7 @@ export class Gpu {
     for (const pending = [area]; pending.length;) {
       const [rect, ...rest] = this.watchdog.cut(pending.shift()!, cost);
       pending.unshift(...rest);
-      this.watchdog.watch(rect.width * rect.height * cost, () => this.drawWhole({ ...pass, rect }));
+      this.watchdog.watch(rect.width * rect.height * cost, () => this.drawWhole({ ...pass, rect }), pass.onDropped);
       // A watchdog times all that is submitted together.
       if (pending.length) this.gl.flush();
     }

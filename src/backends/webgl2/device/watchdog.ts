@@ -10,9 +10,13 @@ export const WATCHED = 2e6;
 /** How much shorter than a dropped draw the next ones are. */
 const CAUTION = 4;
 
+/** Is told by what factor to raise the estimate of a draw that was dropped. */
+export type Blame = (factor: number) => void;
+
 export interface Watched {
   readonly query: WebGLQuery;
   readonly estimate: number;
+  readonly blame?: Blame;
 }
 
 export class Watchdog {
@@ -29,8 +33,8 @@ export class Watchdog {
   }
 
   /** Whether a draw needs a watch of its own. */
-  suspects(estimate: number): boolean {
-    return !this.watching && estimate > (this.isWary ? 0 : WATCHED);
+  suspects(estimate: number, isGuess: boolean): boolean {
+    return !this.watching && estimate > (isGuess || this.isWary ? 0 : WATCHED);
   }
 
   /** The part of `rect` to draw first, and then the rest. `cost` is the estimated nanoseconds for each fragment. */
@@ -53,7 +57,7 @@ export class Watchdog {
   }
 
   /** Unless the caller `claims` it, the next audit checks it. */
-  watch(estimate: number, draw: () => void): void {
+  watch(estimate: number, draw: () => void, blame?: Blame): void {
     const { gl } = this;
     const query = this.spare.pop() ?? gl.createQuery();
     gl.beginQuery(gl.ANY_SAMPLES_PASSED, query);
@@ -64,7 +68,7 @@ export class Watchdog {
       this.watching = false;
       gl.endQuery(gl.ANY_SAMPLES_PASSED);
     }
-    this.unchecked.push({ query, estimate });
+    this.unchecked.push({ query, estimate, blame });
   }
 
   /** Takes over the checking of the draws so far. */
@@ -86,7 +90,10 @@ export class Watchdog {
     const { gl } = this;
     const dropped = draws.filter(({ query }) => !gl.getQueryParameter(query, gl.QUERY_RESULT));
     for (const { query } of draws) this.spare.push(query);
-    for (const { estimate } of dropped) this.longestSlice = Math.min(this.longestSlice, estimate / CAUTION);
+    for (const { estimate, blame } of dropped) {
+      if (blame) blame((CAUTION * this.longestSlice) / estimate);
+      else this.longestSlice = Math.min(this.longestSlice, estimate / CAUTION);
+    }
     return dropped.length ? new DownlevelError('lost', 'the WebGL2 driver dropped a long draw') : undefined;
   }
 }
