@@ -16,15 +16,16 @@ function obstacleToSource({ globals, source }: Program): string | undefined {
 export async function buildAsWritten(
   program: Program,
   { constants }: CompileOptions,
+  risksLoopCap: boolean,
   build: (shader: Shader) => Promise<unknown>,
-): Promise<string[]> {
+): Promise<string | undefined> {
   const code = program.source.replace(/^\uFEFF/, '');
   const globals = program.globals.filter(({ slot }) => slot);
-  let obstacle = obstacleToSource(program);
+  let obstacle = risksLoopCap ? 'the driver cuts long loops short' : obstacleToSource(program);
   if (!obstacle) {
     await build({ code, entryPoint: program.entry.name, globals, constants }).catch(
       (error: Error) => (obstacle = error.message),
     );
   }
-  return obstacle ? [`The source is printed afresh, with no bounds checks, since ${obstacle}`] : [];
+  return obstacle && `The source is printed afresh, with no bounds checks, since ${obstacle}`;
 }

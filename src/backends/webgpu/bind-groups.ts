@@ -2,35 +2,37 @@ import type { SamplerState } from '../../core/backend.js';
 
 const MOST_BIND_GROUPS = 512;
 
+/** What tells one bind group from another: its layout, its resources, and their offsets, sizes and levels. */
+export type Parts = readonly (object | number)[];
+
 /** Bind groups by what they bind. One goes when a resource in it is destroyed, or when it is the oldest of too many. */
 export class BindGroupCache {
-  private readonly groups = new Map<string, GPUBindGroup>();
-  private readonly identities = new WeakMap<object, string>();
+  /** By a hash of the parts. Of two with one hash, the later stays. */
+  private readonly groups = new Map<number, { readonly parts: Parts; readonly group: GPUBindGroup }>();
+  private readonly identities = new WeakMap<object, number>();
   private readonly samplers = new WeakMap<SamplerState, GPUSampler>();
   private identityCount = 0;
 
   constructor(private readonly device: GPUDevice) {}
 
-  /** A key is made of these, one for the layout and one for each resource, with whatever else tells groups apart. */
-  identify(thing: object): string {
-    let identity = this.identities.get(thing);
-    if (!identity) this.identities.set(thing, (identity = `<${this.identityCount++}>`));
-    return identity;
+  find(parts: Parts): GPUBindGroup | undefined {
+    const found = this.groups.get(this.hash(parts));
+    for (let index = 0; found && index < parts.length; index++) if (parts[index] !== found.parts[index]) return;
+    return found?.group;
   }
 
-  get(key: string, describe: () => GPUBindGroupDescriptor): GPUBindGroup {
-    let group = this.groups.get(key);
-    if (!group) {
-      if (this.groups.size >= MOST_BIND_GROUPS) this.groups.delete(this.groups.keys().next().value!);
-      this.groups.set(key, (group = this.device.createBindGroup(describe())));
-    }
+  create(parts: Parts, layout: GPUBindGroupLayout, entries: GPUBindGroupEntry[]): GPUBindGroup {
+    if (this.groups.size >= MOST_BIND_GROUPS) this.groups.delete(this.groups.keys().next().value!);
+    const group = this.device.createBindGroup({ layout, entries });
+    this.groups.set(this.hash(parts), { parts, group });
     return group;
   }
 
   /** For a group that is told apart by `things` alone, and whose bindings are numbered from 0. */
   ofResources(layout: GPUBindGroupLayout, things: object[], describe: () => GPUBindingResource[]): GPUBindGroup {
-    const key = [layout, ...things].map((thing) => this.identify(thing)).join('');
-    return this.get(key, () => ({ layout, entries: describe().map((resource, binding) => ({ binding, resource })) }));
+    const parts = [layout, ...things];
+    const entries = (): GPUBindGroupEntry[] => describe().map((resource, binding) => ({ binding, resource }));
+    return this.find(parts) ?? this.create(parts, layout, entries());
   }
 
   sampler(state: SamplerState): GPUSampler {
@@ -39,7 +41,18 @@ export class BindGroupCache {
   }
 
   forget(resource: object): void {
-    const identity = this.identities.get(resource);
-    if (identity) for (const key of this.groups.keys()) if (key.includes(identity)) this.groups.delete(key);
+    if (!this.identities.has(resource)) return;
+    for (const [hash, { parts }] of this.groups) if (parts.includes(resource)) this.groups.delete(hash);
+  }
+
+  private hash(parts: Parts): number {
+    let hash = 0;
+    for (const part of parts) {
+      let number = typeof part === 'number' ? part : this.identities.get(part);
+      if (number === undefined) this.identities.set(part as object, (number = this.identityCount++));
+      hash = Math.imul(hash ^ (hash >>> 15) ^ number, 0x2c1b3c6d);
+    }
+    // Engines keep an integer of 30 bits out of the heap.
+    return hash >>> 2;
   }
 }

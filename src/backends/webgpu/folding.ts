@@ -1,24 +1,23 @@
-// Dispatches that may have more workgroups along an axis than the device allows. WebGPU refuses a direct one, and
-// quietly skips an indirect one. So the workgroups are counted off in order over a flat grid that does fit, and each
-// works out the id that the kernel should see. For an indirect dispatch a small kernel chooses that grid.
-import type { Binding, DispatchSize } from '../../core/backend.js';
-import { DownlevelError } from '../../ir/errors.js';
-import type { Triple } from '../../ir/nodes.js';
+// An indirect dispatch may have more workgroups along an axis than the device allows, and WebGPU would quietly skip it.
+// So its workgroups are counted off in order over a flat grid that does fit, and each works out the id that the kernel
+// should see. A small kernel chooses that grid.
+import type { Binding, DeviceBuffer } from '../../core/backend.js';
+import { within } from '../../core/deadline.js';
+import type { DownlevelError } from '../../ir/errors.js';
 import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_INDIRECT, BUFFER_STORAGE } from './flags.js';
+import { GRID_SIZE, MOST_WORKGROUPS, SIDE, tooManyWorkgroups } from './grid.js';
+import { COMPILE_SECONDS } from './pipeline.js';
 import { WebGpuBuffer, type Context } from './resources.js';
-import type { Launcher } from './wgsl/index.js';
-import type { PrintedProgram } from './wgsl/print.js';
+import type { Extension, Launcher } from './wgsl/index.js';
 
-export interface Folding {
-  launch(kernel: PrintedProgram, workgroupSize: Triple): Launcher;
-  /** Records what must run first. `grid` is present where the device, and not the host, fills that uniform. */
-  plan(size: DispatchSize, groups: number[]): { grid?: Binding; dispatch(pass: GPUComputePassEncoder): void };
+export interface Folding extends Extension {
+  /** Records what must run first. Gives the `grid` uniform, which is `bytes` with the counts filled in. */
+  prepare(counts: DeviceBuffer, byteOffset: number, bytes: Uint8Array): Binding;
+  /** The size to dispatch. */
+  readonly plan: GPUBuffer;
 }
 
-/** What every device allows along one axis. */
-const SIDE = 65535;
-const MOST_WORKGROUPS = SIDE * SIDE;
-const GRID_SIZE = 32;
+const COUNTS_OFFSET = 16;
 const OVERFLOW_OFFSET = 12;
 
 const PLANNER = `
@@ -36,29 +35,27 @@ struct Plan { size: vec3u, overflowed: u32 }
   plan.size = vec3(last / rows + 1u, rows, 1u);
 }`;
 
-function launch({ call }: PrintedProgram, workgroupSize: Triple): Launcher {
+function wrap({ inputs, body, workgroupSize }: Launcher): Launcher {
   return {
-    inputs: ['workgroup_id', 'num_workgroups', 'local_invocation_id', 'local_invocation_index'],
+    inputs: [...inputs, 'workgroup_id', 'num_workgroups', 'local_invocation_id'],
     readsGrid: true,
+    workgroupSize,
     body: `let index = workgroup_id.y * num_workgroups.x + workgroup_id.x;
   {
     let num_workgroups = grid[1].xyz;
     let row = index / num_workgroups.x;
     let workgroup_id = vec3(index % num_workgroups.x, row % num_workgroups.y, row / num_workgroups.y);
     let global_invocation_id = workgroup_id * vec3u(${workgroupSize.join(', ')}) + local_invocation_id;
-    if workgroup_id.z < num_workgroups.z { ${call} }
+    if workgroup_id.z < num_workgroups.z { ${body} }
   }`,
   };
-}
-
-function tooMany(which: string): DownlevelError {
-  return new DownlevelError('limit', `${which} has more than ${MOST_WORKGROUPS} workgroups in all`);
 }
 
 async function createFolding(context: Context): Promise<Folding> {
   const { device, queue } = context;
   const compute = { module: device.createShaderModule({ code: PLANNER }), entryPoint: 'main' };
-  const planner = await device.createComputePipelineAsync({ layout: 'auto', compute });
+  const compiling = device.createComputePipelineAsync({ layout: 'auto', compute });
+  const planner = await within(COMPILE_SECONDS, 'unsupported', 'compiling', compiling);
   const grid = new WebGpuBuffer(context, GRID_SIZE);
   const plan = device.createBuffer({
     size: 16,
@@ -74,27 +71,20 @@ async function createFolding(context: Context): Promise<Folding> {
       commands.copyBufferToBuffer(plan, OVERFLOW_OFFSET, target, 0, 4);
       commands.clearBuffer(plan);
     });
-    return flag[0] ? tooMany('an indirect dispatch') : undefined;
+    return flag[0] ? tooManyWorkgroups('an indirect dispatch') : undefined;
   }
 
   return {
-    launch,
-    plan(size, [x, y, z]) {
-      if ('threads' in size) {
-        if (x * y * z > MOST_WORKGROUPS) throw tooMany('the dispatch');
-        const rows = Math.ceil((x * y * z) / SIDE);
-        return { dispatch: (pass) => pass.dispatchWorkgroups(Math.ceil((x * y * z) / rows), rows) };
-      }
-      grid.copyFrom(size.indirect, size.byteOffset, GRID_SIZE / 2, 12);
-      const pass = queue.computePass();
-      pass.setPipeline(planner);
+    wrap,
+    plan,
+    prepare(counts, byteOffset, bytes) {
+      grid.write(bytes, 0);
+      grid.copyFrom(counts, byteOffset, COUNTS_OFFSET, 12);
+      const pass = queue.computePass(planner);
       pass.setBindGroup(0, plannerBindings);
       pass.dispatchWorkgroups(1);
-      queue.audit = checkOverflow;
-      return {
-        grid: { kind: 'buffer', buffer: grid, byteOffset: 0, byteLength: GRID_SIZE },
-        dispatch: (kernelPass) => kernelPass.dispatchWorkgroupsIndirect(plan, 0),
-      };
+      queue.audits.add(checkOverflow);
+      return { kind: 'buffer', buffer: grid, byteOffset: 0, byteLength: GRID_SIZE };
     },
   };
 }

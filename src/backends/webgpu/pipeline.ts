@@ -1,11 +1,14 @@
 // A compiled shader with its explicit layout, and how a dispatch's bindings reach it.
 import type { Binding } from '../../core/backend.js';
+import { within } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
 import type { Global } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
+import type { Parts } from './bind-groups.js';
 import { STAGE_COMPUTE } from './flags.js';
 import { deviceFormat } from './formats.js';
+import { GRID_NAME } from './grid.js';
 import { BINDING_ALIGNMENT } from './queue.js';
 import type { Context, WebGpuBuffer, WebGpuTexture } from './resources.js';
 import type { Shader } from './wgsl/index.js';
@@ -15,13 +18,24 @@ interface Slot {
   readonly entry: GPUBindGroupLayoutEntry;
   /** For a uniform, the size of its type. No more is bound, since a whole buffer may be past the limit for uniforms. */
   readonly uniformSize: number;
+  readonly isDynamic: boolean;
+}
+
+interface Group {
+  readonly layout: GPUBindGroupLayout;
+  readonly slots: readonly Slot[];
+  /** What the pass has set, while this group's pipeline is current. */
+  current?: GPUBindGroup;
+  readonly dynamicOffsets: number[];
 }
 
 export interface Pipeline {
   readonly handle: GPUComputePipeline;
-  readonly groups: readonly { readonly layout: GPUBindGroupLayout; readonly slots: readonly Slot[] }[];
+  readonly groups: readonly Group[];
 }
 
+/** Drivers take tens of seconds over the largest shaders. */
+export const COMPILE_SECONDS = 50;
 const STORAGE_ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
 function viewDimensionOf({ dimension }: TextureType): GPUTextureViewDimension {
@@ -57,15 +71,17 @@ export async function createPipeline(
   for (const global of [...shader.globals].sort((a, b) => a.slot!.binding - b.slot!.binding)) {
     const { type, slot, name } = global;
     const uniformSize = type.form === 'pointer' && type.space === 'uniform' ? sizeOf(type.target) : 0;
-    const layout = layoutOf(global, filtered.includes(name), uniformSize > 0 && dynamicOffsetsLeft-- > 0);
+    const isDynamic = uniformSize > 0 && dynamicOffsetsLeft-- > 0;
+    const layout = layoutOf(global, filtered.includes(name), isDynamic);
     const entry = { binding: slot!.binding, visibility: STAGE_COMPUTE, ...layout };
-    (slotsByGroup[slot!.group] ??= []).push({ global, entry, uniformSize });
+    (slotsByGroup[slot!.group] ??= []).push({ global, entry, uniformSize, isDynamic });
   }
   let groups!: Pipeline['groups'];
   let compiling!: Promise<GPUComputePipeline | Error>;
-  const error = await queue.capture(() => {
+  const verdict = queue.capture(() => {
     groups = Array.from(slotsByGroup, (slots = []) => ({
       slots,
+      dynamicOffsets: [],
       layout: device.createBindGroupLayout({ entries: slots.map(({ entry }) => entry) }),
     }));
     compiling = device
@@ -75,61 +91,79 @@ export async function createPipeline(
       })
       .catch((reason: Error) => reason);
   });
-  const handle = await compiling;
+  const [error, handle] = await within(COMPILE_SECONDS, 'unsupported', 'compiling', Promise.all([verdict, compiling]));
   queue.assertAlive();
   if (error) throw error;
   if ('message' in handle) throw new DownlevelError('unsupported', `WebGPU refused the kernel: ${handle.message}`);
   return { handle, groups };
 }
 
-/** Makes the pipeline current in the batch's compute pass, with what `supply` gives for each variable. */
-export function bindPipeline(
-  context: Context,
-  pipeline: Pipeline,
-  supply: (global: Global) => Binding,
-): GPUComputePassEncoder {
+/** Gives what to bind to a variable of the shader, by its name. */
+export type Supply = (name: string) => Binding;
+
+/** `parts` starts with this binding's. */
+function resourceOf(context: Context, { type }: Global, binding: Binding, parts: Parts): GPUBindingResource {
+  if (binding.kind === 'sampler') return context.bindGroups.sampler(binding.sampler);
+  if (binding.kind === 'texture') {
+    const { texture, baseMipLevel, mipLevelCount } = binding;
+    const dimension = viewDimensionOf(type as TextureType);
+    return (texture as WebGpuTexture).handle.createView({ dimension, baseMipLevel, mipLevelCount });
+  }
+  const [buffer, offset, size] = parts as [GPUBuffer, number, number];
+  return { buffer, offset, size };
+}
+
+/** This runs at every dispatch, so it makes no call of the browser's that it can do without. */
+function bindGroup(context: Context, pass: GPUComputePassEncoder, group: Group, index: number, supply: Supply): void {
   const { queue, bindGroups } = context;
-  const supplied = pipeline.groups.map(({ slots }) => slots.map(({ global }) => supply(global)));
+  const { layout, slots, dynamicOffsets } = group;
+  // Three for each slot.
+  const parts: Parts[number][] = [layout];
+  let dynamicCount = 0;
+  let hasMoved = false;
+  for (const { global, isDynamic, uniformSize } of slots) {
+    const binding = supply(global.name);
+    if (binding.kind === 'sampler') {
+      parts.push(binding.sampler, 0, 0);
+    } else if (binding.kind === 'texture') {
+      parts.push((binding.texture as WebGpuTexture).handle, binding.baseMipLevel, binding.mipLevelCount);
+    } else {
+      const isPlain = binding.kind === 'bytes';
+      const offset = isPlain ? queue.stage(binding.bytes, global.name === GRID_NAME) : binding.byteOffset;
+      const size = uniformSize || (isPlain ? binding.bytes.length : binding.byteLength);
+      parts.push(isPlain ? queue.ring : (binding.buffer as WebGpuBuffer).handle, isDynamic ? 0 : offset, size);
+      if (isDynamic) {
+        hasMoved ||= dynamicOffsets[dynamicCount] !== offset;
+        dynamicOffsets[dynamicCount++] = offset;
+      }
+    }
+  }
+  const handle = bindGroups.find(parts) ?? createGroup(context, group, parts, supply);
+  if (hasMoved || handle !== group.current) pass.setBindGroup(index, handle, dynamicOffsets);
+  group.current = handle;
+}
+
+function createGroup(context: Context, { layout, slots }: Group, parts: Parts, supply: Supply): GPUBindGroup {
+  const entries = slots.map(({ global, entry: { binding } }, position) => ({
+    binding,
+    resource: resourceOf(context, global, supply(global.name), parts.slice(1 + 3 * position)),
+  }));
+  return context.bindGroups.create(parts, layout, entries);
+}
+
+/** Makes the pipeline and its bindings current in the batch's compute pass. */
+export function bindPipeline(context: Context, { handle, groups }: Pipeline, supply: Supply): GPUComputePassEncoder {
+  const { queue } = context;
   let ringSpace = 0;
-  for (const group of supplied) {
-    for (const binding of group)
+  for (const { slots } of groups) {
+    for (const { global } of slots) {
+      const binding = supply(global.name);
       if (binding.kind === 'bytes') ringSpace += roundUp(binding.bytes.length, BINDING_ALIGNMENT);
+    }
   }
   queue.reserve(ringSpace);
-  const pass = queue.computePass();
-  pass.setPipeline(pipeline.handle);
-  pipeline.groups.forEach(({ layout, slots }, index) => {
-    const dynamicOffsets: number[] = [];
-    let key = bindGroups.identify(layout);
-    const resources = slots.map(({ global, entry, uniformSize }, position): (() => GPUBindingResource) => {
-      const binding = supplied[index][position];
-      if (binding.kind === 'sampler') {
-        key += bindGroups.identify(binding.sampler);
-        return () => bindGroups.sampler(binding.sampler);
-      }
-      if (binding.kind === 'texture') {
-        const { baseMipLevel, mipLevelCount } = binding;
-        const { handle } = binding.texture as WebGpuTexture;
-        key += `${bindGroups.identify(handle)}${baseMipLevel},${mipLevelCount}`;
-        return () =>
-          handle.createView({ dimension: viewDimensionOf(global.type as TextureType), baseMipLevel, mipLevelCount });
-      }
-      const isPlain = binding.kind === 'bytes';
-      const buffer = isPlain ? queue.ring : (binding.buffer as WebGpuBuffer).handle;
-      const size = uniformSize || (isPlain ? binding.bytes.length : binding.byteLength);
-      let offset = isPlain ? queue.stage(binding.bytes) : binding.byteOffset;
-      if (entry.buffer!.hasDynamicOffset) {
-        dynamicOffsets.push(offset);
-        offset = 0;
-      }
-      key += `${bindGroups.identify(buffer)}${offset},${size}`;
-      return () => ({ buffer, offset, size });
-    });
-    const group = bindGroups.get(key, () => ({
-      layout,
-      entries: slots.map(({ entry: { binding } }, position) => ({ binding, resource: resources[position]() })),
-    }));
-    pass.setBindGroup(index, group, dynamicOffsets);
-  });
+  if (!queue.isCurrent(handle)) for (const group of groups) group.current = undefined;
+  const pass = queue.computePass(handle);
+  for (let index = 0; index < groups.length; index++) bindGroup(context, pass, groups[index], index, supply);
   return pass;
 }

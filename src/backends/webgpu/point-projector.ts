@@ -35,8 +35,7 @@ export class PointProjector {
       texture.createView(),
       { buffer },
     ]);
-    const pass = queue.computePass();
-    pass.setPipeline(this.pipeline);
+    const pass = queue.computePass(this.pipeline);
     pass.setBindGroup(0, group, [queue.stage(style)]);
     pass.dispatchWorkgroups(Math.ceil(count / POINTS_PER_WORKGROUP));
     return texture;

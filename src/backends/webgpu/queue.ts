@@ -16,6 +16,14 @@ export const BINDING_ALIGNMENT = 256;
 const FIRST_RING_SIZE = 1 << 17;
 /** A long run of commands is cut up, so that the device starts on it while the rest is recorded. */
 const MOST_COMMANDS_IN_BATCH = 512;
+/** The strictest watchdogs allow a submission 0.2 s. */
+export const MOST_BATCH_MILLISECONDS = 80;
+/** A dispatch that should take less is neither timed nor checked. */
+export const TRUSTED_MILLISECONDS = 10;
+/** Milliseconds for one operation of one invocation on a device that has not been timed: a slow one's. */
+export const FIRST_GUESS = 0.25e-6;
+/** A wait that lasts this long is looked into. */
+const SUSPICIOUS_MILLISECONDS = 1000;
 const LARGEST_POOLED_READ = 1 << 24;
 const MOST_POOLED_READS = 8;
 const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
@@ -25,13 +33,20 @@ export class Queue {
   ring!: GPUBuffer;
   /** Each runs once, at the end of this batch. */
   readonly beforeSubmit = new Set<() => void>();
-  /** Looks for a fault that only the device knows of. It runs once, ahead of the next read or `finish`. */
-  audit?: () => Promise<DownlevelError | undefined>;
+  /** Each looks for a fault that only the device knows of. It runs once, ahead of the next read or `finish`. */
+  readonly audits = new Set<() => Promise<DownlevelError | void>>();
+  /** How many errors the device has reported. A batch with an error does not run at all. */
+  errorCount = 0;
+  /** Goes up while the device is getting through a long run of work. */
+  progress = 0;
   private ringBytes!: Uint8Array<ArrayBuffer>;
   private ringUsed = 0;
   private encoder?: GPUCommandEncoder;
   private pass?: GPUComputePassEncoder;
+  private pipeline?: GPUComputePipeline;
+  private lastConstant?: { readonly bytes: Uint8Array; readonly offset: number };
   private commandCount = 0;
+  private milliseconds = 0;
   private isOpen = false;
   private readonly idleReadBuffers: GPUBuffer[] = [];
   /** Settles once every fault so far has been reported. */
@@ -40,7 +55,7 @@ export class Queue {
 
   constructor(
     readonly device: GPUDevice,
-    private readonly hooks: BackendHooks,
+    readonly hooks: BackendHooks,
   ) {
     this.makeRing(FIRST_RING_SIZE);
     void device.lost.then(({ message }) => this.lose(message));
@@ -87,18 +102,32 @@ export class Queue {
   commands(): GPUCommandEncoder {
     this.open();
     this.pass?.end();
-    this.pass = undefined;
+    this.pass = this.pipeline = undefined;
     return (this.encoder ??= this.device.createCommandEncoder());
   }
 
-  computePass(): GPUComputePassEncoder {
-    return (this.pass ??= this.commands().beginComputePass());
+  /** Whether the last command was a dispatch of this pipeline, whose bind groups are then still set. */
+  isCurrent(pipeline: GPUComputePipeline): boolean {
+    return pipeline === this.pipeline;
+  }
+
+  computePass(pipeline: GPUComputePipeline): GPUComputePassEncoder {
+    const pass = this.pass ?? this.commands().beginComputePass();
+    if (pipeline !== this.pipeline) pass.setPipeline(pipeline);
+    this.pipeline = pipeline;
+    return (this.pass = pass);
+  }
+
+  /** Notes how long the next command should take. Watchdogs time a whole submission, so it may start a new one. */
+  expect(milliseconds: number): void {
+    if (this.milliseconds + milliseconds > MOST_BATCH_MILLISECONDS) this.cutBatch();
+    this.milliseconds += milliseconds;
   }
 
   /** Begins a command that will `stage` this many bytes, padding included, so that they land in one batch with it. */
   reserve(byteLength: number): void {
     if (this.ringUsed + byteLength > this.ringBytes.length || this.commandCount++ > MOST_COMMANDS_IN_BATCH)
-      this.flush();
+      this.cutBatch();
     this.open();
     if (byteLength > this.ringBytes.length) {
       this.ring.destroy();
@@ -106,11 +135,13 @@ export class Queue {
     }
   }
 
-  /** Gives the offset in `ring` where this batch's commands will find the bytes. */
-  stage(bytes: Uint8Array): number {
+  /** Gives the offset in `ring` where this batch's commands will find the bytes. Constant ones may be there already. */
+  stage(bytes: Uint8Array, isConstant = false): number {
+    if (bytes === this.lastConstant?.bytes) return this.lastConstant.offset;
     const offset = this.ringUsed;
     this.ringBytes.set(bytes, offset);
     this.ringUsed += roundUp(bytes.length, BINDING_ALIGNMENT);
+    if (isConstant) this.lastConstant = { bytes, offset };
     return offset;
   }
 
@@ -122,7 +153,7 @@ export class Queue {
     const { queue } = this.device;
     if (this.ringUsed) queue.writeBuffer(this.ring, 0, this.ringBytes, 0, this.ringUsed);
     if (this.encoder) queue.submit([this.commands().finish()]);
-    this.encoder = undefined;
+    this.encoder = this.lastConstant = undefined;
     this.ringUsed = this.commandCount = 0;
     this.isOpen = false;
     const verdict = this.popScopes();
@@ -136,7 +167,7 @@ export class Queue {
     copy: (commands: GPUCommandEncoder, target: GPUBuffer) => void,
     take = (mapped: Uint8Array): Uint8Array => mapped.slice(),
   ): Promise<Uint8Array> {
-    const audited = this.runAudit();
+    const audited = this.runAudits();
     const commands = this.commands();
     const idle = this.idleReadBuffers;
     const size = byteLength > LARGEST_POOLED_READ ? byteLength : 2 ** Math.ceil(Math.log2(byteLength || 4));
@@ -148,7 +179,7 @@ export class Queue {
     copy(commands, target);
     const verdict = this.flush();
     const mapping = target.mapAsync(MAP_READ, 0, byteLength).catch((reason: Error) => reason);
-    const [batchError, auditError, refusal] = await Promise.all([verdict, audited, mapping, this.checked]);
+    const [batchError, auditError, refusal] = await this.wait(Promise.all([verdict, audited, mapping, this.checked]));
     const error = batchError ?? auditError;
     // A batch with an error does not run at all, so the buffer would hold an earlier read.
     if (!error && refusal) this.lose(refusal.message);
@@ -164,12 +195,16 @@ export class Queue {
   }
 
   async finish(): Promise<void> {
-    void this.runAudit();
+    void this.runAudits();
     void this.flush();
-    const done = this.device.queue.onSubmittedWorkDone().catch((reason: Error) => this.lose(reason.message));
-    await Promise.all([done, this.checked]);
+    await this.wait(Promise.all([this.workDone(), this.checked]));
     // A lost device says that its work is done.
     this.assertAlive();
+  }
+
+  /** Settles when the device has done all that has been submitted. */
+  workDone(): Promise<unknown> {
+    return this.device.queue.onSubmittedWorkDone().catch((reason: Error) => this.lose(reason.message));
   }
 
   assertAlive(): void {
@@ -182,18 +217,43 @@ export class Queue {
     this.device.destroy();
   }
 
-  private runAudit(): Promise<DownlevelError | undefined> | undefined {
-    const { audit } = this;
-    this.audit = undefined;
-    // If its own read fails, that has been reported already.
-    const verdict = audit?.().catch(() => undefined);
-    if (verdict) this.watch(verdict);
-    return verdict;
+  /** Gives the first fault that any of them finds. */
+  async runAudits(): Promise<DownlevelError | undefined> {
+    const due = [...this.audits];
+    this.audits.clear();
+    // If an audit's own read fails, that has been reported already.
+    const verdicts = due.map((audit) =>
+      audit().then(
+        (error) => error ?? undefined,
+        () => undefined,
+      ),
+    );
+    for (const verdict of verdicts) this.watch(verdict);
+    return (await Promise.all(verdicts)).find(Boolean);
   }
 
-  private lose(reason: string): void {
+  lose(reason: string): void {
     if (!this.ended)
       this.hooks.onLost((this.ended = new DownlevelError('lost', `the WebGPU device was lost: ${reason}`)));
+  }
+
+  /** Follows an answer of the device's, and rejects with `'lost'` if it has stopped answering. */
+  private wait<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      const lookInto = (): unknown =>
+        import('./stalls.js').then(
+          ({ watchStall }) => watchStall(this, answer).catch(reject),
+          () => undefined,
+        );
+      const timer = setTimeout(lookInto, SUSPICIOUS_MILLISECONDS);
+      void answer.then(resolve, reject).then(() => clearTimeout(timer));
+    });
+  }
+
+  private cutBatch(): void {
+    this.milliseconds = 0;
+    void this.flush();
+    void this.workDone().then(() => this.progress++);
   }
 
   private makeRing(size: number): void {
@@ -211,6 +271,7 @@ export class Queue {
     const [memory, ...others] = await Promise.all(
       ERROR_FILTERS.map(() => this.device.popErrorScope().catch(() => null)),
     );
+    if (memory ?? others.find(Boolean)) this.errorCount++;
     if (memory) return new DownlevelError('limit', `the WebGPU device is out of memory: ${memory.message}`);
     const error = others.find(Boolean);
     return error ? new DownlevelError('unsupported', `WebGPU refused the work: ${error.message}`) : undefined;

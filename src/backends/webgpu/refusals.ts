@@ -3,6 +3,9 @@ import { sourceError } from '../../ir/errors.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
 import type { Global, Program } from '../../ir/nodes.js';
 import type { StorageFormat } from '../../ir/texture-formats.js';
+import { volumeOf } from './grid.js';
+import { hasBarriers, type Extension } from './wgsl/index.js';
+import { narrowWorkgroups } from './wgsl/narrow-workgroups.js';
 import { flattenElseChains } from './wgsl/flatten-else-chains.js';
 import { uniformsAsStorage } from './wgsl/uniforms-as-storage.js';
 
@@ -22,7 +25,7 @@ function demandOf({ type }: Global): [Limit, number] | undefined {
 }
 
 /** Throws `'unsupported'`, at the declaration that goes too far, if the device cannot run a program. */
-export function checkLimits(program: Program, { limits, features }: GPUDevice): void {
+function checkLimits(program: Program, { limits, features }: GPUDevice, needsLedger: boolean): void {
   const refuse = (problem: string, { span }: Pick<Global, 'span'>): never => {
     throw sourceError('unsupported', problem, program.source, span);
   };
@@ -30,18 +33,12 @@ export function checkLimits(program: Program, { limits, features }: GPUDevice): 
     if (needed > limits[limit]!)
       refuse(`the kernel needs ${needed}, and this device's ${limit} is ${limits[limit]}`, place);
   };
-  const [x, y, z] = program.workgroupSize;
-  check('maxComputeInvocationsPerWorkgroup', x * y * z, program.entry);
-  check('maxComputeWorkgroupSizeX', x, program.entry);
-  check('maxComputeWorkgroupSizeY', y, program.entry);
-  check('maxComputeWorkgroupSizeZ', z, program.entry);
-  const totals: Partial<Record<Limit, number>> = {};
+  if (hasBarriers(program)) check('maxComputeInvocationsPerWorkgroup', volumeOf(program.workgroupSize), program.entry);
+  const totals: Partial<Record<Limit, number>> = { maxStorageBuffersPerShaderStage: Number(needsLedger) };
   for (const global of program.globals) {
     const { type } = global;
     const [limit, amount] = demandOf(global) ?? [];
     if (limit) check(limit, (totals[limit] = (totals[limit] ?? 0) + amount!), global);
-    if (type.form === 'pointer' && type.space === 'uniform')
-      check('maxUniformBufferBindingSize', sizeOf(type.target), global);
     if (
       type.form === 'texture' &&
       type.storage?.access === 'read_write' &&
@@ -53,6 +50,30 @@ export function checkLimits(program: Program, { limits, features }: GPUDevice): 
 }
 
 /** The same program, without what a WGSL compiler is known to refuse although it is valid. */
-export function simplify(program: Program): Program {
-  return uniformsAsStorage(flattenElseChains(program));
+export function simplify(program: Program, limits?: GPUSupportedLimits): Program {
+  return uniformsAsStorage(flattenElseChains(program), limits);
+}
+
+/** A kernel as it is rewritten for a device. */
+export interface Fitting {
+  readonly program: Program;
+  readonly extension?: Extension;
+  readonly notes: readonly string[];
+}
+
+/** Throws `'unsupported'` if no rewriting will do. The ledger takes the place of one storage buffer. */
+export function fit(original: Program, device: GPUDevice, needsLedger: boolean): Fitting {
+  const { limits } = device;
+  const program = simplify(original, limits);
+  checkLimits(program, device, needsLedger);
+  const size = program.workgroupSize;
+  const total = volumeOf(size);
+  const widest = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+  const sides = [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ];
+  if (total <= limits.maxComputeInvocationsPerWorkgroup && size.every((side, axis) => side <= sides[axis])) {
+    return { program, notes: [] };
+  }
+  const width = Math.ceil(total / Math.ceil(total / widest));
+  const note = `The device allows no workgroup of ${size.join(' x ')}, so a row of ${width} invocations does its work.`;
+  return { program, extension: narrowWorkgroups(size, width), notes: [note] };
 }

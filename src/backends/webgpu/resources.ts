@@ -7,6 +7,7 @@ import * as flags from './flags.js';
 import type { Folding } from './folding.js';
 import { deviceFormat, swapRedAndBlue } from './formats.js';
 import { BINDING_ALIGNMENT, type Queue } from './queue.js';
+import type { Ledger } from './supervision/ledger.js';
 
 /** What the parts of one backend share. */
 export interface Context {
@@ -14,7 +15,10 @@ export interface Context {
   readonly queue: Queue;
   readonly bindGroups: BindGroupCache;
   readonly softwareRendered: boolean;
+  /** Whether the driver silently ends an invocation's loops after some count of iterations. */
+  readonly capsLoops: boolean;
   folding?: Promise<Folding>;
+  ledger?: Ledger;
 }
 
 type Bytes = Uint8Array<ArrayBuffer>;

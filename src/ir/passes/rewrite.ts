@@ -45,10 +45,11 @@ export class Builder {
     return this.compute('convert', type.form === 'vector' ? { ...type, kind: 'u32' } : scalarType('u32'), value);
   }
 
-  when(condition: Value, fill: (code: Builder) => void): void {
-    const accept = new Builder([], this.span);
-    fill(accept);
-    this.add('if', { form: 'void' }, [condition], { accept: accept.block, reject: [] });
+  when(condition: Value, then: (code: Builder) => void, otherwise?: (code: Builder) => void): void {
+    const [accept, reject] = [new Builder([], this.span), new Builder([], this.span)];
+    then(accept);
+    otherwise?.(reject);
+    this.add('if', { form: 'void' }, [condition], { accept: accept.block, reject: reject.block });
   }
 }
 

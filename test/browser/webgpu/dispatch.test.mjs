@@ -130,7 +130,6 @@ describe('WebGPU dispatches', () => {
           const main = (size, body) => `@compute @workgroup_size(${size}) fn main() { ${body} }`;
           for (const [source, cause, line] of [
             [buffers + main(1, numbers.map((n) => `b${n} = 1;`).join('')), 'maxStorageBuffersPerShaderStage', 9],
-            [main('32, 16', ''), 'maxComputeInvocationsPerWorkgroup', 1],
             [`\nvar<workgroup> t: array<u32, 5000>;\n${main(1, 't[0] = 1;')}`, 'maxComputeWorkgroupStorageSize', 2],
           ]) {
             const error = await rejection(engine.kernel(source));

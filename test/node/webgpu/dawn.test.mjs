@@ -15,21 +15,18 @@ describe('the WebGPU backend in Node', () => {
     expect((await createBackend({}).catch((error) => error)).message).to.include('no WebGPU adapter');
   });
 
-  it("compiles and dispatches on Dawn, with none of WebGPU's globals", async () => {
+  it('asks for compatibility mode when there is no other adapter', async () => {
+    const asked = [];
+    setGpu({ requestAdapter: async ({ featureLevel }) => (asked.push(featureLevel), null) });
+    await createBackend({}).catch(() => {});
+    expect(asked).to.deep.equal([undefined, 'compatibility']);
+  });
+
+  it("runs its self-test with none of WebGPU's globals, and passes over a device that computes nothing", async () => {
     setGpu(nullGpu());
-    const engine = await createEngine({ backend: 'webgpu' });
-    try {
-      const kernel = await engine.kernel(`
-        @group(0) @binding(0) var<storage, read_write> data: array<f32>;
-        @group(0) @binding(1) var<uniform> step: f32;
-        @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] += step; }`);
-      const data = engine.buffer(new Float32Array(3));
-      kernel.dispatch({ data, step: 1 }, { threads: 3 });
-      kernel.dispatch({ data, step: 1 }, { workgroups: 70_000 });
-      await engine.finish();
-      expect(await data.read()).to.have.length(3);
-    } finally {
-      engine.destroy();
-    }
+    const engine = await createEngine({ backend: ['webgpu', 'cpu'] });
+    expect(engine.backend).to.equal('cpu');
+    expect(engine.report[0].reason).to.include('failed the first run of the self-test');
+    engine.destroy();
   });
 });

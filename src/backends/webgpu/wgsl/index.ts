@@ -2,7 +2,8 @@
 import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
 import { replaceGlobals } from '../../../ir/passes/rewrite.js';
-import { typeName, type Type } from '../../../ir/types.js';
+import { typeName, type PointerType, type Type } from '../../../ir/types.js';
+import { GRID_NAME, LEDGER_NAME } from '../grid.js';
 import { hideConstants } from './hide-constants.js';
 import { inputDeclaration, printProgram, type PrintedProgram } from './print.js';
 
@@ -11,42 +12,43 @@ export interface Launcher {
   readonly inputs: readonly InputName[];
   readonly body: string;
   readonly readsGrid: boolean;
+  readonly workgroupSize: Triple;
+}
+
+/** Something that only some kernels need. Extensions apply in order, so a later one's launcher is the outer. */
+export interface Extension {
+  /** Runs once the bounds checks are in, and may give WGSL that the new program needs. */
+  rewrite?(program: Program): { program: Program; helpers?: string };
+  wrap?(launcher: Launcher): Launcher;
+  /** Whether its WGSL uses `ledger`, an array of atomic words. */
+  readonly writesLedger?: boolean;
 }
 
 export interface GenerateOptions {
   readonly unchecked?: boolean;
-  /** Replaces sampling with arithmetic, and gives the WGSL functions that it calls. */
-  readonly filterInShader?: (program: Program) => { program: Program; helpers: string };
-  readonly launch?: (kernel: PrintedProgram, workgroupSize: Triple) => Launcher;
+  readonly extensions?: readonly Extension[];
 }
 
 export interface Shader {
   readonly code: string;
   readonly entryPoint: string;
-  /** What to bind, at the slots that `code` uses. Each has the name of the program's variable, or is the grid. */
+  /** What to bind, at the slots that `code` uses. Each has the name of the program's variable, or is ours. */
   readonly globals: readonly Global[];
   readonly constants?: Readonly<Record<string, number>>;
 }
 
-/** No variable in a source can have this name. */
-export const GRID_NAME = '';
-
 /** Every device allows this many uniforms, and many allow no more. */
 const GUARANTEED_UNIFORMS = 12;
-const GRID_TYPE: Type = { form: 'array', element: { form: 'vector', kind: 'u32', size: 4 }, count: 2 };
+const GRID_TYPE: Type = { form: 'array', element: { form: 'vector', kind: 'u32', size: 4 }, count: 3 };
+const WORDS_TYPE: Type = { form: 'array', element: { form: 'atomic', kind: 'u32' } };
 
-/** Row 0 of `grid` counts invocations along each axis, and row 1 counts workgroups. */
-function gridFor({ globals, entry }: Program): [declaration: string, variable: Global] {
+function gridType({ globals }: Program): PointerType {
   const uniforms = globals.filter(({ type }) => type.form === 'pointer' && type.space === 'uniform');
   const space = uniforms.length < GUARANTEED_UNIFORMS ? 'uniform' : 'storage';
-  const type: Type = { form: 'pointer', space, access: 'read', target: GRID_TYPE };
-  return [
-    `@group(0) @binding(${globals.length}) var<${space}> grid: ${typeName(GRID_TYPE)};`,
-    { op: 'global', name: GRID_NAME, span: entry.span, type, slot: { group: 0, binding: globals.length } },
-  ];
+  return { form: 'pointer', space, access: 'read', target: GRID_TYPE };
 }
 
-function hasBarriers(program: Program): boolean {
+export function hasBarriers(program: Program): boolean {
   let found = false;
   walkProgram(program, ({ op }) => (found ||= op === 'barrier' || op === 'uniformLoad'));
   return found;
@@ -65,28 +67,47 @@ export async function exposeResources(program: Program): Promise<Program> {
   return passesResources ? (await import('../../../ir/passes/specialise-calls.js')).specialiseCalls(program) : program;
 }
 
-export function generateShader(source: Program, { unchecked, filterInShader, launch }: GenerateOptions = {}): Shader {
+/** Calls the kernel for exactly the threads that were asked for. */
+function basicLauncher(program: Program, { call, inputs }: PrintedProgram): Launcher {
+  const { workgroupSize } = program;
+  if (!mayBeRagged(program)) return { inputs, body: call, readsGrid: false, workgroupSize };
+  const body = `if all(global_invocation_id < grid[0].xyz) { ${call} }`;
+  return { inputs: [...inputs, 'global_invocation_id'], body, readsGrid: true, workgroupSize };
+}
+
+export function generateShader(source: Program, { unchecked, extensions = [] }: GenerateOptions = {}): Shader {
   let program = unchecked ? source : guardBounds(source);
-  const filtered = filterInShader?.(program);
+  const lines: string[] = [];
+  for (const { rewrite } of extensions) {
+    const rewritten = rewrite?.(program);
+    program = rewritten?.program ?? program;
+    if (rewritten?.helpers) lines.push(rewritten.helpers);
+  }
   // After the passes that add arithmetic on constants.
-  program = hideConstants(filtered?.program ?? program);
+  program = hideConstants(program);
   // In group 0, the source's own numbers meet no limit of the device.
   program = replaceGlobals(program, (global, binding) => ({ ...global, slot: global.slot && { group: 0, binding } }));
 
   const kernel = printProgram(program);
-  const isRagged = mayBeRagged(program);
-  const call = isRagged ? `if all(global_invocation_id < grid[0].xyz) { ${kernel.call} }` : kernel.call;
-  const inputs = [...new Set<InputName>([...kernel.inputs, ...(isRagged ? ['global_invocation_id' as const] : [])])];
-  const launcher = launch?.({ ...kernel, call }, program.workgroupSize) ?? { inputs, body: call, readsGrid: isRagged };
-  const [gridDeclaration, grid] = gridFor(program);
+  const launcher = extensions.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, basicLauncher(program, kernel));
+  const globals = [...program.globals];
+  const declare = (name: string, printedName: string, type: PointerType): void => {
+    const binding = globals.length;
+    const space = type.space === 'storage' ? `storage, ${type.access}` : type.space;
+    lines.push(`@group(0) @binding(${binding}) var<${space}> ${printedName}: ${typeName(type.target)};`);
+    globals.push({ op: 'global', name, span: program.entry.span, type, slot: { group: 0, binding } });
+  };
+  if (launcher.readsGrid) declare(GRID_NAME, 'grid', gridType(program));
+  if (extensions.some(({ writesLedger }) => writesLedger)) {
+    declare(LEDGER_NAME, 'ledger', { form: 'pointer', space: 'storage', access: 'read_write', target: WORDS_TYPE });
+  }
+  const parameters = [...new Set(launcher.inputs)].map((name) => `@builtin(${name}) ${inputDeclaration(name)}`);
   const code = [
-    kernel.code,
-    filtered?.helpers ?? '',
-    launcher.readsGrid ? gridDeclaration : '',
-    `@compute @workgroup_size(${program.workgroupSize.join(', ')})`,
-    `fn main(${launcher.inputs.map((name) => `@builtin(${name}) ${inputDeclaration(name)}`).join(', ')}) {`,
+    `${kernel.code}\n`,
+    ...lines,
+    `@compute @workgroup_size(${launcher.workgroupSize.join(', ')})`,
+    `fn main(${parameters.join(', ')}) {`,
     `  ${launcher.body}\n}\n`,
   ].join('\n');
-  const globals = [...program.globals, ...(launcher.readsGrid ? [grid] : [])];
   return { code, entryPoint: 'main', globals: globals.filter(({ slot }) => slot) };
 }

@@ -14,11 +14,18 @@ function suitsUniform(type: Type): boolean {
   });
 }
 
-/** A uniform that a browser might refuse becomes read-only storage, which has the same layout and is as uniform. */
-export function uniformsAsStorage(program: Program): Program {
+/**
+ * A uniform that a browser might refuse, or that is past the device's limits, becomes read-only storage, which has the
+ * same layout and is as uniform.
+ */
+export function uniformsAsStorage(program: Program, limits?: GPUSupportedLimits): Program {
+  const { maxUniformBufferBindingSize: largest = Infinity, maxUniformBuffersPerShaderStage: most = Infinity } =
+    limits ?? {};
+  let kept = 0;
   return replaceGlobals(program, (global) => {
     const { type } = global;
-    const isRefused = type.form === 'pointer' && type.space === 'uniform' && !suitsUniform(type.target);
-    return isRefused ? { ...global, type: { ...type, space: 'storage' } } : global;
+    if (type.form !== 'pointer' || type.space !== 'uniform') return global;
+    const stays = suitsUniform(type.target) && sizeOf(type.target) <= largest && kept++ < most;
+    return stays ? global : { ...global, type: { ...type, space: 'storage' } };
   });
 }

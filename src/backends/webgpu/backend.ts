@@ -1,0 +1,73 @@
+import type { Backend, BackendHooks } from '../../core/backend.js';
+import { DownlevelError } from '../../ir/errors.js';
+import { BindGroupCache } from './bind-groups.js';
+import { compileKernel } from './kernel.js';
+import { Queue } from './queue.js';
+import { WebGpuBuffer, WebGpuTexture, type Context } from './resources.js';
+import { proveDevice } from './self-test.js';
+
+const WANTED_FEATURES = [
+  'core-features-and-limits',
+  'float32-filterable',
+  'texture-formats-tier1',
+  'texture-formats-tier2',
+] as GPUFeatureName[];
+/** SwiftShader accepts a texture of 1 GiB, and then takes the browser's GPU process down. */
+const LARGEST_SOFTWARE_TEXTURE = 2 ** 29;
+
+/** Follows `work`, but gives up on it at a deadline. */
+type Step = <Result>(what: string, work: Promise<Result>) => Promise<Result>;
+
+function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+  const requiredLimits: Record<string, number> = {};
+  for (const name in adapter.limits) {
+    const value = adapter.limits[name as keyof GPUSupportedLimits];
+    if (name.startsWith('max') && typeof value === 'number') requiredLimits[name] = value;
+  }
+  const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
+  return adapter.requestDevice({ requiredLimits, requiredFeatures });
+}
+
+export async function startBackend(adapter: GPUAdapter, hooks: BackendHooks, step: Step): Promise<Backend> {
+  const request = requestDevice(adapter);
+  let queue: Queue | undefined;
+  try {
+    const device = await step('asking for a device', request);
+    queue = new Queue(device, hooks);
+    const { vendor, architecture, description, isFallbackAdapter }: Partial<GPUAdapterInfo> = adapter.info ?? {};
+    const name = [vendor, architecture, description].filter(Boolean).join(' ') || 'unnamed WebGPU adapter';
+    const capsLoops = await step('the self-test', proveDevice(queue));
+    // Mesa's software renderers may give no name, but no GPU caps loops.
+    const softwareRendered =
+      capsLoops || !!isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
+    return backendOf(name, { device, queue, bindGroups: new BindGroupCache(device), softwareRendered, capsLoops });
+  } catch (error) {
+    if (queue) queue.destroy();
+    else request.then((late) => late.destroy()).catch(() => undefined);
+    throw error;
+  }
+}
+
+function backendOf(name: string, context: Context): Backend {
+  const { device, queue, softwareRendered } = context;
+  const { limits } = device;
+  // Any buffer can be bound whole.
+  const maxBufferSize = Math.floor(Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) / 4) * 4;
+  const largestTexture = Math.min(limits.maxBufferSize, softwareRendered ? LARGEST_SOFTWARE_TEXTURE : Infinity);
+
+  return {
+    name: 'webgpu',
+    device: name,
+    softwareRendered,
+    limits: { maxBufferSize, maxTextureSize: limits.maxTextureDimension2D },
+    createBuffer(byteLength) {
+      if (byteLength <= maxBufferSize) return new WebGpuBuffer(context, byteLength);
+      throw new DownlevelError('limit', `a buffer of ${byteLength} bytes is past this device's ${maxBufferSize}`);
+    },
+    createTexture: (shape) => new WebGpuTexture(context, shape, largestTexture),
+    compile: (program, options) => compileKernel(context, program, options),
+    createSurface: async (canvas, alpha) => (await import('./surface.js')).createSurface(context, canvas, alpha),
+    finish: () => queue.finish(),
+    destroy: () => queue.destroy(),
+  };
+}

@@ -1,0 +1,97 @@
+// Roughly how many operations one invocation does. Timing gives the scale: this says how it changes with the bindings.
+import type { Bindings } from '../../../core/backend.js';
+import { offsetOfPart, runtimeArrayOf } from '../../../ir/layout.js';
+import { childBlocks, type Block, type Func, type Loop, type Program, type Value } from '../../../ir/nodes.js';
+import { constantOf, findCounters } from '../../../ir/passes/loop-counters.js';
+import type { PointerType } from '../../../ir/types.js';
+
+/** Gives NaN for what the host cannot know. */
+type Formula = (bindings: Bindings) => number;
+
+/** For a loop whose length is known only to the device, and for one that doubles or halves its counter. */
+const UNKNOWN_ITERATIONS = 128;
+const DOUBLINGS = 10;
+
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  convert: (a) => a,
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '>>': (a, b) => a >>> b,
+  '<<': (a, b) => a * 2 ** b,
+  min: Math.min,
+  max: Math.max,
+};
+
+/** The variable behind a pointer, and the offset within it, which is NaN unless every index is a constant. */
+function locate(pointer: Value): [root: Value, offset: number] {
+  if (pointer.op !== 'access' && pointer.op !== 'extract' && pointer.op !== 'load') return [pointer, 0];
+  const [base, index] = pointer.args;
+  const [root, offset] = locate(base);
+  if (!index) return [root, offset];
+  const whole = base.type.form === 'pointer' ? base.type.target : base.type;
+  return [root, offset + offsetOfPart(whole, constantOf(index) ?? NaN)];
+}
+
+function formulaFor(value: Value | undefined, depth = 4): Formula {
+  if (!value || value.op === 'constant') return () => constantOf(value) ?? 0;
+  const { type } = value;
+  if (value.op === 'compute' && value.operation in ARITHMETIC && depth) {
+    const [first, second] = [0, 1].map((index) => formulaFor(value.args[index], depth - 1));
+    return (bindings) => ARITHMETIC[value.operation](first(bindings), second(bindings));
+  }
+  const [root, offset] = locate(value.op === 'arrayLength' ? value.args[0] : value);
+  if (root.op !== 'global' || type.form !== 'scalar' || isNaN(offset)) return () => NaN;
+  const array = value.op === 'arrayLength' && runtimeArrayOf((root.type as PointerType).target);
+  return (bindings) => {
+    const binding = bindings.get(root);
+    if (array) return binding?.kind === 'buffer' ? (binding.byteLength - array.offset) / array.stride : NaN;
+    if (binding?.kind !== 'bytes' || offset + 4 > binding.bytes.length) return NaN;
+    const view = new DataView(binding.bytes.buffer, binding.bytes.byteOffset);
+    return type.kind === 'f32' ? view.getFloat32(offset, true) : Math.abs(view.getInt32(offset, true));
+  };
+}
+
+function iterationsOf(loop: Loop): Formula {
+  const [counter] = findCounters(loop);
+  if (!counter) return () => UNKNOWN_ITERATIONS;
+  const { variable, limit, update } = counter;
+  if (update.operation !== '+' && update.operation !== '-') return () => DOUBLINGS;
+  const [start, end, step] = [variable.args[0], limit, update.args[1]].map((value) => formulaFor(value));
+  const [low, high] = update.operation === '+' ? [start, end] : [end, start];
+  return (bindings) => {
+    const count = Math.abs((high(bindings) - (low(bindings) || 0)) / step(bindings));
+    return count < 2 ** 32 ? count : UNKNOWN_ITERATIONS;
+  };
+}
+
+export function estimateWork({ functions, entry }: Program): Formula {
+  /** What each function costs under the bindings in hand. Callees come first. */
+  const costs = new Map<Func, number>();
+
+  function formulaOfBlock(block: Block): Formula {
+    let fixed = 0;
+    const terms: Formula[] = [];
+    const add = (nodes: Block): void => {
+      fixed += nodes.length;
+      for (const node of nodes) {
+        if (node.op === 'call') terms.push(() => costs.get(node.callee)!);
+        if (node.op === 'loop') {
+          const [iterations, each] = [iterationsOf(node), formulaOfBlock(childBlocks(node).flat())];
+          terms.push((bindings) => iterations(bindings) * each(bindings));
+        } else {
+          childBlocks(node).forEach(add);
+        }
+      }
+    };
+    add(block);
+    return (bindings) => terms.reduce((sum, term) => sum + term(bindings), fixed);
+  }
+
+  const formulas = [...functions, entry].map((func) => [func, formulaOfBlock(func.body)] as const);
+  return (bindings) => {
+    for (const [func, formula] of formulas) costs.set(func, formula(bindings));
+    return costs.get(entry)! + 1;
+  };
+}

@@ -1,0 +1,89 @@
+// What a supervised shader has besides the kernel. `grid[2].w` is its dispatch's place in the ledger.
+import type { Span } from '../../../ir/errors.js';
+import { roundUp, sizeOf } from '../../../ir/layout.js';
+import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
+import { budgetLoops } from '../../../ir/passes/budget-loops.js';
+import { VOID } from '../../../ir/types.js';
+import { hasBarriers, type Extension, type Launcher } from '../wgsl/index.js';
+
+/** The fault of a loop that the driver cut short. Any other fault is one more than the number of an unproved loop. */
+export const CUT_SHORT = 2 ** 32 - 2;
+
+const FAULT = 'ledger[grid[2].w]';
+const RECEIPTS = 'ledger[grid[2].w + 1]';
+const HELPERS = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicStore(&${FAULT}, fault + 1); } }`;
+
+/** Once Mesa's count has run out, it lets every later loop go round only once. */
+const CANARY = `var rounds = 0u;
+  while rounds < grid[1].w + 2 { rounds += 1 + grid[1].w; }
+  if rounds != 2 { report(${CUT_SHORT - 1}u); }`;
+
+function waitsAtBarrier(loop: Loop): boolean {
+  const seen = new Set<Func>();
+  let found = false;
+  const visit: Parameters<typeof walk>[1] = (node) => {
+    found ||= node.op === 'barrier' || node.op === 'uniformLoad';
+    if (node.op === 'call' && !seen.has(node.callee)) walk((seen.add(node.callee), node.callee.body), visit);
+  };
+  walk([loop], visit);
+  return found;
+}
+
+/** With `isCautious`, any loop of a kernel with barriers is taken to work out a value on which they depend. */
+export function budgetExtension(loops: readonly Span[], iterations: number, isCautious: boolean): Extension {
+  return {
+    rewrite(program) {
+      const report: Func = { name: 'report', parameters: [], result: VOID, body: [], span: program.entry.span };
+      const mustStayUniform = isCautious && hasBarriers(program) ? () => true : waitsAtBarrier;
+      return { program: budgetLoops(program, { iterations, loops, report, mustStayUniform }) };
+    },
+  };
+}
+
+/** Once one invocation has spent its budget, the others need not each spend theirs. Gives declarations and code. */
+function skipAfterFault(program: Program, body: string, { limits }: GPUDevice): [helpers: string, body: string] {
+  if (!hasBarriers(program)) return ['', `if atomicLoad(&${FAULT}) == 0 { ${body} }`];
+  let room = limits.maxComputeWorkgroupStorageSize;
+  for (const { type } of program.globals) {
+    if (type.form === 'pointer' && type.space === 'workgroup') room -= roundUp(sizeOf(type.target), 16);
+  }
+  if (room < 16) return ['', body];
+  const share = `if local_invocation_index == 0 { seen = atomicLoad(&${FAULT}); }`;
+  return ['\nvar<workgroup> seen: u32;', `${share}\n  if workgroupUniformLoad(&seen) == 0 { ${body} }`];
+}
+
+export interface Duties {
+  readonly writesLedger: boolean;
+  readonly hasBudget: boolean;
+  readonly watchesCap: boolean;
+}
+
+/** Runs the kernel as one slice of its dispatch, and has the last workgroup leave a receipt. */
+export function launchExtension(program: Program, device: GPUDevice, duties: Duties): Extension {
+  const { writesLedger, hasBudget, watchesCap } = duties;
+  const skip = (body: string): [string, string] => (hasBudget ? skipAfterFault(program, body, device) : ['', body]);
+  const receipt = `if local_invocation_index == 0 && all(workgroup_id + 1 == num_workgroups) { atomicAdd(&${RECEIPTS}, 1); }`;
+  return {
+    writesLedger,
+    rewrite: (rewritten) => ({ program: rewritten, helpers: writesLedger ? HELPERS + skip('')[0] : '' }),
+    wrap: ({ inputs, body, workgroupSize }): Launcher => ({
+      inputs: [...inputs, 'workgroup_id', 'num_workgroups', 'local_invocation_id', 'local_invocation_index'],
+      readsGrid: true,
+      workgroupSize,
+      body: [skip(body)[1], watchesCap && CANARY, writesLedger && receipt].filter(Boolean).join('\n  '),
+    }),
+  };
+}
+
+/** Gives a slice's workgroups the ids that they have in the whole dispatch. */
+export const OFFSET: Extension = {
+  wrap: (launcher) => ({
+    ...launcher,
+    body: `{
+    let num_workgroups = grid[1].xyz;
+    let workgroup_id = workgroup_id + grid[2].xyz;
+    let global_invocation_id = workgroup_id * vec3u(${launcher.workgroupSize.join(', ')}) + local_invocation_id;
+    ${launcher.body}
+  }`,
+  }),
+};
