@@ -1,12 +1,13 @@
 // How each backend would run a program, found with no GPU.
 import { preview } from '../../backends/webgl2/preview.js';
-import { checkLimits } from '../../backends/webgpu/refusals.js';
+import { fit } from '../../backends/webgpu/refusals.js';
 import { exposeResources, generateShader } from '../../backends/webgpu/wgsl/index.js';
 import type { BackendName, CompileOptions, Explanation } from '../../core/backend.js';
 import { Device, toDownlevelError } from '../../core/device.js';
 import { LOOP_BUDGET } from '../../core/engine.js';
-import { LINE_BREAK } from '../../ir/errors.js';
+import { LINE_BREAK, locate } from '../../ir/errors.js';
 import type { Program } from '../../ir/nodes.js';
+import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 
 export interface Note {
   readonly message: string;
@@ -40,16 +41,19 @@ const DEFAULT_LIMITS = {
   maxUniformBufferBindingSize: 65536,
 };
 
-async function explainWebGpu(program: Program): Promise<Explanation> {
-  const passes = [{ name: 'compute', code: generateShader(await exposeResources(program)).code }];
+async function explainWebGpu(original: Program): Promise<Explanation> {
+  const device = { limits: DEFAULT_LIMITS, features: new Set() } as unknown as GPUDevice;
+  const program = await exposeResources(original);
+  const lines = new Set([...findUnprovedLoops(program)].map(({ span }) => locate(program.source, span.start).line));
+  const notes = [...lines].map((line) => `The loop at line ${line} is not proved finite, so it counts its iterations.`);
   try {
-    checkLimits(program, { limits: DEFAULT_LIMITS, features: new Set() } as unknown as GPUDevice);
-    return { passes, notes: [] };
+    notes.push(...fit(program, device, lines.size > 0).notes.map((note) => `With only the default limits: ${note}`));
   } catch (error) {
     const { message, line } = toDownlevelError(error);
     const problem = message.split('\n')[0].replace(/^\d+:\d+: /, '');
-    return { passes, notes: [`A device with only the default limits refuses it (line ${line}): ${problem}.`] };
+    notes.push(`A device with only the default limits refuses it (line ${line}): ${problem}.`);
   }
+  return { passes: [{ name: 'compute', code: generateShader(program).code }], notes };
 }
 
 async function explain(backend: BackendName, program: Program): Promise<Explanation> {

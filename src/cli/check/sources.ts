@@ -62,7 +62,7 @@ export async function readSource(path: string): Promise<string> {
     throw new Error(CAUSES[code] ?? message);
   }
   const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
-  if (text.includes('\0')) throw new Error('the file is not text in UTF-8 or UTF-16');
+  if (text.includes('\0')) throw new Error('the file has a null character, so it is not text in UTF-8 or UTF-16');
   if (!text.trim()) throw new Error('the file is empty');
   return text;
 }

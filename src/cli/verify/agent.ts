@@ -21,25 +21,29 @@ const starting: ReturnType<typeof setTimeout>[] = [];
 let compiling = 0;
 let start: Pick<Status, 'device' | 'unavailable'> = {};
 let isDue = false;
+let newsSent = 0;
+
+function news(): number {
+  return tally.kernels.length + tally.findings.length;
+}
 
 function send(): void {
   isDue = false;
+  newsSent = news();
   const status: Status = {
     ...start,
     kernels: tally.kernels,
     findings: tally.findings,
     engines: engines.length,
-    progress: engines.length + kernels.size + tally.kernels.length + tally.findings.length,
+    progress: engines.length + kernels.size + tally.kernels.length,
     busy: starting.length + compiling > 0,
   };
   scope.__downlevelSend(JSON.stringify(status, spellOutNumbers));
 }
 
-let sentFindings = 0;
-
-/** A new finding goes at once, since the page may be about to leave, or its worker to be ended. */
+/** A new verdict or finding goes at once, since the page may be about to leave, or its worker to be ended. */
 function changed(): void {
-  if (sentFindings !== (sentFindings = tally.findings.length + tally.kernels.length)) return send();
+  if (news() > newsSent) return send();
   if (!isDue) setTimeout(send, SEND_MILLISECONDS);
   isDue = true;
 }

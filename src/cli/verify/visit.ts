@@ -1,6 +1,6 @@
 // One run: opens the page on one backend, watches it for long enough, and judges what the agents report.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { concludeRun, skippedRun, type Target } from '../../verify/report/report.js';
+import { concludeRun, isError, skippedRun, type Target } from '../../verify/report/report.js';
 import type { Run } from '../../verify/report/types.js';
 import type { Browser } from './browser.js';
 import { Tab } from './tab.js';
@@ -15,8 +15,8 @@ export interface Visit {
 }
 
 const POLL_MILLISECONDS = 25;
-/** A page may be fetching its code or data, so until its first verdict it is given this many times the wait. */
-const FIRST_WAIT = 3;
+/** A page may be fetching its code or data, so until its first verdict it is given this much longer. */
+const START_SECONDS = 5;
 
 class Watch {
   /** What the run would be said to have timed out on. */
@@ -62,8 +62,8 @@ class Watch {
     const isQuiet = (): boolean => {
       const { statuses } = tab;
       if (progress() !== seen || statuses.some(({ busy }) => busy)) [seen, since] = [progress(), performance.now()];
-      const hasBegun = statuses.some(({ kernels }) => kernels.length);
-      return performance.now() - since > 1000 * visit.wait * (hasBegun ? 1 : FIRST_WAIT);
+      const hasBegun = statuses.some(({ kernels, findings }) => kernels.length || findings.some(isError));
+      return performance.now() - since > 1000 * (visit.wait + (hasBegun ? 0 : START_SECONDS));
     };
     do {
       this.stage = 'the page did not stop starting new kernels';

@@ -5,14 +5,18 @@ import { counted, describeCoverage, indent } from './wording.js';
 /** A backend, under one profile or none. */
 export type Target = Pick<Run, 'backend' | 'profile'>;
 
-export function errorFinding(message: string): Finding {
+export function isError({ severity }: Finding): boolean {
+  return severity === 'error';
+}
+
+function errorFinding(message: string): Finding {
   return { kind: 'error', severity: 'error', message, count: 1 };
 }
 
 /** Gives a run its status. `idle` is the complaint if no dispatch was checked and nothing else explains that. */
 export function concludeRun<Result>(run: Omit<Run<Result>, 'status'>, idle: string): Run<Result> {
   const { kernels, findings } = run;
-  if (findings.some(({ severity }) => severity === 'error')) return { ...run, status: 'failed' };
+  if (findings.some(isError)) return { ...run, status: 'failed' };
   if (!kernels.length) return { ...run, status: 'failed', findings: [errorFinding(idle), ...findings] };
   return { ...run, status: kernels.some(({ checked }) => checked) ? 'passed' : 'inconclusive' };
 }
@@ -81,9 +85,9 @@ export function formatReport(report: Report): string {
   }
   const paragraphs = [...groups.values()]
     .sort((a, b) => a.finding.severity.localeCompare(b.finding.severity))
-    .map(({ finding: { kind, severity, kernel, message }, titles }) => {
+    .map(({ finding: { kind, severity, kernel, message, origin }, titles }) => {
       const what = kernel ? `${severity}: ${kind} in ${kernel},` : severity;
-      return `${what} on ${[...titles].join(', ')}\n${indent(message, 2)}`;
+      return `${what} on ${[...titles].join(', ')}\n${indent(origin ? `${message}\n  ${origin}` : message, 2)}`;
     });
   return [[headline(report), ...rows].join('\n'), ...paragraphs].join('\n\n');
 }

@@ -9,6 +9,11 @@ type Writable<Type> = { -readonly [Key in keyof Type]: Type[Key] };
 const MOST_FINDINGS = 200;
 const DETAILS = ['line', 'column', 'binding', 'path', 'expected', 'actual'] as const;
 
+function originOf({ stack }: Error): string | undefined {
+  const frames = String(stack).split('\n');
+  return frames.find((frame) => /(^ +at |@).*:\d+:\d+\)?$/.test(frame) && !frame.includes('node_modules'))?.trim();
+}
+
 export class Tally {
   readonly kernels: KernelSummary[] = [];
   readonly findings: Finding[] = [];
@@ -72,8 +77,9 @@ export class Tally {
     const source = fault as Partial<Finding>;
     const message = String(source.message ?? fault);
     const isOurs = (fault as Error).name === 'DownlevelError';
-    const details = DETAILS.flatMap((key) => (isOurs && source[key] !== undefined ? [[key, source[key]]] : []));
-    const finding = { kind, severity, message, count: 0, ...(kernel && { kernel }), ...Object.fromEntries(details) };
+    const details = isOurs ? DETAILS.map((key) => [key, source[key]]) : [['origin', originOf(fault as Error)]];
+    const known = [['kernel', kernel], ...details].filter(([, value]) => value !== undefined);
+    const finding = { kind, severity, message, count: 0, ...Object.fromEntries(known) };
     this.add(kernel ? [kernel, kind, source.line, source.binding].join() : message, finding);
   }
 

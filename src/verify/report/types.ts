@@ -17,6 +17,8 @@ export interface Finding {
   readonly line?: number;
   readonly column?: number;
   readonly binding?: string;
+  /** Of a JavaScript exception: the first line of its stack that is in no library. */
+  readonly origin?: string;
   /** Of a mismatch. */
   readonly path?: string;
   readonly expected?: number;
