@@ -204,8 +204,11 @@ export interface Backend {
 }
 
 export interface BackendHooks {
-  /** The device has gone. Pending reads and `finish` calls reject with `'lost'`. */
-  onLost(error: DownlevelError): void;
+  /**
+   * The device has gone. Pending reads and `finish` calls reject with `'lost'`. It was `evicted` if the browser took it
+   * to make room for another engine's.
+   */
+  onLost(error: DownlevelError, evicted?: boolean): void;
   /**
    * The device dropped some work, but is alive and will now take smaller steps. Nothing that it has computed since the
    * last `read` or `finish` that resolved can be trusted. A backend calls this before any later one resolves.

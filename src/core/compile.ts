@@ -83,6 +83,7 @@ export async function compileKernel(runtime: Runtime, wgsl: string, settings: Ke
   const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
   const kernel = { program, options, refusals: new Map(), slots, hasBarrier: usage.hasBarrier };
   for (;;) {
+    runtime.wake?.();
     await runtime.recovery;
     runtime.checkAlive();
     if (runtime.failed) throw runtime.failed;

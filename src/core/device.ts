@@ -39,6 +39,7 @@ export interface Incident {
   readonly kind: 'lost' | 'corrupt' | 'wrong' | 'unfinished';
   readonly device: Device;
   readonly error: DownlevelError;
+  readonly evicted?: boolean;
 }
 
 export interface DeviceListener {
@@ -69,7 +70,7 @@ export class Device {
     const device = new Device();
     const { createBackend } = await within(DOWNLOAD_SECONDS, 'unavailable', 'downloading it', load());
     const creation = createBackend({
-      onLost: (error) => device.lose(error),
+      onLost: (error, evicted) => device.lose(error, evicted),
       onError: (error) => device.distrust(error)?.failLate(error),
       onCorrupt: (error) => device.distrust(error)?.interrupt({ kind: 'corrupt', device, error }),
     });
@@ -143,12 +144,12 @@ export class Device {
     this.backend.destroy();
   }
 
-  private lose(error: DownlevelError): void {
+  private lose(error: DownlevelError, evicted?: boolean): void {
     if (this.lost) return;
     const { listener } = this;
     this.lost = error;
     this.listener = undefined;
-    listener?.interrupt({ kind: 'lost', device: this, error });
+    listener?.interrupt({ kind: 'lost', device: this, error, evicted });
     for (const reject of this.waiters) reject(error);
   }
 }

@@ -33,6 +33,7 @@ export function startLoop(runtime: Runtime, callback: (time: number) => unknown)
   }
 
   function onFrame(time: number): void {
+    runtime.wake?.();
     if (!busy && !runtime.queue.held) void runFrame(() => callback(time));
     if (!stopped) cancelFrame = requestFrame(onFrame);
   }

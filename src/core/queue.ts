@@ -26,8 +26,14 @@ export class Queue {
     return !!(this.underWay ?? this.runtime.recovery);
   }
 
+  /** Whether nobody is waiting for anything. */
+  get isIdle(): boolean {
+    return !this.held && !this.journal.log.some((command) => (command as Ask).open);
+  }
+
   submit(command: Command): void {
     if (this.closed) return;
+    this.runtime.wake?.();
     const mustKeep = this.held || this.running || this.journal.kept;
     if (mustKeep && command.op === 'write' && !command.uploaded) command.bytes = command.bytes?.slice();
     this.journal.log.push(command);

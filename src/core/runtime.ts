@@ -30,6 +30,8 @@ export class Runtime {
   destroyed = false;
   /** Present while the engine is recovering. It never rejects. */
   recovery?: Promise<void>;
+  /** Starts a recovery that is waiting for the engine to be used. */
+  wake?: () => void;
   /** What that recovery has yet to deal with. */
   readonly incidents: Incident[] = [];
   /** Counts recoveries, and gives the count at the last one that went back to a checkpoint. */
@@ -112,7 +114,10 @@ export class Runtime {
     if (queue.journal.complete) queue.round++;
     else if (kind === 'corrupt') return this.failLate(error);
     this.incidents.push(incident);
-    this.recovery ??= within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', import('./recovery.js'))
+    // A new context would evict yet another engine's, and so on for ever.
+    const used = incident.evicted && queue.isIdle && new Promise<void>((resolve) => (this.wake = resolve));
+    this.recovery ??= Promise.resolve(used)
+      .then(() => within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', import('./recovery.js')))
       .then(({ recover }) => recover(this))
       .catch((cause) => this.giveUp(`${error.message}, and ${toDownlevelError(cause).message}`));
   }

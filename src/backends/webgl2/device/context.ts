@@ -1,6 +1,9 @@
 import { DownlevelError } from '../../../ir/errors.js';
 import { Gpu } from './gpu.js';
 
+/** Those of this page that were alive when the last one was made. */
+let living: WeakRef<Gpu>[] = [];
+
 function createCanvas(): HTMLCanvasElement | OffscreenCanvas | undefined {
   if (typeof document !== 'undefined') return Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
   return typeof OffscreenCanvas === 'undefined' ? undefined : new OffscreenCanvas(1, 1);
@@ -14,10 +17,15 @@ export function createGpu(): Gpu {
     reason = (event as WebGLContextEvent).statusMessage || reason;
   });
   const attributes = { antialias: false, depth: false };
+  living = living.filter((other) => other.deref()?.gl.isContextLost() === false);
   const gl = canvas?.getContext('webgl2', attributes) as WebGL2RenderingContext | null | undefined;
+  for (const other of living.map((weak) => weak.deref())) if (other?.gl.isContextLost()) other.evicted = true;
   try {
     const gpu = gl && new Gpu(gl);
-    if (gpu && !gl.isContextLost()) return gpu;
+    if (gpu && !gl.isContextLost()) {
+      living.push(new WeakRef(gpu));
+      return gpu;
+    }
   } catch (error) {
     reason = String(error);
   }

@@ -73,6 +73,8 @@ export class Gpu {
   readonly watchdog: Watchdog;
   /** Told of losses and late errors, once the device has been proved. */
   hooks?: BackendHooks;
+  /** Whether the browser took the context to make room for another engine's. */
+  evicted = false;
   private readonly programs: Programs;
   private readonly poller = new Poller(() => this.assertAlive());
   private readonly fences: Fences;
@@ -112,7 +114,10 @@ export class Gpu {
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
     gl.enableVertexAttribArray(0);
     gl.vertexAttribPointer(0, 1, gl.UNSIGNED_BYTE, false, 0, 0);
-    gl.canvas.addEventListener('webglcontextlost', () => this.destroyed || this.hooks?.onLost(this.lossError()));
+    gl.canvas.addEventListener(
+      'webglcontextlost',
+      () => this.destroyed || this.hooks?.onLost(this.lossError(), this.evicted),
+    );
   }
 
   /** A sheet from the pool. Its contents are undefined. */
