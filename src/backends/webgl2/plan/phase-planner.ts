@@ -1,8 +1,8 @@
 // Decides, from one chunk's sizes and uniforms, which passes carry out each of its phases.
 import { times, U32_MAX, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Interval } from '../../../ir/flat/forms.js';
-import type { HostValues } from '../../../ir/flat/host-values.js';
-import { CostModel } from '../../../ir/flat/loop-costs.js';
+import type { HostValues, Recording } from '../../../ir/flat/host-values.js';
+import { CostModel, type Cost } from '../../../ir/flat/loop-costs.js';
 import { makeDomain, type Domain } from '../../../ir/flat/ranges.js';
 import type { FlatKernel } from '../../../ir/flat/statements.js';
 import type { Triple } from '../../../ir/nodes.js';
@@ -48,9 +48,15 @@ export interface Run extends Dispatch {
   readonly state: Map<Expr, ScratchChannel>;
 }
 
+/** What the analyses of a phase find out from a chunk's sizes and uniforms. */
+interface Findings extends Cost {
+  readonly ownerships: Map<Memory, Ownership>;
+}
+
 interface KnownPhase {
   readonly phase: Phase;
   readonly costs: CostModel;
+  readonly findings: Map<string, Recording<Findings>>;
   readonly variants: Map<string, Passes>;
 }
 
@@ -111,10 +117,9 @@ export class PhasePlanner {
       inputs.set(leaf, place && { sheet: sheets.indexOf(place.scratch), channel: place.channel });
       if (place?.scratch.isTicket) tickets.push(leaf);
     }
-    const { iterations, operations } = costs.cost(run.axes, host);
+    const { iterations, operations, ownerships } = this.analyse(run, known, trace, tickets);
     const allowance = loops.allowance(iterations, costs.loopCount, stripped);
     host.set(allowanceLeaf(this.kernel.graph), allowance ?? 0);
-    const ownerships = this.findOwnerships(run, phase, tickets);
     const passes = this.passesOf(run, known, allowance !== undefined, {
       maxAttachments: abilities.maxAttachments,
       inputSheets: sheets.length,
@@ -142,9 +147,21 @@ export class PhasePlanner {
       return {
         phase,
         costs: new CostModel(graph, phase.body, [...phase.saved.values(), ...outputsOf(writes)]),
+        findings: new Map(),
         variants: new Map(),
       };
     });
+  }
+
+  /** The analyses cost more than all else in a dispatch, and the next one is likely to have the same answers. */
+  private analyse(run: Run, { phase, costs, findings }: KnownPhase, trace: Trace, tickets: readonly Expr[]): Findings {
+    const { host, axes } = run;
+    const key = [...axes.values(), trace.values, tickets.map(({ id }) => id)].join(' ');
+    const last = findings.get(key);
+    if (last && host.replay(last)) return last.result;
+    findings.delete(key);
+    const find = (): Findings => ({ ...costs.cost(axes, host), ownerships: this.findOwnerships(run, phase, tickets) });
+    return cached(findings, key, () => host.record(find)).result;
   }
 
   private passesOf(run: Run, { phase, variants }: KnownPhase, limited: boolean, choices: Choices): Passes {
