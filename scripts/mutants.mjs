@@ -13,8 +13,9 @@ const KINDS = [
   ]),
 ];
 const TARGET = 0.95;
-/** Each kind has seeds of its own, and gives up after this many for each mutant that it wants. */
-const SEEDS_PER_KIND = 10_000;
+/** The kinds share their seeds, and so their programs, each of which is then tried unchanged only once. */
+const SEEDS_PER_SET = 10_000;
+/** For each mutant that is wanted. */
 const MOST_TRIES = 25;
 const OUTCOMES = ['harmless', 'unusable', 'false alarm', 'missed', 'caught'];
 
@@ -24,6 +25,11 @@ const usage = `npm run mutants -- [--seed N] [--only TEXT]
 const options = { seed: { type: 'string', default: '0' }, only: { type: 'string', default: '' } };
 
 const nameOf = ({ group, fault, backend }) => `${group}: ${fault}${group === 'races' ? '' : ` on ${backend}`}`;
+
+async function cpuSeconds(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  return Math.round(processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0));
+}
 
 async function runKind(call, kind, firstSeed) {
   const counts = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0]));
@@ -42,13 +48,12 @@ await command({ usage, options }, async ({ seed, only }) => {
   if (!kinds.length) throw new Error(`No kind matches "${only}". They are: ${KINDS.map(nameOf).join(', ')}.`);
   const results = [];
   const module = new URL('../test/support/mutation/trial.mjs', import.meta.url);
-  const { call, close } = await openModule(module, { onConsole() {} });
+  const { browser, call, close } = await openModule(module, { onConsole() {} });
   try {
     for (const kind of kinds) {
-      const began = Date.now();
-      const counts = await runKind(call, kind, (seed * KINDS.length + KINDS.indexOf(kind)) * SEEDS_PER_KIND);
+      const counts = await runKind(call, kind, seed * SEEDS_PER_SET);
       results.push({ ...kind, ...counts });
-      console.error(`${nameOf(kind)}: ${counts.caught} caught, in ${Math.round((Date.now() - began) / 1000)} s`);
+      console.error(`${nameOf(kind)}: ${counts.caught} caught, and ${await cpuSeconds(browser)} s of CPU so far`);
     }
   } finally {
     await close();
