@@ -48,7 +48,8 @@ export default {
     wgsl,
     nodeResolve(),
     typescript({ tsconfig: 'tsconfig.build.json' }),
-    terser({ ecma: 2020, compress: { passes: 2 } }),
+    // The comments that stay tell a user's bundler to leave Dawn's import alone.
+    terser({ ecma: 2020, compress: { passes: 2 }, format: { comments: /webpackIgnore|@vite-ignore|@license/ } }),
     twglLicense,
     cli,
   ],
