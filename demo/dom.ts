@@ -1,3 +1,5 @@
+export { clamp } from '../src/embed/governor.js';
+
 export function find<Found extends HTMLElement = HTMLElement>(selector: string, within: ParentNode = document): Found {
   const found = within.querySelector<Found>(selector);
   if (!found) throw new Error(`The page has no ${selector}.`);
@@ -41,10 +43,6 @@ export function showError(error: unknown): void {
   if (errorsShown.includes(message) || errorsShown.length >= MAX_ERRORS_SHOWN) return;
   errorsShown.push(message);
   Object.assign(find('#errors'), { hidden: false, textContent: errorsShown.join('\n\n') });
-}
-
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
 }
 
 export function withCommas(count: number): string {

@@ -1,22 +1,12 @@
 // Runs the stages frame by frame, and now and then times one frame piece by piece.
 import type { Engine } from 'downlevel';
+import { Governor, typical } from '../src/embed/governor.js';
 import { showError } from './dom.js';
-import { Governor } from './governor.js';
 import type { Stage } from './stage.js';
 
 /** A timed frame waits for the device between its pieces, which the other frames never do. So most are not timed. */
 const TIMING_PERIOD_MS = { settling: 250, settled: 750 };
 const LONGEST_STEP_SECONDS = 0.1;
-
-export interface PlayerReport {
-  readonly framesPerSecond: number;
-  /** How many frames the device has finished without a fault. */
-  readonly framesDone: number;
-}
-
-function median(values: readonly number[]): number {
-  return [...values].sort((a, b) => a - b)[values.length >> 1];
-}
 
 export class Player {
   isPaused = false;
@@ -26,14 +16,13 @@ export class Player {
   private lastFrameAt = 0;
   private nextTimingAt = 0;
   private turn = 0;
-  private framesDone = 0;
   /** Since the last timed frame. */
   private span = { start: 0, frames: 0, intervals: [] as number[] };
 
   constructor(
     private readonly engine: Engine,
     private readonly stages: readonly Stage[],
-    private readonly onReport: (report: PlayerReport) => void,
+    private readonly onReport: (framesPerSecond: number) => void,
   ) {
     document.addEventListener('visibilitychange', () => this.followVisibility());
     this.followVisibility();
@@ -65,7 +54,6 @@ export class Player {
     if (!timed) return;
     try {
       await this.timeFrame(timed, seconds);
-      if (isDue) this.framesDone += this.span.frames;
     } catch (error) {
       showError(error);
     }
@@ -96,10 +84,7 @@ export class Player {
     this.span = { start: now, frames: 0, intervals: [] };
     this.nextTimingAt = now + TIMING_PERIOD_MS[running.some((stage) => stage.isSettling) ? 'settling' : 'settled'];
     if (intervals.length === 0) return;
-    // One stall, such as a compile, should not count; nor should a run of quick frames hide regular slow ones.
-    const limit = 3 * median(intervals);
-    const typical = intervals.reduce((sum, interval) => sum + Math.min(interval, limit), 0) / intervals.length;
-    if (!this.isPaused) this.governor.adjust(running, typical);
-    this.onReport({ framesPerSecond: (1000 * frames) / (now - start), framesDone: this.framesDone });
+    if (!this.isPaused) this.governor.adjust(running, typical(intervals));
+    this.onReport((1000 * frames) / (now - start));
   }
 }

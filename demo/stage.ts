@@ -1,10 +1,10 @@
 // A place on the page that shows one scene at a time, at a resolution that follows its effort.
 import type { Engine, View } from 'downlevel';
+import type { Load } from '../src/embed/governor.js';
 import { clamp, find, setText, showError, urlParameter } from './dom.js';
 import { Panel } from './panel.js';
 import type { Scene, SceneKind } from './scene.js';
 
-export const MIN_EFFORT = 0.25;
 /** A scene that must restart to grow may do so only this soon after it has begun. */
 const SETTLING_MS = 5000;
 
@@ -15,12 +15,13 @@ export interface Times {
   draw: number;
 }
 
-export class Stage {
+export class Stage implements Load {
   readonly view: View;
   /** The size of the picture, in its own pixels. */
   width = 1;
   height = 1;
   effort = 1;
+  readonly minEffort = 0.25;
   /** Whether the visitor has chosen the amount of work, with a control or with `?effort=`. */
   isPinned = false;
   /** Of the last timed frame. */
@@ -51,6 +52,15 @@ export class Stage {
   /** Pixels of the picture to a CSS pixel. */
   get density(): number {
     return this.width / this.screen.width;
+  }
+
+  get work(): number | undefined {
+    return this.times && this.times.compute + this.times.draw;
+  }
+
+  /** The main stage is due three times as long as its companion. */
+  get share(): number {
+    return this.isMain ? 3 : 1;
   }
 
   get isSettling(): boolean {
@@ -100,7 +110,7 @@ export class Stage {
     this.measure();
     const asked = Number(urlParameter('effort'));
     this.isPinned = asked > 0;
-    this.effort = clamp(this.isPinned ? asked : this.firstEffort, MIN_EFFORT, kind.maxEffort(this.screenPixels));
+    this.effort = clamp(this.isPinned ? asked : this.firstEffort, this.minEffort, kind.maxEffort(this.screenPixels));
     this.fit();
     const panel = new Panel();
     const scene = await kind.create(this, panel);
