@@ -2,7 +2,7 @@
 import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { Fences } from './fences.js';
-import { Programs, type LinkedProgram } from './programs.js';
+import { Programs, setUniform, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
@@ -271,23 +271,18 @@ export class Gpu {
 
   private drawWhole({ fragment, vertex, uniforms, targets, rect, points, triangles = 1, colorMask }: Pass): void {
     const { gl, programs, sheets } = this;
-    const { setters, samplers, scalars } = this.whileAlive(() => {
+    const inputs = this.whileAlive(() => {
       const program = programs.request(fragment, vertex);
       if (!program.inputs) this.checkedAllocations = -1;
       return programs.use(program);
     });
     // Every sampler is bound afresh, if only to nothing, so that none is left on a target.
-    samplers.forEach((name, unit) => {
+    inputs.samplers.forEach((name, unit) => {
       const sheet = uniforms[name] as Sheet;
       if (targets.includes(sheet)) throw new TypeError(`a pass reads its own target as ${name}`);
       sheets.bindTexture(unit, sheet);
     });
-    for (const name in uniforms) {
-      const value = uniforms[name];
-      if (!setters[name] || Object.is(scalars.get(name), value)) continue;
-      if (typeof value === 'number') scalars.set(name, value);
-      setters[name](value);
-    }
+    for (const name in uniforms) setUniform(inputs, name, uniforms[name] as number | ArrayLike<number>);
     this.aim(targets, rect, colorMask);
     const vertices = points ?? 3 * triangles;
     if (vertices > this.vertexCapacity) {

@@ -13,8 +13,8 @@ export interface ProgramInputs {
   readonly setters: Record<string, ((value: unknown) => void) | undefined>;
   /** The sampler on each texture unit. */
   readonly samplers: string[];
-  /** The last value of each scalar uniform. */
-  readonly scalars: Map<string, number>;
+  /** The last value of each uniform that is not a sampler. */
+  readonly values: Map<string, Float64Array>;
 }
 
 export interface LinkedProgram {
@@ -23,6 +23,18 @@ export interface LinkedProgram {
   readonly vertex: string;
   /** Absent until the link is known to have worked. */
   inputs?: ProgramInputs;
+}
+
+/** Sets a uniform of the current program, unless it has that value already or the shaders lack it. */
+export function setUniform({ setters, values }: ProgramInputs, name: string, value: number | ArrayLike<number>): void {
+  const set = setters[name];
+  if (!set) return;
+  const elements = typeof value === 'number' ? [value] : value;
+  const last = values.get(name);
+  if (last?.length !== elements.length) values.set(name, new Float64Array(elements));
+  else if (last.every((element, i) => Object.is(element, elements[i]))) return;
+  else last.set(elements);
+  set(value);
 }
 
 /** Programs by their source. The one that has gone unused for longest makes room for a new one. */
@@ -91,6 +103,6 @@ export class Programs {
       gl.uniform1i(gl.getUniformLocation(handle, name), samplers.push(name) - 1);
       setters[name] = undefined;
     }
-    return { setters, samplers, scalars: new Map() };
+    return { setters, samplers, values: new Map() };
   }
 }
