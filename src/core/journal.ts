@@ -1,5 +1,6 @@
 // The commands since the last checkpoint, and those still waiting. It decides when the next checkpoint is due.
 import { DownlevelError } from '../ir/errors.js';
+import type { BackendName } from './backend.js';
 import { outputsOf, type Command, type Write } from './commands.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
@@ -12,6 +13,10 @@ const DUE_BYTES = 2 ** 25;
 /** Code that never yields lets no checkpoint finish. Past this, and twice the data in use, the log is dropped. */
 const MOST_BYTES = 2 ** 28;
 const BYTES_PER_COMMAND = 512;
+
+function canBeLost(backend: BackendName): boolean {
+  return backend === 'webgpu' || backend === 'webgl2';
+}
 
 function bytesHeldBy(command: Command): number {
   if (command.op === 'release') return command.resource.byteLength;
@@ -38,7 +43,7 @@ export class Journal {
   /** Whether commands stay once they have run. They need not where no device can be lost. */
   get kept(): boolean {
     const { selection, failed, recovery } = this.runtime;
-    return !failed && (selection.main.backend.name !== 'cpu' || selection.later.length > 0 || !!recovery);
+    return !failed && (canBeLost(selection.main.backend.name) || selection.later.some(canBeLost) || !!recovery);
   }
 
   /** Whether the last checkpoint and the log together give all the data. */
