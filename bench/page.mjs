@@ -5,6 +5,7 @@
 // row out.
 import checkpoints from './sections/checkpoints.mjs';
 import compile from './sections/compile.mjs';
+import dispatches from './sections/dispatches.mjs';
 import frames from './sections/frames.mjs';
 import growth from './sections/growth.mjs';
 import memory from './sections/memory.mjs';
@@ -12,7 +13,7 @@ import speed from './sections/speed.mjs';
 import startUp from './sections/start-up.mjs';
 
 // Start-up comes first, while the browser's shader caches are empty.
-const SECTIONS = [startUp, speed, growth, memory, compile, frames, checkpoints];
+const SECTIONS = [startUp, speed, dispatches, growth, memory, compile, frames, checkpoints];
 
 async function runSection({ title, caption, columns, rows }, { only, ...selection }) {
   const table = { title, caption, columns, rows: [], failed: false };

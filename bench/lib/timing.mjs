@@ -9,12 +9,14 @@ function summarize(times) {
 }
 
 /**
- * Times entrants, each `{ run, check? }`, in turn, so that a change in the machine's load falls on all alike. A first
- * run warms up. It and the last are checked, off the clock. Gives each one's `median` and `spread` in milliseconds.
+ * Times entrants, each `{ run, check?, settle? }`, in turn, so that a change in the machine's load falls on all alike.
+ * A first run warms up. It and the last are checked, and each is followed by `settle`, off the clock.
+ * Gives each one's `median` and `spread` in milliseconds.
  */
 export async function race(entrants) {
-  for (const { run, check } of entrants) {
+  for (const { run, check, settle } of entrants) {
     const result = await run();
+    await settle?.();
     await check?.(result);
   }
   const records = entrants.map((entrant) => ({ ...entrant, times: [] }));
@@ -24,6 +26,7 @@ export async function race(entrants) {
       const start = performance.now();
       record.result = await record.run();
       record.times.push(performance.now() - start);
+      await record.settle?.();
     }
   }
   for (const { check, result } of records) await check?.(result);
