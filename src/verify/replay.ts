@@ -1,173 +1,143 @@
-// Runs a dispatch again on the reference: plainly, with rounding errors, or with its invocations in another order.
+// Runs a dispatch again on the reference, with listeners that carry bounds and look for hazards.
 import type { ReferenceBackend } from '../backends/cpu/index.js';
-import type { Listener, MemoryAccess } from '../backends/cpu/interpreter/listener.js';
-import { Mask, type LaneLoop } from '../backends/cpu/interpreter/masks.js';
-import type { CpuKernel, Schedule } from '../backends/cpu/kernel.js';
-import type { CpuBuffer, CpuTexture } from '../backends/cpu/resources.js';
+import type { Listener } from '../backends/cpu/interpreter/listener.js';
+import type { Machine } from '../backends/cpu/interpreter/machine.js';
+import type { CpuTexture } from '../backends/cpu/resources.js';
 import type { Binding } from '../core/backend.js';
-import type { HostBinding, Snapshot } from '../core/verification-types.js';
-import type { Span } from '../ir/errors.js';
-import { accessOf, type Global, type Program, type Triple } from '../ir/nodes.js';
-import { random, range, shuffled } from './random.js';
-import { RoundingErrors } from './rounding.js';
-import { bytesOf } from './values.js';
+import type { Hazard, HostBinding, Snapshot } from '../core/verification-types.js';
+import { accessOf, type Global, type Program, type Triple, type Value } from '../ir/nodes.js';
+import { Arithmetic } from './bounds/arithmetic.js';
+import { ALL_SITES, Atomics, findUsedAtomics, type Contention } from './bounds/atomics.js';
+import { Branches } from './bounds/branches.js';
+import { BoundedRegister } from './bounds/register.js';
+import { Regrouping } from './bounds/regrouping.js';
+import { Samples } from './bounds/sampling.js';
+import { Shadows } from './bounds/shadow.js';
+import { Transfers } from './bounds/transfers.js';
+import { bytesOf } from './comparison/layout.js';
+import { FaultyValues } from './hazards/faulty-values.js';
+import type { History } from './hazards/history.js';
+import { HazardLog, nameOf } from './hazards/log.js';
+import { Races } from './hazards/races.js';
+import { Invocations, volume, type Schedule } from './invocations.js';
 
 export interface Dispatch {
+  readonly program: Program;
   readonly before: Snapshot;
   readonly threads: Triple;
-  readonly workgroupCount: number;
+  readonly schedule: Schedule;
+  readonly loopBudget?: number;
+  /** Whether a binding is to be compared without regard to the order of its elements. */
+  isSet(global: Global): boolean;
 }
 
-/** The bytes of each writable binding after a replay. */
-export type Outputs = ReadonlyMap<Global, Uint8Array>;
-
-/** For each word or texel of a binding, the last store to it. */
-export interface Writers {
-  /** -1 where nothing was written. */
-  readonly workgroups: Int32Array;
-  /** Indexes `Replayer.stores`. */
-  readonly stores: Uint32Array;
+export interface Replay {
+  readonly source: string;
+  readonly sampled: boolean;
+  readonly hazards: Hazard[];
+  /** The bytes of each writable binding. */
+  readonly outputs: ReadonlyMap<Global, Uint8Array>;
+  readonly invocations: Invocations;
+  readonly histories: ReadonlyMap<Global, History>;
+  readonly shadows: Shadows;
 }
 
-/** How many parts the lanes of a batch are divided into when they run out of step. */
-const PARTS = 6;
+/** A trial on this many workgroups finds most contended atomics, and so saves running a long dispatch twice. */
+const TRIAL_WORKGROUPS = [0, 1];
+const LONG_DISPATCH = 16;
 
-/** Ends a replay that its changes have sent into a loop which the plain one left. */
-class Runaway extends Error {}
+/** The listeners of one run. */
+class Listeners {
+  readonly all: readonly Listener[];
+  readonly log: HazardLog;
+  readonly invocations: Invocations;
+  readonly shadows: Shadows;
+  readonly races: Races;
+  readonly atomics: Atomics;
 
-function slice({ runs }: Mask, from: number, to: number): Mask {
-  const kept: number[] = [];
-  for (let i = 0; i < runs.length; i += 2) {
-    if (runs[i] < to && runs[i + 1] > from) kept.push(Math.max(runs[i], from), Math.min(runs[i + 1], to));
+  constructor(machine: Machine, { program, before, schedule, isSet }: Dispatch, used: Set<Value>, known: Contention) {
+    const log = (this.log = new HazardLog(program.source));
+    const invocations = (this.invocations = new Invocations(machine, schedule));
+    const shadows = (this.shadows = new Shadows(invocations, isSet));
+    const branches = new Branches(machine, shadows);
+    const regrouping = new Regrouping(machine);
+    this.races = new Races(machine, invocations, log, before);
+    this.atomics = new Atomics(machine, invocations, shadows, branches, used, known);
+    this.all = [
+      invocations,
+      this.races,
+      new FaultyValues(machine, invocations, log),
+      shadows,
+      branches,
+      regrouping,
+      new Arithmetic(machine, regrouping),
+      new Transfers(machine, invocations, shadows, branches, before),
+      new Samples(machine),
+      this.atomics,
+    ];
   }
-  return new Mask(kept);
 }
 
-/** Replays the dispatches of one program, one at a time. Each dispatch starts with `plainly`. */
-export class Replayer {
-  readonly stores: Span[] = [];
-  private writers = new Map<Global, Writers>();
-  private laneWorkgroups: Float64Array = new Float64Array(0);
-  private turns = 0;
-  private plainTurns = 0;
-  private turnLimit = Infinity;
-  private next = random(0);
-  private divides = false;
-  private readonly errors = new RoundingErrors();
-  private readonly kernels: Partial<Record<'plain' | 'rounded' | 'reordered', CpuKernel>> = {};
-
-  constructor(
-    private readonly reference: ReferenceBackend,
-    private readonly program: Program,
-  ) {}
-
-  /** `addressCounts` gives the number of words or texels in each writable binding. */
-  async plainly(
-    dispatch: Dispatch,
-    addressCounts: Map<Global, number>,
-    workgroups?: number[],
-  ): Promise<{ outputs: Outputs; writers: Map<Global, Writers> }> {
-    const writers = new Map<Global, Writers>();
-    for (const [global, count] of addressCounts) {
-      writers.set(global, { workgroups: new Int32Array(count).fill(-1), stores: new Uint32Array(count) });
-    }
-    const kernel = (this.kernels.plain ??= this.build({
-      batch: (lanes) => (this.laneWorkgroups = lanes),
-      access: (access) => this.recorder(access),
-    }));
-    this.writers = writers;
-    const outputs = (await this.run(kernel, dispatch, { workgroups }, Infinity)) as Outputs;
-    this.writers = new Map();
-    this.plainTurns = this.turns;
-    return { outputs, writers };
+/** Gives the binding, and the memory that a run changes. A buffer that is only read needs no copy. */
+function upload(reference: ReferenceBackend, global: Global, host: HostBinding): [Binding, Uint8Array?] {
+  const isWritable = accessOf(global) !== 'read';
+  if (host.kind === 'sampler' || (host.kind === 'bytes' && !isWritable)) return [host];
+  if (host.kind === 'bytes') {
+    const bytes = new Uint8Array(host.bytes);
+    return [{ kind: 'bytes', bytes }, bytes];
   }
+  const texture = reference.createTexture(host.shape) as CpuTexture;
+  const { bytes } = texture.texels;
+  bytes.set(bytesOf(host));
+  return [
+    { kind: 'texture', texture, baseMipLevel: 0, mipLevelCount: host.levels.length },
+    isWritable ? bytes : undefined,
+  ];
+}
 
-  /** Gives nothing if the replay would not end. */
-  withErrors(dispatch: Dispatch, trial: number, workgroups?: number[]): Promise<Outputs | undefined> {
-    this.errors.reseed(trial);
-    return this.run((this.kernels.rounded ??= this.build(this.errors)), dispatch, { workgroups }, 4);
+export async function replay(reference: ReferenceBackend, dispatch: Dispatch): Promise<Replay> {
+  const { program, before, threads, schedule, loopBudget } = dispatch;
+  const bindings = new Map<Global, Binding>();
+  const outputs = new Map<Global, Uint8Array>();
+  for (const [global, host] of before) {
+    const [binding, memory] = upload(reference, global, host);
+    bindings.set(global, binding);
+    if (memory) outputs.set(global, memory);
   }
+  const used = findUsedAtomics(program);
+  // The workgroups that a sample leaves out may contend for any atomic in storage.
+  const known: Contention = new Map(schedule.sample && [...outputs.keys()].map((global) => [global, ALL_SITES]));
+  let isTrial = used.size > 0 && !schedule.sample && volume(schedule.workgroupCounts) > LONG_DISPATCH;
 
-  /** The first trial runs everything backwards, and the others at random. Gives nothing if it would not end. */
-  reordered(dispatch: Dispatch, trial: number): Promise<Outputs | undefined> {
-    const next = (this.next = random(trial));
-    const order = (count: number): number[] => (trial ? shuffled(range(count), next) : range(count).reverse());
-    const [width, height, depth] = this.program.workgroupSize;
-    const schedule = { workgroups: order(dispatch.workgroupCount), localOrder: order(width * height * depth) };
-    this.divides = trial > 0;
-    const kernel = (this.kernels.reordered ??= this.build({ divide: (active) => this.divide(active) }));
-    return this.run(kernel, dispatch, schedule, 4 * PARTS);
-  }
-
-  private divide(active: Mask): Mask[] {
-    if (!this.divides) return [active];
-    const [first, end] = [active.runs[0], active.runs[active.runs.length - 1]];
-    const cuts = range(PARTS - 1).map(() => first + Math.round(this.next() * (end - first)));
-    const edges = [first, ...cuts.sort((a, b) => a - b), end];
-    const parts = range(PARTS)
-      .filter((i) => edges[i] < edges[i + 1])
-      .map((i) => slice(active, edges[i], edges[i + 1]));
-    return shuffled(parts, this.next);
-  }
-
-  private build(listener: Listener): CpuKernel {
-    listener.iteration = () => () => {
-      if (++this.turns > this.turnLimit) throw new Runaway();
-    };
-    return this.reference.instrument(this.program, listener);
-  }
-
-  private recorder({ node, global, mode, address, offsets }: MemoryAccess): LaneLoop | undefined {
-    if (mode === 'read' || !global.slot) return undefined;
-    const store = this.stores.push(node.span) - 1;
-    return (start, end) => {
-      const writers = this.writers.get(global);
-      if (!writers) return;
-      for (let lane = start; lane < end; lane++) {
-        const at = address.bits[lane];
-        for (let k = 0; at >= 0 && k < offsets.length; k++) {
-          writers.workgroups[at + offsets[k]] = this.laneWorkgroups[lane];
-          writers.stores[at + offsets[k]] = store;
-        }
-      }
-    };
-  }
-
-  /** `patience` is how many times the plain replay's turns of loops this one may take. */
-  private async run(
-    kernel: CpuKernel,
-    { before, threads }: Dispatch,
-    schedule: Schedule,
-    patience: number,
-  ): Promise<Outputs | undefined> {
-    const bindings = new Map<Global, Binding>();
-    const outputs = new Map<Global, Uint8Array>();
-    for (const [global, host] of before) {
-      const [binding, memory] = this.upload(host);
-      bindings.set(global, binding);
-      if (memory && accessOf(global) !== 'read') outputs.set(global, memory);
-    }
-    this.turns = 0;
-    this.turnLimit = patience * (this.plainTurns + 1000);
+  for (; ; isTrial = false) {
+    const run = isTrial ? { ...dispatch, schedule: { ...schedule, sample: TRIAL_WORKGROUPS } } : dispatch;
+    let listeners!: Listeners;
+    let zeros: Float32Array | undefined;
+    const kernel = reference.instrument(program, loopBudget, {
+      createRegister: (laneCount) => new BoundedRegister((zeros ??= new Float32Array(laneCount))),
+      listen: (machine) => (listeners = new Listeners(machine, run, used, known)).all,
+    });
+    const { log, invocations, shadows, races, atomics } = listeners;
     try {
-      await kernel.run(bindings, { threads }, schedule);
-      return outputs;
+      await kernel.run(bindings, { threads }, run.schedule.sample);
     } catch (error) {
-      if (error instanceof Runaway) return undefined;
-      throw error;
+      if (!kernel.overrun) throw error;
+      const id = invocations.idOf(invocations.first + kernel.overrun.lane);
+      const message = `${nameOf(id)} has not left this loop after ${loopBudget} iterations; if it does end, raise loopBudget`;
+      log.add('endless-loop', kernel.overrun.loop, () => ({ id, message }));
     }
-  }
-
-  private upload(host: HostBinding): [binding: Binding, memory?: Uint8Array] {
-    if (host.kind === 'sampler') return [host];
-    if (host.kind === 'texture') {
-      const texture = this.reference.createTexture(host.shape) as CpuTexture;
-      texture.texels.bytes.set(bytesOf(host));
-      return [{ kind: 'texture', texture, baseMipLevel: 0, mipLevelCount: host.levels.length }, texture.texels.bytes];
+    if (kernel.overrun || !(atomics.learn() || isTrial)) {
+      const { histories } = races;
+      return {
+        source: program.source,
+        sampled: !!schedule.sample,
+        hazards: log.list(),
+        outputs,
+        invocations,
+        histories,
+        shadows,
+      };
     }
-    const { byteLength } = host.bytes;
-    const buffer = this.reference.createBuffer(byteLength) as CpuBuffer;
-    buffer.write(host.bytes, 0);
-    return [{ kind: 'buffer', buffer, byteOffset: 0, byteLength }, buffer.bytes];
+    for (const [global, memory] of outputs) memory.set(bytesOf(before.get(global)!));
   }
 }

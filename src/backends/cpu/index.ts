@@ -2,14 +2,16 @@
 import type { Backend, BackendFactory } from '../../core/backend.js';
 import type { Program } from '../../ir/nodes.js';
 import { Pacer } from '../host/pacer.js';
-import type { Listener } from './interpreter/listener.js';
+import type { Instruments } from './interpreter/listener.js';
 import { CpuKernel } from './kernel.js';
 import { CpuBuffer, CpuTexture, MAX_BYTES } from './resources.js';
 
 /** What test mode needs beyond an ordinary backend. */
 export interface ReferenceBackend extends Backend {
-  /** Builds a kernel that reports to a listener, and that can be run to a schedule. */
-  instrument(program: Program, listener: Listener): CpuKernel;
+  /** Shares out the page's time among kernels and any other long work. */
+  readonly pacer: Pacer;
+  /** Builds a kernel that reports to listeners. */
+  instrument(program: Program, loopBudget: number | undefined, instruments: Instruments): CpuKernel;
 }
 
 export const createBackend: BackendFactory = async (): Promise<ReferenceBackend> => {
@@ -21,8 +23,9 @@ export const createBackend: BackendFactory = async (): Promise<ReferenceBackend>
     limits: { maxBufferSize: MAX_BYTES, maxTextureSize: 16384 },
     createBuffer: (byteLength) => new CpuBuffer(byteLength),
     createTexture: (shape) => new CpuTexture(shape),
-    compile: async (program) => new CpuKernel(program, pacer),
-    instrument: (program, listener) => new CpuKernel(program, pacer, listener),
+    compile: async (program, { loopBudget }) => new CpuKernel(program, pacer, loopBudget),
+    pacer,
+    instrument: (program, loopBudget, instruments) => new CpuKernel(program, pacer, loopBudget, instruments),
     async createSurface(canvas, alpha) {
       const { HostSurface } = await import('../host/surface.js');
       return new HostSurface(canvas, alpha);

@@ -1,17 +1,10 @@
 import type { Bindings, DeviceKernel, DispatchSize, Explanation } from '../../core/backend.js';
 import type { Program, Triple } from '../../ir/nodes.js';
 import type { Pacer } from '../host/pacer.js';
+import type { Overrun } from './interpreter/budget.js';
 import { Interpreter } from './interpreter/interpreter.js';
-import type { Listener } from './interpreter/listener.js';
+import type { Instruments } from './interpreter/listener.js';
 import type { CpuBuffer } from './resources.js';
-
-/** Which invocations run, and in what order. By default, all do, in the order of their ids. */
-export interface Schedule {
-  /** Each is counted along x first. */
-  readonly workgroups?: readonly number[];
-  /** Every local index, once. It holds for the kernel's later dispatches too. */
-  readonly localOrder?: readonly number[];
-}
 
 function triple(each: (axis: number) => number): Triple {
   return [each(0), each(1), each(2)];
@@ -23,35 +16,44 @@ export class CpuKernel implements DeviceKernel {
   constructor(
     private readonly program: Program,
     private readonly pacer: Pacer,
-    listener: Listener = {},
+    loopBudget = Infinity,
+    instruments?: Instruments,
   ) {
-    this.interpreter = new Interpreter(program, listener);
+    this.interpreter = new Interpreter(program, loopBudget, instruments);
+  }
+
+  /** Where the loop budget last ran out. */
+  get overrun(): Overrun | undefined {
+    return this.interpreter.budget.overrun;
   }
 
   dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
-    return this.run(bindings, size, {});
+    return this.run(bindings, size);
   }
 
-  run(bindings: Bindings, size: DispatchSize, { workgroups, localOrder }: Schedule): void | Promise<void> {
+  /** Runs the given workgroups, each counted along x first, or else all of them. */
+  run(bindings: Bindings, size: DispatchSize, workgroups?: readonly number[]): void | Promise<void> {
     const { interpreter } = this;
     const threads = this.threadsOf(size);
     const counts = triple((axis) => Math.ceil(threads[axis] / this.program.workgroupSize[axis]));
     const total = workgroups?.length ?? counts[0] * counts[1] * counts[2];
-    if (localOrder) interpreter.ids.arrange(localOrder);
     let next = 0;
+    let midway = false;
     return this.pacer.run((isDue) => {
       interpreter.bind(bindings);
       try {
-        while (next < total && !isDue()) {
+        if (midway) midway = !interpreter.resume(isDue);
+        while (!midway && next < total && !isDue()) {
           const batch: number[] = [];
           for (; next < total && batch.length < interpreter.batchSize; next++)
             batch.push(workgroups ? workgroups[next] : next);
-          interpreter.runBatch(batch, counts, threads);
+          interpreter.startBatch(batch, counts, threads);
+          midway = !interpreter.resume(isDue);
         }
       } finally {
         interpreter.bind();
       }
-      return next === total;
+      return next === total && !midway;
     });
   }
 

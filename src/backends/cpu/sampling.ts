@@ -22,7 +22,7 @@ function wrap(index: number, length: number, mode: AddressMode): number {
 
 /** One sampling instruction. Call `bind`, then for each lane `aim` and either `sample` or `gather`. */
 export class Sampling {
-  private readonly axes: number;
+  readonly axes: number;
   private texels!: Texels;
   private levels!: readonly Level[];
   private sampler!: SamplerState;
@@ -38,7 +38,6 @@ export class Sampling {
   constructor(
     dimension: TextureDimension,
     private readonly offset: readonly number[],
-    private readonly error: () => number = () => 0,
   ) {
     this.axes = AXES[dimension];
   }
@@ -60,7 +59,7 @@ export class Sampling {
 
   sample(level: number): Float64Array {
     const { sampler, levels, result } = this;
-    const detail = clamp(level && level + this.error(), sampler.lodMinClamp, sampler.lodMaxClamp);
+    const detail = clamp(level, sampler.lodMinClamp, sampler.lodMaxClamp);
     const linear = (detail > 0 ? sampler.minFilter : sampler.magFilter) === 'linear';
     const place = Math.min(detail, levels.length - 1);
     const finer = sampler.mipmapFilter === 'linear' ? Math.floor(place) : Math.ceil(place + 0.5) - 1;
@@ -80,7 +79,7 @@ export class Sampling {
 
   private findFootprint({ size }: Level, linear: boolean): void {
     for (let axis = 0; axis < this.axes; axis++) {
-      const position = this.coords[axis] * size[axis] + this.offset[axis] + this.error() - (linear ? 0.5 : 0);
+      const position = this.coords[axis] * size[axis] + this.offset[axis] - (linear ? 0.5 : 0);
       const index = Math.floor(position);
       this.lower[axis] = wrap(index, size[axis], this.modes[axis]);
       this.upper[axis] = wrap(index + 1, size[axis], this.modes[axis]);

@@ -27,7 +27,7 @@ function storeUnorm(
 }
 
 export class Texels extends TexelReader {
-  private readonly words: Int32Array;
+  readonly words: Int32Array;
   private readonly encode: (value: number) => number;
 
   constructor(format: StorageFormat, bytes: Uint8Array) {

@@ -3,20 +3,11 @@ import type { Primitive } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
 import { primitiveLoop, resultKind } from './loops.js';
 import type { Machine } from './machine.js';
-import type { LaneLoop } from './masks.js';
 import type { Scalar } from './registers.js';
 
 function keepsBits(primitive: Primitive, from: ScalarKind, to: ScalarKind): boolean {
   if (/^as[FIU]32$/.test(primitive)) return true;
   return /^to[FIU]32$/.test(primitive) && (from === 'f32') === (to === 'f32');
-}
-
-function inTurn(first: LaneLoop, second: LaneLoop | undefined): LaneLoop {
-  if (!second) return first;
-  return (start, end) => {
-    first(start, end);
-    second(start, end);
-  };
 }
 
 /** Emits a step for each primitive of a formula. */
@@ -32,8 +23,8 @@ export function registerAlgebra(machine: Machine): Algebra<Scalar> {
       const registers = operands.map(({ register }) => register);
       if (keepsBits(primitive, operands[0].kind, kind)) return { register: registers[0], kind };
       const result = { register: machine.temporary(), kind };
-      const listening = machine.listener.primitive?.(primitive, result, operands);
-      machine.emitPure([result.register], registers, inTurn(primitiveLoop(primitive, result, operands), listening));
+      machine.emitPure([result.register], registers, primitiveLoop(primitive, result, operands));
+      machine.announce((listener) => listener.primitive?.(primitive, result, operands));
       return result;
     },
   };

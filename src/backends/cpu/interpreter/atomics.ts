@@ -1,7 +1,7 @@
 import type { Atomic, AtomicOperation } from '../../../ir/nodes.js';
 import type { AtomicType } from '../../../ir/types.js';
 import type { Machine } from './machine.js';
-import { accessMemory, temporariesFor, type Memory, type Pointer } from './pointers.js';
+import { describeAccess, temporariesFor, type Memory, type Pointer } from './pointers.js';
 import type { Register } from './registers.js';
 
 /** Gives the new value. All are bits, and `flip` turns an unsigned order into a signed one. */
@@ -24,11 +24,13 @@ const UPDATES: Record<AtomicOperation, Update> = {
 /** Lanes take their turns in order. */
 export function atomic(machine: Machine, node: Atomic, pointer: Pointer, operands: readonly Register[]): Register[] {
   const memory = pointer.root as Memory;
-  const { address, offsets } = accessMemory(machine, node, pointer, 'atomic');
-  const [offset] = offsets;
   const update = UPDATES[node.operation];
   const flip = (pointer.target as AtomicType).kind === 'u32' ? 1 << 31 : 0;
   const results = temporariesFor(machine, node.type);
+  const access = { ...describeAccess(machine, node, pointer), mode: 'atomic', operands, results } as const;
+  machine.announce((listener) => listener.memory?.(access));
+  const { address } = access;
+  const { offset } = pointer;
   const [olds, exchanged]: (Int32Array | undefined)[] = results.map(({ bits }) => bits);
   const [at, values = at, replacements = at] = [address, ...operands].map(({ bits }) => bits);
   machine.emitEffect(results, [address, ...operands], (start, end) => {

@@ -16,10 +16,11 @@ import type { Input, Instruction, Loop, Switch, Value } from '../../../ir/nodes.
 import { scalarCount, type PointerType, type ScalarType } from '../../../ir/types.js';
 import { registerAlgebra } from './algebra.js';
 import { atomic } from './atomics.js';
-import { callStep, dividedStep, ifStep, jumpStep, loopStep, switchStep } from './control.js';
-import type { Machine, Step } from './machine.js';
+import type { LoopBudget } from './budget.js';
+import { emitEnclosed, emitIf, emitJump, emitLoop, emitSwitch } from './control.js';
+import type { Machine } from './machine.js';
 import { Join, NO_LANES } from './masks.js';
-import { declare, load, partOf, store, temporariesFor, type Memory, type Pointer } from './pointers.js';
+import { declare, load, partOf, store, temporariesFor, type Cells, type Memory, type Pointer } from './pointers.js';
 import type { Register, Scalar } from './registers.js';
 import { textureCall, type Handle } from './textures.js';
 
@@ -41,13 +42,21 @@ function knownIndex(index: Value): number | undefined {
   return index.op === 'constant' ? (index.values[0] ?? 0) : undefined;
 }
 
+/** Whether invocations may wait for each other in a block, or in what it calls. */
+function cooperates(block: Block): boolean {
+  return block.some((node) => {
+    if (node.op === 'barrier' || node.op === 'uniformLoad' || node.op === 'atomic') return true;
+    return node.op === 'call' ? cooperates(node.callee.body) : childBlocks(node).some(cooperates);
+  });
+}
+
 class Builder {
   private readonly operands = new Map<Value, Operand>();
   private readonly algebra: Algebra<Scalar>;
-  private readonly waits = new Map<Instruction, boolean>();
 
   constructor(
     private readonly machine: Machine,
+    private readonly budget: LoopBudget,
     private readonly environment: Environment,
   ) {
     this.algebra = registerAlgebra(machine);
@@ -58,11 +67,11 @@ class Builder {
     this.operands.set(global, declare(this.machine, (global.type as PointerType).target, initial));
   }
 
-  call(callee: Func, args: readonly Operand[], divided: boolean): readonly Register[] {
+  call(callee: Func, args: readonly Operand[]): readonly Register[] {
     const { machine } = this;
     callee.parameters.forEach((parameter, i) => this.operands.set(parameter, args[i]));
     const targets = { returnTo: new Join(), result: temporariesFor(machine, callee.result) };
-    machine.emit(callStep(machine, this.scopedBlock(callee.body, targets, divided), targets.returnTo));
+    emitEnclosed(machine, this.scopedBlock(callee.body, targets), targets.returnTo);
     return targets.result;
   }
 
@@ -88,44 +97,18 @@ class Builder {
     return kinds.map((kind, i) => this.machine.constant(values[i] ?? 0, kind));
   }
 
-  /** Whether an instruction is, or holds, a barrier. */
-  private hasBarrier(node: Instruction): boolean {
-    let waits = this.waits.get(node);
-    if (waits === undefined) {
-      const inner = node.op === 'call' ? node.callee.body : childBlocks(node).flat();
-      waits = node.op === 'barrier' || node.op === 'uniformLoad' || inner.some((child) => this.hasBarrier(child));
-      this.waits.set(node, waits);
+  private block(block: Block, targets: Targets): void {
+    for (const node of block) {
+      const result = this.instruction(node, targets);
+      if (result) this.operands.set(node, result);
     }
-    return waits;
   }
 
-  /** `divided` says that the lanes which run this block have already been divided, if they are to be. */
-  private block(block: Block, targets: Targets, divided: boolean): Step[] {
-    const { machine } = this;
-    const build = (nodes: Block, whole: boolean): void => {
-      for (const node of nodes) {
-        const result = this.instruction(node, targets, !whole);
-        if (result) this.operands.set(node, result);
-      }
-    };
-    const divide = machine.listener.divide?.bind(machine.listener);
-    if (!divide || divided) return machine.collect(() => build(block, false));
-    return machine.collect(() => {
-      for (let start = 0, end = 0; end <= block.length; end++) {
-        if (end < block.length && !this.hasBarrier(block[end])) continue;
-        const stretch = machine.collect(() => build(block.slice(start, end), false));
-        if (stretch.length) machine.emit(dividedStep(machine, stretch, divide));
-        start = end + 1;
-        build(block.slice(end, start), true);
-      }
-    });
+  private scopedBlock(block: Block, targets: Targets): () => void {
+    return () => this.machine.scope(() => this.block(block, targets));
   }
 
-  private scopedBlock(block: Block, targets: Targets, divided: boolean): Step[] {
-    return this.machine.scope(() => this.block(block, targets, divided));
-  }
-
-  private instruction(node: Instruction, targets: Targets, divided: boolean): Operand | void {
+  private instruction(node: Instruction, targets: Targets): Operand | void {
     const { machine } = this;
     const [first, second] = node.args;
     const flat = (values: readonly Value[]): Register[] => values.flatMap((value) => this.registers(value));
@@ -141,8 +124,11 @@ class Builder {
         return this.extract(node);
       case 'swizzle':
         return node.components.map((component) => this.registers(first)[component]);
-      case 'variable':
-        return declare(machine, (node.type as PointerType).target, flat(node.args));
+      case 'variable': {
+        const variable = declare(machine, (node.type as PointerType).target, flat(node.args));
+        this.announceWrite(node, (variable.root as Cells).registers, flat(node.args));
+        return variable;
+      }
       case 'access':
         return partOf(machine, this.pointer(first), this.registers(second)[0], knownIndex(second));
       case 'load':
@@ -154,11 +140,11 @@ class Builder {
       case 'atomic':
         return atomic(machine, node, this.pointer(first), flat(node.args.slice(1)));
       case 'barrier':
-        return machine.emitEffect([], [], machine.listener.barrier?.(node));
+        return machine.announce((listener) => listener.barrier?.(node));
       case 'uniformLoad': {
-        machine.emitEffect([], [], machine.listener.barrier?.(node));
+        machine.announce((listener) => listener.barrier?.(node));
         const loaded = load(machine, node, this.pointer(first));
-        machine.emitEffect([], [], machine.listener.barrier?.(node));
+        machine.announce((listener) => listener.barrier?.(node));
         return loaded;
       }
       case 'texture':
@@ -171,27 +157,32 @@ class Builder {
         return this.call(
           node.callee,
           node.args.map((value) => this.operand(value)),
-          divided,
         );
       case 'if': {
-        const [accept, reject] = childBlocks(node).map((block) => this.scopedBlock(block, targets, divided));
-        return machine.emit(ifStep(machine, this.registers(first)[0], accept, reject));
+        const [accept, reject] = childBlocks(node).map((block) => this.scopedBlock(block, targets));
+        return emitIf(machine, this.registers(first)[0], accept, node.reject.length ? reject : undefined);
       }
       case 'switch':
-        return this.switch(node, targets, divided);
+        return this.switch(node, targets);
       case 'loop':
-        return this.loop(node, targets, divided);
+        return this.loop(node, targets);
       case 'break':
+        return emitJump(machine, targets.breakTo as Join);
       case 'breakIf':
-        return machine.emit(jumpStep(machine, targets.breakTo as Join, flat(node.args)[0]));
+        return emitIf(machine, this.registers(first)[0], () => emitJump(machine, targets.breakTo as Join));
       case 'continue':
-        return machine.emit(jumpStep(machine, targets.continueTo as Join));
+        return emitJump(machine, targets.continueTo as Join);
       case 'return': {
         const { returnTo, result } = targets;
         flat(node.args).forEach((value, k) => machine.emit(() => machine.copy(result[k], value, returnTo.entered)));
-        return machine.emit(jumpStep(machine, returnTo));
+        this.announceWrite(node, result, flat(node.args));
+        return emitJump(machine, returnTo);
       }
     }
+  }
+
+  private announceWrite(node: Instruction, cells: readonly Register[], values: readonly Register[]): void {
+    this.machine.announce((listener) => listener.variable?.({ node, mode: 'write', cells, offset: 0, values }));
   }
 
   private compute(node: Compute): Register[] {
@@ -199,12 +190,16 @@ class Builder {
       const { kind } = value.type as ScalarType;
       return this.registers(value).map((register) => ({ register, kind }));
     });
-    const results = expandOperation(this.algebra, node, args).map(({ register }) => register);
-    this.machine.emitResult(
-      node,
-      results,
-      node.args.flatMap((value) => this.registers(value)),
-    );
+    let results = expandOperation(this.algebra, node, args).map(({ register }) => register);
+    // A listener may think differently of the same bits as another type, so there they get registers of their own.
+    if (node.operation === 'bitcast' && this.machine.isWatched) {
+      results = load(this.machine, node, {
+        root: { registers: results, owners: NO_LANES },
+        target: node.type,
+        offset: 0,
+      });
+    }
+    this.machine.announce((listener) => listener.computed?.(node, results, args));
     return results;
   }
 
@@ -217,37 +212,36 @@ class Builder {
     return registers.slice(part.offset, part.offset + scalarCount(part.target));
   }
 
-  private switch(node: Switch, targets: Targets, divided: boolean): void {
+  private switch(node: Switch, targets: Targets): void {
     const breakTo = new Join();
-    const built = node.cases.map((clause) => ({
+    const clauses = node.cases.map((clause) => ({
       ...clause,
-      steps: this.scopedBlock(clause.body, { ...targets, breakTo }, divided),
+      build: this.scopedBlock(clause.body, { ...targets, breakTo }),
     }));
-    const [otherwise] = built.filter(({ isDefault }) => isDefault);
-    const cases = built.filter(({ isDefault }) => !isDefault);
-    this.machine.emit(switchStep(this.machine, this.registers(node.args[0])[0], cases, otherwise.steps, breakTo));
+    const [otherwise] = clauses.filter(({ isDefault }) => isDefault);
+    const cases = clauses.filter(({ isDefault }) => !isDefault);
+    emitSwitch(this.machine, this.registers(node.args[0])[0], cases, otherwise.build, breakTo);
   }
 
-  private loop(node: Loop, targets: Targets, divided: boolean): void {
-    const { machine } = this;
-    const inner = { ...targets, breakTo: new Join(), continueTo: new Join() };
-    const [body, continuing] = machine.scope(() => childBlocks(node).map((block) => this.block(block, inner, divided)));
-    const listening = machine.listener.iteration?.(node);
-    if (listening) body.unshift(listening);
-    machine.emit(loopStep(machine, body, continuing, inner.continueTo, inner.breakTo));
+  private loop(node: Loop, targets: Targets): void {
+    const [next, end] = [new Join(), new Join()];
+    const inner = { ...targets, breakTo: end, continueTo: next };
+    const [body, continuing] = childBlocks(node).map((block) => () => this.block(block, inner));
+    const spend = this.budget.chargeFor(node);
+    const scouts = !!spend && !cooperates([node]);
+    this.machine.scope(() => emitLoop(this.machine, { body, continuing, next, end, spend, scouts }));
   }
 }
 
-/** Gives the steps that run the entry point for the active lanes. */
+/** Emits the steps that run the entry point for the active lanes. */
 export function buildSteps(
   machine: Machine,
+  budget: LoopBudget,
   entry: Func,
   privates: readonly Global[],
   environment: Environment,
-): Step[] {
-  const builder = new Builder(machine, environment);
-  return machine.collect(() => {
-    for (const global of privates) builder.declarePrivate(global);
-    builder.call(entry, [], false);
-  });
+): void {
+  const builder = new Builder(machine, budget, environment);
+  for (const global of privates) builder.declarePrivate(global);
+  builder.call(entry, []);
 }

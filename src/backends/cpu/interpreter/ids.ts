@@ -5,14 +5,11 @@ import type { Register } from './registers.js';
 
 /** Which invocation each lane of a batch is. A workgroup takes consecutive lanes. */
 export class Ids {
-  /** For each lane, its workgroup, counted along x first. */
-  readonly workgroups: Float64Array;
-  readonly localIndices: Int32Array;
   private readonly registers: Record<InputName, Register[]>;
   private readonly groupLanes: number;
 
   constructor(
-    private readonly machine: Machine,
+    machine: Machine,
     private readonly workgroupSize: Triple,
   ) {
     const allocate = (length: number): Register[] => Array.from({ length }, () => machine.permanent());
@@ -24,37 +21,18 @@ export class Ids {
       num_workgroups: allocate(3),
     };
     this.groupLanes = workgroupSize[0] * workgroupSize[1] * workgroupSize[2];
-    this.workgroups = new Float64Array(machine.laneCount);
-    this.localIndices = this.registers.local_invocation_index[0].bits;
-    this.arrange(Array.from({ length: this.groupLanes }, (_, index) => index));
+    this.numberLocally(machine.laneCount);
   }
 
   input(name: InputName): Register[] {
     return this.registers[name];
   }
 
-  /** Sets the local index of each lane of a workgroup. */
-  arrange(order: readonly number[]): void {
-    const [width, height] = this.workgroupSize;
-    const [x, y, z] = this.registers.local_invocation_id;
-    for (let lane = 0; lane < this.machine.laneCount; lane++) {
-      const index = (this.localIndices[lane] = order[lane % order.length]);
-      x.bits[lane] = index % width;
-      y.bits[lane] = (index / width) % height;
-      z.bits[lane] = index / (width * height);
-    }
-    this.workgroupSize.forEach((size, axis) => {
-      if (size === 1) this.machine.fill(this.registers.local_invocation_id[axis], 0);
-    });
-    if (this.groupLanes === 1) this.machine.fill(this.registers.local_invocation_index[0], 0);
-  }
-
   /** Gives the lanes to these workgroups, and returns those that are within `threads`. */
   assign(workgroups: readonly number[], counts: Triple, threads: Triple): Mask {
-    const { machine, groupLanes, registers } = this;
+    const { groupLanes, registers } = this;
     const width = workgroups.length * groupLanes;
     let lanes = new Mask([0, width]);
-    workgroups.forEach((workgroup, i) => this.workgroups.fill(workgroup, i * groupLanes, (i + 1) * groupLanes));
     for (let axis = 0, below = 1; axis < 3; below *= counts[axis++]) {
       const size = this.workgroupSize[axis];
       const group = registers.workgroup_id[axis];
@@ -69,10 +47,10 @@ export class Ids {
           global.bits[lane] = place * size + local.bits[lane];
         }
       }
-      const uniform = machine.lockstep && places.every((place) => place === places[0]);
+      const uniform = places.every((place) => place === places[0]);
       group.mark(uniform);
       global.mark(uniform && size === 1);
-      machine.fill(registers.num_workgroups[axis], counts[axis]);
+      registers.num_workgroups[axis].setUniform(counts[axis]);
       if (places.some((place) => (place + 1) * size > threads[axis])) {
         [lanes] = lanes.split(
           global.bits.map((id) => +(id >>> 0 < threads[axis])),
@@ -81,5 +59,19 @@ export class Ids {
       }
     }
     return lanes;
+  }
+
+  private numberLocally(laneCount: number): void {
+    const [width, height] = this.workgroupSize;
+    const [x, y, z] = this.registers.local_invocation_id;
+    const [indices] = this.registers.local_invocation_index;
+    for (let lane = 0; lane < laneCount; lane++) {
+      const index = (indices.bits[lane] = lane % this.groupLanes);
+      x.bits[lane] = index % width;
+      y.bits[lane] = (index / width) % height;
+      z.bits[lane] = index / (width * height);
+    }
+    [x, y, z].forEach((local, axis) => local.mark(this.workgroupSize[axis] === 1));
+    indices.mark(this.groupLanes === 1);
   }
 }

@@ -4,10 +4,11 @@ import { runtimeArrayOf, sizeOf } from '../../../ir/layout.js';
 import { walkProgram, type Global, type Program, type Triple } from '../../../ir/nodes.js';
 import { scalarCount, type AddressSpace, type PointerType, type Type } from '../../../ir/types.js';
 import type { CpuBuffer, CpuTexture } from '../resources.js';
+import { LoopBudget } from './budget.js';
 import { buildSteps, type Operand } from './builder.js';
 import { Ids } from './ids.js';
-import type { Listener } from './listener.js';
-import { Machine, type Step } from './machine.js';
+import type { Instruments } from './listener.js';
+import { Machine } from './machine.js';
 import type { Memory } from './pointers.js';
 import type { Handle } from './textures.js';
 
@@ -44,30 +45,33 @@ function workgroupsPerBatch(program: Program, groupLanes: number): number {
 }
 
 function wordsOf(binding: Binding): Int32Array {
-  if (binding.kind === 'bytes')
-    return new Int32Array(new Uint8Array(binding.bytes).buffer, 0, binding.bytes.length >> 2);
+  if (binding.kind === 'bytes') {
+    const bytes = binding.bytes.byteOffset % 4 ? new Uint8Array(binding.bytes) : binding.bytes;
+    return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  }
   if (binding.kind !== 'buffer') return UNBOUND;
   return new Int32Array((binding.buffer as CpuBuffer).bytes.buffer, binding.byteOffset, binding.byteLength / 4);
 }
 
 export class Interpreter {
   readonly batchSize: number;
-  readonly ids: Ids;
+  readonly budget: LoopBudget;
+  private readonly ids: Ids;
   private readonly machine: Machine;
-  private readonly steps: Step[];
   private readonly groupLanes: number;
   private readonly buffers: Memory[] = [];
   private readonly workgroupMemories: Memory[] = [];
   private readonly handles: Partial<Handle>[] = [];
 
-  constructor(program: Program, listener: Listener) {
+  constructor(program: Program, loopBudget: number, instruments?: Instruments) {
     const [width, height, depth] = program.workgroupSize;
     this.groupLanes = width * height * depth;
     this.batchSize = workgroupsPerBatch(program, this.groupLanes);
-    this.machine = new Machine(this.batchSize * this.groupLanes, listener);
+    this.machine = new Machine(this.batchSize * this.groupLanes, instruments);
+    this.budget = new LoopBudget(program, loopBudget, this.machine.laneCount);
     this.ids = new Ids(this.machine, program.workgroupSize);
     const privates = program.globals.filter((global) => inSpace(global, 'private'));
-    this.steps = buildSteps(this.machine, program.entry, privates, (value) =>
+    buildSteps(this.machine, this.budget, program.entry, privates, (value) =>
       value.op === 'input' ? this.ids.input(value.name) : this.declare(value),
     );
   }
@@ -79,10 +83,7 @@ export class Interpreter {
       memory.words = binding ? wordsOf(binding) : UNBOUND;
       const array = runtimeArrayOf(targetOf(memory.global));
       if (!array) continue;
-      this.machine.fill(
-        memory.arrayLength,
-        Math.max(0, Math.floor((memory.words.byteLength - array.offset) / array.stride)),
-      );
+      memory.arrayLength.setUniform(Math.max(0, Math.floor((memory.words.byteLength - array.offset) / array.stride)));
     }
     for (const handle of this.handles) {
       const binding = bindings?.get(handle.global as Global);
@@ -96,14 +97,20 @@ export class Interpreter {
     }
   }
 
-  /** Runs at most `batchSize` workgroups, each counted along x first, from start to end. */
-  runBatch(workgroups: readonly number[], counts: Triple, threads: Triple): void {
+  /** Starts at most `batchSize` workgroups, each counted along x first. */
+  startBatch(workgroups: readonly number[], counts: Triple, threads: Triple): void {
     const { machine, ids } = this;
     for (const { words } of this.workgroupMemories)
       words.fill(0, 0, (words.length / this.batchSize) * workgroups.length);
     machine.active = ids.assign(workgroups, counts, threads);
-    machine.listener.batch?.(ids.workgroups, ids.localIndices);
-    machine.run(this.steps);
+    machine.next = 0;
+    this.budget.reset();
+    machine.announce((listener) => listener.batch?.());
+  }
+
+  /** Goes on with the batch until it is done, giving true, or until `isDue` says to pause. */
+  resume(isDue: () => boolean): boolean {
+    return this.machine.run(isDue);
   }
 
   private declare(global: Global): Operand {

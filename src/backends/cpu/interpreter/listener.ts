@@ -1,8 +1,10 @@
-import type { Barrier, Compute, Global, Instruction, Loop, TextureCall, UniformLoad } from '../../../ir/nodes.js';
+import type { Barrier, Compute, Global, Instruction, TextureCall, UniformLoad } from '../../../ir/nodes.js';
 import type { Primitive } from '../../../ir/primitives.js';
-import type { Step } from './machine.js';
-import type { LaneLoop, Mask } from './masks.js';
+import type { ScalarKind } from '../../../ir/types.js';
+import type { Machine } from './machine.js';
+import type { Join, LaneLoop } from './masks.js';
 import type { Register, Scalar } from './registers.js';
+import type { Footprint } from './textures.js';
 
 /** An instruction's use of a buffer, workgroup memory or a texture. */
 export interface MemoryAccess {
@@ -13,32 +15,66 @@ export interface MemoryAccess {
   readonly address: Register;
   /** What is added to the address for each word that is touched. */
   readonly offsets: readonly number[];
+  /** For each offset, the kind of its value. */
+  readonly kinds: readonly ScalarKind[];
+  /** What is stored, or an atomic's operands. */
+  readonly operands: readonly Register[];
+  readonly results: readonly Register[];
+  /** The memory, while a dispatch runs. */
+  words(): Int32Array;
+  /** For a write, does it ahead of time. */
+  readonly perform?: LaneLoop;
+}
+
+/** An instruction's use of a function or private variable, or of a part of a value. */
+export interface VariableAccess {
+  readonly node: Instruction;
+  readonly mode: 'read' | 'write';
+  /** The variable's flat scalars. */
+  readonly cells: readonly Register[];
+  readonly offset: number;
+  /** Added to `offset`, where an index is not constant. Negative where it is out of bounds. */
+  readonly address?: Register;
+  /** What is loaded or stored. */
+  readonly values: readonly Register[];
+}
+
+/** An `if`, a `switch`, a loop, one turn of a loop's body, or a call. */
+export interface Construct {
+  readonly end: Join;
+  /** What chooses the path through it. */
+  readonly condition?: Register;
+  readonly repeats?: boolean;
 }
 
 /**
- * Watches or disturbs a run. The methods that give a function are asked once for each place in the code, while the
- * kernel is built, and what they give runs right after that place. So a hook that is absent costs nothing.
+ * Watches a run. All but `batch` are called while the kernel is built, once for each place in the code, and emit
+ * steps of their own on the machine. So a kernel without listeners pays nothing for them.
  */
 export interface Listener {
-  /** A batch starts. For each lane, these give its workgroup, counted along x first, and its local index. */
-  batch?(workgroups: Float64Array, localIndices: Int32Array): void;
-  /** May change the result. It sees lane 0 alone where that is uniform, and may see idle lanes. */
-  primitive?(primitive: Primitive, result: Scalar, operands: readonly Scalar[]): LaneLoop | undefined;
-  /** May change what a built-in gave as a whole, or the channels that a texture gave. */
-  result?(
-    node: Compute | TextureCall,
-    results: readonly Register[],
-    operands: readonly Register[],
-  ): LaneLoop | undefined;
-  access?(access: MemoryAccess): LaneLoop | undefined;
-  barrier?(node: Barrier | UniformLoad): LaneLoop | undefined;
-  /** Runs before each turn of a loop. It may throw to end the dispatch. */
-  iteration?(node: Loop): Step | undefined;
-  /** Added to each coordinate of a sample, in texels, and to its level. */
-  samplingError?(): number;
-  /**
-   * Breaks the lockstep: each stretch of code without a barrier is run by these parts of the active lanes in turn.
-   * No part may have a lane between two lanes of another.
-   */
-  divide?(active: Mask): Mask[];
+  /** A batch starts. Its workgroups take consecutive lanes, in the order of the schedule. */
+  batch?(): void;
+  primitive?(primitive: Primitive, result: Scalar, operands: readonly Scalar[]): void;
+  /** Follows the primitives of an operator or a built-in. */
+  computed?(node: Compute, results: readonly Register[], args: readonly (readonly Scalar[])[]): void;
+  /** Follows the working out of an address, or of a texture's size. */
+  derived?(results: readonly Register[], operands: readonly Register[]): void;
+  /** Follows a read, and comes before a write or an atomic. */
+  memory?(access: MemoryAccess): void;
+  /** Follows the access. A function's result counts as a variable. */
+  variable?(access: VariableAccess): void;
+  sampled?(node: TextureCall, results: readonly Register[], footprint: Footprint): void;
+  barrier?(node: Barrier | UniformLoad): void;
+  enter?(construct: Construct): void;
+  /** Follows the construct, and comes even where every lane has jumped further: use `Machine.emitLanding`. */
+  leave?(construct: Construct): void;
+  jump?(target: Join): void;
+  /** These registers have gone out of scope, and will be used for other values. */
+  released?(registers: readonly Register[]): void;
+}
+
+export interface Instruments {
+  /** For listeners that keep something beside each value. */
+  createRegister(laneCount: number): Register;
+  listen(machine: Machine): readonly Listener[];
 }

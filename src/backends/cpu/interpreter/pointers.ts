@@ -4,7 +4,7 @@ import type { Global, Instruction } from '../../../ir/nodes.js';
 import { partCount, partType, scalarCount, scalarsBefore, type Type } from '../../../ir/types.js';
 import type { MemoryAccess } from './listener.js';
 import type { Machine } from './machine.js';
-import type { Mask } from './masks.js';
+import type { LaneLoop, Mask } from './masks.js';
 import type { Register } from './registers.js';
 
 /** A buffer or workgroup variable, addressed by words. */
@@ -50,6 +50,7 @@ export function partOf(machine: Machine, pointer: Pointer, index: Register, know
   machine.emitPure([address], [base, index], (start, end) =>
     addIndex(start, end, address.bits, base.bits, index.bits, length.bits[0], stride),
   );
+  machine.announce((listener) => listener.derived?.([address], [base, index]));
   return { root, target, offset, address };
 }
 
@@ -83,20 +84,20 @@ function scatter(
   for (; i < end; i++) if (address[i] >= 0) words[address[i] + offset] = values[i];
 }
 
-/** The words that an instruction touches through a pointer into memory. It tells the listener too. */
-export function accessMemory(
+/** The words that an instruction touches through a pointer into memory. */
+export function describeAccess(
   machine: Machine,
   node: Instruction,
   pointer: Pointer,
-  mode: MemoryAccess['mode'],
-): MemoryAccess {
-  const offsets = leavesOf(pointer.target).flatMap(({ offset, size }) =>
+): Omit<MemoryAccess, 'mode' | 'operands' | 'results'> {
+  const leaves = leavesOf(pointer.target);
+  const offsets = leaves.flatMap(({ offset, size }) =>
     Array.from({ length: size }, (_, component) => pointer.offset + offset / 4 + component),
   );
-  const { global } = pointer.root as Memory;
-  const access = { node, global, mode, address: pointer.address ?? machine.constant(0), offsets };
-  machine.emitEffect([], [access.address], machine.listener.access?.(access));
-  return access;
+  const kinds = leaves.flatMap(({ kind, size }) => Array<typeof kind>(size).fill(kind));
+  const memory = pointer.root as Memory;
+  const address = pointer.address ?? machine.constant(0);
+  return { node, global: memory.global, address, offsets, kinds, words: () => memory.words };
 }
 
 export function temporariesFor(machine: Machine, type: Type): Register[] {
@@ -104,29 +105,42 @@ export function temporariesFor(machine: Machine, type: Type): Register[] {
 }
 
 export function load(machine: Machine, node: Instruction, pointer: Pointer): Register[] {
-  const { root } = pointer;
+  const { root, offset } = pointer;
   const results = temporariesFor(machine, pointer.target);
   if (!isMemory(root)) {
-    results.forEach((result, k) => loadCell(machine, result, root, pointer.offset + k, pointer.address));
+    const { address } = pointer;
+    results.forEach((result, k) => loadCell(machine, result, root, offset + k, address));
+    const access = { node, mode: 'read', cells: root.registers, offset, address, values: results } as const;
+    machine.announce((listener) => listener.variable?.(access));
     return results;
   }
-  const { address, offsets } = accessMemory(machine, node, pointer, 'read');
+  const access = describeAccess(machine, node, pointer);
+  const { address, offsets } = access;
   machine.emitPure(results, [address], (start, end) => {
     for (let k = 0; k < offsets.length; k++) gather(start, end, results[k].bits, root.words, address.bits, offsets[k]);
   });
+  machine.announce((listener) => listener.memory?.({ ...access, mode: 'read', operands: [], results }));
   return results;
 }
 
 export function store(machine: Machine, node: Instruction, pointer: Pointer, values: readonly Register[]): void {
-  const { root } = pointer;
+  const { root, offset } = pointer;
   if (!isMemory(root)) {
-    values.forEach((value, k) => storeCell(machine, value, root, pointer.offset + k, pointer.address));
+    const { address } = pointer;
+    values.forEach((value, k) => storeCell(machine, value, root, offset + k, address));
+    const access = { node, mode: 'write', cells: root.registers, offset, address, values } as const;
+    machine.announce((listener) => listener.variable?.(access));
     return;
   }
-  const { address, offsets } = accessMemory(machine, node, pointer, 'write');
-  machine.emitEffect([], [address, ...values], (start, end) => {
+  const access = describeAccess(machine, node, pointer);
+  const { address, offsets } = access;
+  const perform: LaneLoop = (start, end) => {
     for (let k = 0; k < offsets.length; k++) scatter(start, end, values[k].bits, root.words, address.bits, offsets[k]);
-  });
+  };
+  machine.announce((listener) =>
+    listener.memory?.({ ...access, mode: 'write', operands: values, results: [], perform }),
+  );
+  machine.emitEffect([], [address, ...values], perform);
 }
 
 function loadCell(machine: Machine, result: Register, { registers }: Cells, offset: number, address?: Register): void {

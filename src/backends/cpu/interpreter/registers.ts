@@ -11,7 +11,7 @@ export class Register {
   /** Whether lane 0 stands for every lane. Work on such values is done once for the whole batch. */
   uniform = false;
   /** Whether the lanes after the first have yet to be given a uniform value. */
-  private unspread = false;
+  protected unspread = false;
 
   constructor(laneCount: number) {
     this.bits = new Int32Array(laneCount);

@@ -5,6 +5,7 @@ import type { ScalarType, TextureType } from '../../../ir/types.js';
 import type { CpuTexture, Level } from '../resources.js';
 import { Sampling } from '../sampling.js';
 import type { Machine } from './machine.js';
+import type { LaneLoop } from './masks.js';
 import { temporariesFor } from './pointers.js';
 import type { Register } from './registers.js';
 
@@ -17,6 +18,18 @@ export interface BoundTexture {
 export interface Handle<Bound = BoundTexture | SamplerState> {
   readonly global: Global;
   bound: Bound;
+}
+
+/** What a sample or a gather reads. */
+export interface Footprint {
+  readonly image: Handle<BoundTexture>;
+  readonly sampler: Handle<SamplerState>;
+  /** One for each axis that is filtered. */
+  readonly coords: readonly Register[];
+  readonly level: Register;
+  readonly layer: Register;
+  /** What a lane would get with `nudge` added to its three coordinates and its level. The array is used again. */
+  lookUp(lane: number, nudge: Float64Array): Float64Array;
 }
 
 interface Arguments {
@@ -32,7 +45,7 @@ interface Arguments {
 const NO_SIZE: Triple = [0, 0, 0];
 
 /** Emits the index of the texel that a load or store names, or -1. */
-function texelAddress(machine: Machine, node: TextureCall, { image, type, scalars }: Arguments): Register {
+function texelAddress(machine: Machine, { image, type, scalars }: Arguments): Register {
   const coords = scalars('coords', 3);
   if (type.dimension === '2d_array') [coords[2]] = scalars('layer');
   const operands = [...coords, ...scalars('level')];
@@ -52,12 +65,7 @@ function texelAddress(machine: Machine, node: TextureCall, { image, type, scalar
         out[i] = first + (z * size[1] + y) * size[0] + x;
     }
   });
-  const mode = node.operation === 'Store' ? 'write' : 'read';
-  machine.emitEffect(
-    [],
-    [address],
-    machine.listener.access?.({ node, global: image.global, mode, address, offsets: [0] }),
-  );
+  machine.announce((listener) => listener.derived?.([address], operands));
   return address;
 }
 
@@ -71,6 +79,7 @@ function query(machine: Machine, node: TextureCall, { image, scalars }: Argument
       else results[0].bits[i] = node.operation === 'NumLayers' ? size[2] : levels.length;
     }
   });
+  machine.announce((listener) => listener.derived?.(results, [level]));
 }
 
 function sample(machine: Machine, node: TextureCall, args: Arguments, results: Register[]): void {
@@ -79,18 +88,46 @@ function sample(machine: Machine, node: TextureCall, args: Arguments, results: R
   const [level] = scalars('level');
   const [component] = scalars('component');
   const layerType = textureArgument(node, 'layer')?.type as ScalarType | undefined;
-  const layers = scalars('layer')[0].view(layerType?.kind ?? 'i32');
+  const [layer] = scalars('layer');
+  const layers = layer.view(layerType?.kind ?? 'i32');
   const outputs = results.map((result) => result.view(type.kind));
   const offset = scalars('offset', 3).map(({ bits }) => bits[0]);
-  const sampling = new Sampling(type.dimension, offset, machine.listener.samplingError?.bind(machine.listener));
+  const sampling = new Sampling(type.dimension, offset);
+  const [us, vs, ws] = coords.map(({ floats }) => floats);
+  const lookUp = (i: number, nudge: Float64Array): Float64Array => {
+    sampling.aim(us[i] + nudge[0], vs[i] + nudge[1], ws[i] + nudge[2], layers[i]);
+    return node.operation === 'Gather'
+      ? sampling.gather(component.bits[0])
+      : sampling.sample(level.floats[i] + nudge[3]);
+  };
+  const still = new Float64Array(4);
   machine.emitEffect(results, [...operands, machine.constant(0)], (start, end) => {
     sampling.bind(image.bound.texture, image.bound.levels, sampler.bound);
     for (let i = start; i < end; i++) {
-      sampling.aim(coords[0].floats[i], coords[1].floats[i], coords[2].floats[i], layers[i]);
-      const texel = node.operation === 'Gather' ? sampling.gather(component.bits[0]) : sampling.sample(level.floats[i]);
+      const texel = lookUp(i, still);
       for (let k = 0; k < 4; k++) outputs[k][i] = texel[k];
     }
   });
+  const footprint = { image, sampler, coords: coords.slice(0, sampling.axes), level, layer, lookUp };
+  machine.announce((listener) => listener.sampled?.(node, results, footprint));
+}
+
+function loadOrStore(machine: Machine, node: TextureCall, args: Arguments, results: Register[]): void {
+  const { image, type } = args;
+  const address = texelAddress(machine, args);
+  const words = (): Int32Array => image.bound.texture.texels.words;
+  const access = { node, global: image.global, address, offsets: [0], kinds: [type.kind], results, words };
+  if (node.operation === 'Load') {
+    machine.emitPure(results, [address], (start, end) =>
+      image.bound.texture.texels.load(start, end, address.bits, results),
+    );
+    machine.announce((listener) => listener.memory?.({ ...access, mode: 'read', operands: [] }));
+    return;
+  }
+  const operands = args.scalars('value', 4);
+  const perform: LaneLoop = (start, end) => image.bound.texture.texels.store(start, end, address.bits, operands);
+  machine.announce((listener) => listener.memory?.({ ...access, mode: 'write', operands, perform }));
+  machine.emitEffect([], [address, ...operands], perform);
 }
 
 export function textureCall(machine: Machine, node: TextureCall, values: readonly (Handle | Register[])[]): Register[] {
@@ -105,25 +142,8 @@ export function textureCall(machine: Machine, node: TextureCall, values: readonl
       Array.from({ length: count }, (_, k) => (valueOf(role) as Register[] | undefined)?.[k] ?? machine.constant(0)),
   };
   const results = temporariesFor(machine, node.type);
-  if (node.operation === 'Store') {
-    const address = texelAddress(machine, node, args);
-    const channels = args.scalars('value', 4);
-    machine.emitEffect([], [address, ...channels], (start, end) =>
-      image.bound.texture.texels.store(start, end, address.bits, channels),
-    );
-    return results;
-  }
-  if (node.operation === 'Load') {
-    const address = texelAddress(machine, node, args);
-    machine.emitPure(results, [address], (start, end) =>
-      image.bound.texture.texels.load(start, end, address.bits, results),
-    );
-  } else if (node.operation === 'SampleLevel' || node.operation === 'Gather') {
-    sample(machine, node, args, results);
-  } else {
-    query(machine, node, args, results);
-    return results;
-  }
-  machine.emitResult(node, results, args.operands);
+  if (node.operation === 'Load' || node.operation === 'Store') loadOrStore(machine, node, args, results);
+  else if (node.operation === 'SampleLevel' || node.operation === 'Gather') sample(machine, node, args, results);
+  else query(machine, node, args, results);
   return results;
 }

@@ -1,0 +1,187 @@
+// Atomics on one word may take effect in any order, unless one invocation makes them or a barrier lies between them.
+// What an atomic gives back then hangs on that order, and so does the word itself unless the operations commute.
+import type { Listener, MemoryAccess } from '../../backends/cpu/interpreter/listener.js';
+import type { Machine } from '../../backends/cpu/interpreter/machine.js';
+import { walkProgram, type Atomic, type AtomicOperation, type Global, type Program } from '../../ir/nodes.js';
+import type { Value } from '../../ir/nodes.js';
+import { spaceOf, type Invocations } from '../invocations.js';
+import type { Branches } from './branches.js';
+import { bounded, BY_ORDER, doubtOf, UNKNOWN } from './register.js';
+import type { Shadow, Shadows } from './shadow.js';
+
+/** A set of sites is a mask of this many bits. More sites share bits, which loses only precision. */
+const SITE_BITS = 16;
+export const ALL_SITES = 2 ** SITE_BITS - 1;
+
+/** Who has met at a word. */
+const ALONE = 0;
+const WORKGROUP = 1;
+const DISPATCH = 2;
+
+/** Operations of one family commute, but for exchanges. Stores do only if they store the same value. */
+function familyOf(operation: AtomicOperation): AtomicOperation {
+  return operation === 'Sub' ? 'Add' : operation === 'Exchange' ? 'Store' : operation;
+}
+
+/**
+ * For each variable, the sites whose results hang on the order. That a site is one shows only once a later invocation
+ * has come to the same word, so a replay that adds to this must be run again.
+ */
+export type Contention = Map<Global, number>;
+
+/** The atomics whose results a program uses. */
+export function findUsedAtomics(program: Program): Set<Value> {
+  const used = new Set<Value>();
+  walkProgram(program, ({ args }) => args.forEach((arg) => arg.op === 'atomic' && used.add(arg)));
+  return used;
+}
+
+/** Which atomics have met at the words of one variable. */
+class Meetings {
+  siteCount = 0;
+  /** These are sets of sites. */
+  used = 0;
+  contended = 0;
+  readonly families = new Map<AtomicOperation, number>();
+  private words?: { last: Int32Array; epochs: Int32Array; recent: Uint16Array; ever: Uint16Array; crowds: Uint8Array };
+  /** What was last stored at each word. */
+  stored?: Int32Array;
+
+  constructor(
+    private readonly invocations: Invocations,
+    private readonly epochs: Int32Array,
+  ) {}
+
+  /** The sites that change a word, but for those of one family. */
+  changersBut(family?: AtomicOperation): number {
+    let sites = 0;
+    for (const [other, members] of this.families) if (other !== 'Load' && other !== family) sites |= members;
+    return sites;
+  }
+
+  clear(): void {
+    this.words?.last.fill(0);
+  }
+
+  /** Notes that a lane comes to a word, and gives the sites of the earlier atomics that it may as well precede. */
+  arrive(at: number, lane: number, site: number, wordCount: number): number {
+    const { first, groupStarts, groupSize } = this.invocations;
+    const { last, epochs, recent, ever, crowds } = (this.words ??= {
+      last: new Int32Array(wordCount),
+      epochs: new Int32Array(wordCount),
+      recent: new Uint16Array(wordCount),
+      ever: new Uint16Array(wordCount),
+      crowds: new Uint8Array(wordCount),
+    });
+    if (last[at] === 0) ever[at] = recent[at] = crowds[at] = ALONE;
+    else if (crowds[at] === DISPATCH || (last[at] - first - groupStarts[lane]) >>> 0 >= groupSize)
+      crowds[at] = DISPATCH;
+    else if (epochs[at] !== this.epochs[lane]) recent[at] = crowds[at] = ALONE;
+    else if (last[at] !== first + lane) crowds[at] = WORKGROUP;
+    const rivals = crowds[at] === DISPATCH ? ever[at] : crowds[at] === WORKGROUP ? recent[at] : 0;
+    last[at] = first + lane;
+    epochs[at] = this.epochs[lane];
+    recent[at] |= site;
+    ever[at] |= site;
+    return rivals;
+  }
+}
+
+export class Atomics implements Listener {
+  private readonly meetings = new Map<Global, Meetings>();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly invocations: Invocations,
+    private readonly shadows: Shadows,
+    private readonly branches: Branches,
+    private readonly used: ReadonlySet<Value>,
+    private readonly known: Contention,
+  ) {}
+
+  /** Adds what the replay found to what was known, and says whether that changes any result. */
+  learn(): boolean {
+    let learnt = false;
+    for (const [global, { used, contended }] of this.meetings) {
+      const strayed = global.slot && this.shadows.of(global)!.atomicStrays.count > 0;
+      const [before, found] = [this.known.get(global) ?? 0, used & (strayed ? ALL_SITES : contended)];
+      learnt ||= (found & ~before) !== 0;
+      this.known.set(global, before | found);
+    }
+    return learnt;
+  }
+
+  batch(): void {
+    for (const [global, meetings] of this.meetings) if (!global.slot) meetings.clear();
+  }
+
+  memory(access: MemoryAccess): void {
+    const { node, global, address, operands } = access;
+    if (node.op !== 'atomic') return;
+    const { invocations } = this;
+    const meetings = this.meetings.get(global) ?? new Meetings(invocations, invocations.epochs[spaceOf(global)]);
+    this.meetings.set(global, meetings);
+    const site = 1 << (meetings.siteCount++ % SITE_BITS);
+    const family = familyOf(node.operation);
+    meetings.families.set(family, site | (meetings.families.get(family) ?? 0));
+    if (this.used.has(node)) meetings.used |= site;
+    const shadow = this.shadows.of(global)!;
+    this.machine.emitEffect([], [address, ...operands], (start, end) =>
+      this.run(access, meetings, site, shadow, start, end),
+    );
+  }
+
+  private run(
+    access: MemoryAccess,
+    meetings: Meetings,
+    site: number,
+    shadow: Shadow,
+    start: number,
+    end: number,
+  ): void {
+    const { branches, invocations } = this;
+    const family = familyOf((access.node as Atomic).operation);
+    const [at, ...operands] = [access.address, ...access.operands].map(bounded);
+    const changers = meetings.changersBut();
+    const clashers =
+      family === 'Load' ? 0 : meetings.changersBut(family === 'CompareExchangeWeak' ? undefined : family);
+    const mayClash = meetings.used !== 0 || clashers !== 0 || meetings.families.size > 1 || family === 'Store';
+    const isExact = at.exact && !branches.doubters && operands.every(({ exact }) => exact);
+    if (!mayClash && isExact) return;
+
+    const results = meetings.used & site ? access.results.map((result) => bounded(result).overwrite()) : [];
+    const given = (this.known.get(access.global) ?? 0) & site ? BY_ORDER : 0;
+    const [addresses, places, values] = [at.bits, at.bounds, (operands[0] ?? at).bits];
+    const [firstBounds, secondBounds] = operands.map(({ bounds }) => bounds) as (Float32Array | undefined)[];
+    const strays = shadow.atomicStrays;
+    const [offset] = access.offsets;
+    const { length } = access.words();
+    for (let lane = start; lane < end; lane++) {
+      const word = addresses[lane] < 0 ? -1 : addresses[lane] + offset;
+      const old = word >= 0 && shadow.bounds ? shadow.bounds[word] : 0;
+      const operand = (firstBounds ? firstBounds[lane] : 0) + (secondBounds ? secondBounds[lane] : 0);
+      // An atomic that a device puts elsewhere changes no more than the order here, if this is contended anyway.
+      const strayed = strays.affected?.[invocations.first + lane] && !(given && access.global.slot) ? UNKNOWN : 0;
+      const seen = (given && old !== 0 ? UNKNOWN : old + given) + places[lane] + strayed;
+      if (results.length) results[0][lane] = seen;
+      if (results.length > 1) results[1][lane] = doubtOf(seen + operand);
+
+      const rivals = mayClash && word >= 0 ? meetings.arrive(word, lane, site, length) : 0;
+      if (rivals & changers) meetings.contended |= site;
+      if (family === 'Load') continue;
+      meetings.contended |= rivals;
+      if (branches.doubts[lane] !== 0) branches.made(strays, lane, 1);
+      if (places[lane] !== 0) strays.add(lane, 1);
+      if (word < 0) continue;
+
+      let bound = family === 'Max' || family === 'Min' ? Math.max(old, operand) : doubtOf(old + operand);
+      if (family === 'Store') {
+        const stored = (meetings.stored ??= new Int32Array(length));
+        bound = !(rivals & changers) ? operand : stored[word] === values[lane] ? Math.max(old, operand) : UNKNOWN;
+        stored[word] = values[lane];
+      }
+      if (rivals & clashers || places[lane] + branches.doubts[lane] !== 0) bound = UNKNOWN;
+      if (bound !== 0 || shadow.bounds) (shadow.bounds ??= new Float32Array(length))[word] = bound;
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import type { HostBinding, Mismatch, VerifyOptions } from '../../core/verification-types.js';
+import { DownlevelError, sourceError } from '../../ir/errors.js';
+import type { Global } from '../../ir/nodes.js';
+import { nameOf } from '../hazards/log.js';
+import type { Replay } from '../replay.js';
+import { AsSet } from './as-set.js';
+import { InPlace } from './in-place.js';
+import { bytesOf, layoutOf, valuesPerAddress } from './layout.js';
+import { Output, Tally, type Pace } from './output.js';
+
+/** What came of comparing one binding. */
+export interface Judgement {
+  readonly checked: number;
+  readonly inconclusive: number;
+  readonly mismatch?: Mismatch;
+  /** With a mismatch, the reference's bytes. */
+  readonly expected?: Uint8Array;
+}
+
+async function tallyOf(output: Output, sampled: boolean, pace: Pace): Promise<Tally> {
+  const tally = new Tally();
+  const inPlace = new InPlace(output, tally, sampled);
+  const compareInPlace = (first: number, end: number): void | Promise<void> =>
+    pace(end - first, (from, to) => inPlace.compare(first + from, first + to));
+  let done = 0;
+  for (const list of output.shadow.isSet ? output.layout.lists : []) {
+    await compareInPlace(done, list.first);
+    await new AsSet(output, list, tally).compare(pace);
+    done = list.first + list.stride * list.count;
+  }
+  await compareInPlace(done, output.layout.count);
+  inPlace.finish();
+  return tally;
+}
+
+function mismatchOf(replay: Replay, global: Global, output: Output, { first, wrong }: Tally): Mismatch {
+  const { expectedAt, actualAt: index, inSet } = first!;
+  const [expected, actual, bound] = [output.expected(expectedAt), output.actual(index), output.allowanceAt(expectedAt)];
+  const path = global.name + output.layout.pathOf(index);
+  const writer = output.writerOf(expectedAt);
+  const invocation = writer ? replay.invocations.idOf(writer) : undefined;
+  const value = bound > 0 && output.layout.isFloat(expectedAt) ? `${expected} ± ${+bound.toPrecision(2)}` : expected;
+  const claim = inSet
+    ? `in any order of the elements the reference has ${value} in its place`
+    : `the reference ${writer ? 'gives' : 'leaves it as'} ${value}`;
+  const others = wrong - 1;
+  const rest = others ? `; ${others} other ${others > 1 ? 'values differ' : 'value differs'}` : '';
+  const message = `${path} is ${actual} on the device, but ${claim}${invocation ? `, from ${nameOf(invocation)}` : ''}${rest}`;
+  const store = writer
+    ? replay.histories.get(global)!.writerOf(Math.floor(expectedAt / output.valuesPerAddress))
+    : undefined;
+  const error = store
+    ? sourceError('mismatch', message, replay.source, store.span)
+    : new DownlevelError('mismatch', message);
+  return Object.assign(
+    error,
+    { binding: global.name, index, path, expected, actual, bound, others },
+    invocation && { invocation },
+  );
+}
+
+/** The reference's bytes where the sample wrote, and the device's elsewhere. */
+function fillGaps(output: Output): Uint8Array {
+  const { bytes, layout, valuesPerAddress: stride } = output;
+  const width = (bytes.actual.length / layout.count) * stride;
+  for (let index = 0, at = 0; index < layout.count; index += stride, at += width) {
+    if (!output.writerOf(index))
+      for (let byte = at; byte < at + width; byte++) bytes.expected[byte] = bytes.actual[byte];
+  }
+  return bytes.expected;
+}
+
+/** Compares a binding, as the device left it, with a replay. */
+export async function judge(
+  replay: Replay,
+  global: Global,
+  after: HostBinding,
+  { tolerance, outliers = 0 }: VerifyOptions,
+  pace: Pace,
+): Promise<Judgement> {
+  const bytes = { expected: replay.outputs.get(global)!, actual: bytesOf(after) };
+  const writers = replay.histories.get(global)?.writes?.invocations;
+  const output = new Output(
+    layoutOf(global, after),
+    bytes,
+    replay.shadows.of(global)!,
+    writers,
+    valuesPerAddress(global),
+    tolerance,
+  );
+  const tally = await tallyOf(output, replay.sampled, pace);
+  const { checked, inconclusive, wrong } = tally;
+  const compared = replay.sampled ? checked + inconclusive : output.layout.count;
+  if (wrong <= (outliers < 1 ? compared * outliers : outliers)) return { checked, inconclusive };
+  const mismatch = mismatchOf(replay, global, output, tally);
+  return { checked, inconclusive, mismatch, expected: replay.sampled ? fillGaps(output) : bytes.expected };
+}

@@ -1,0 +1,155 @@
+// A binding as a flat list of values: the words of a buffer, or the channels of a texture.
+import type { TextureShape } from '../../core/backend.js';
+import type { HostBinding } from '../../core/verification-types.js';
+import { fromHalfBits } from '../../ir/half.js';
+import { offsetOfPart, strideOf } from '../../ir/layout.js';
+import type { Global } from '../../ir/nodes.js';
+import { fromBits } from '../../ir/primitives.js';
+import { formatInfo } from '../../ir/texture-formats.js';
+import { partCount, partType, type PointerType, type Type } from '../../ir/types.js';
+import { FORMATS, ROUNDING } from '../bounds/accuracy.js';
+
+/** An outermost array, in values. */
+export interface List {
+  readonly first: number;
+  readonly stride: number;
+  readonly count: number;
+}
+
+export interface ValueLayout {
+  readonly count: number;
+  readonly lists: readonly List[];
+  /** Gives each value as `read()` would, except that halves become numbers. */
+  reader(bytes: Uint8Array): (index: number) => number;
+  isFloat(index: number): boolean;
+  isAtomic(index: number): boolean;
+  /** How far a float may be off once it is stored, if it may be off by `bound` before. */
+  allowance(expected: number, bound: number): number;
+  /** As WGSL would name the value, after the variable's name. */
+  pathOf(index: number): string;
+}
+
+const [UNSIGNED, SIGNED, FLOAT, ATOMIC] = [0, 1, 2, 4];
+/** Past the largest half. A value too large may be stored as either. */
+const HALF_OVERFLOW = 65536;
+
+/** The interpreter addresses a texture by texels, and all else by words. */
+export function wordsPerAddress({ type }: Global): number {
+  return type.form === 'texture' && type.storage ? formatInfo(type.storage.format).bytesPerTexel / 4 : 1;
+}
+
+export function valuesPerAddress({ type }: Global): number {
+  return type.form === 'texture' && type.storage ? formatInfo(type.storage.format).channels : 1;
+}
+
+/** All the bytes of a binding, at the start of a buffer of their own or at a multiple of 4. */
+export function bytesOf(binding: HostBinding): Uint8Array {
+  const parts = binding.kind === 'bytes' ? [binding.bytes] : binding.kind === 'texture' ? binding.levels : [];
+  if (parts.length === 1 && parts[0].byteOffset % 4 === 0) return parts[0];
+  const bytes = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
+}
+
+/** Padding stays 0, and so is compared as a u32. */
+function markKinds(kinds: Uint8Array, type: Type, at: number): void {
+  if (type.form === 'scalar' || type.form === 'atomic') {
+    kinds[at] =
+      (type.kind === 'f32' ? FLOAT : type.kind === 'i32' ? SIGNED : UNSIGNED) | (type.form === 'atomic' ? ATOMIC : 0);
+  } else if (type.form === 'array') {
+    const stride = strideOf(type) / 4;
+    const end = at + stride * (type.count ?? Math.floor((kinds.length - at) / stride));
+    markKinds(kinds, type.element, at);
+    for (let done = stride; at + done < end; done *= 2)
+      kinds.copyWithin(at + done, at, Math.min(at + done, end - done));
+  } else {
+    for (let i = 0; i < partCount(type); i++) markKinds(kinds, partType(type, i), at + offsetOfPart(type, i) / 4);
+  }
+}
+
+function listsOf(type: Type, first: number, wordCount: number): List[] {
+  if (type.form === 'struct')
+    return type.members.flatMap((member) => listsOf(member.type, first + member.offset / 4, wordCount));
+  if (type.form !== 'array') return [];
+  const stride = strideOf(type) / 4;
+  return [{ first, stride, count: type.count ?? Math.floor((wordCount - first) / stride) }];
+}
+
+export function pathWithin(type: Type, offset: number): string {
+  const unused = ' (padding)';
+  if (type.form === 'scalar' || type.form === 'atomic') return offset ? unused : '';
+  if (type.form === 'struct') {
+    const member = type.members.filter((candidate) => candidate.offset <= offset).pop() ?? type.members[0];
+    return `.${member.name}${pathWithin(member.type, offset - member.offset)}`;
+  }
+  const index = Math.floor(offset / strideOf(type));
+  if (index >= (partCount(type) || Infinity)) return unused;
+  const name = type.form === 'vector' ? `.${'xyzw'[index]}` : `[${index}]`;
+  return name + pathWithin(partType(type), offset % strideOf(type));
+}
+
+export function texelPath({ size: [width, height, depth] }: TextureShape, texel: number): string {
+  const place = [texel % width, Math.floor(texel / width) % height, Math.floor(texel / width / height)];
+  return `[${place.slice(0, depth > 1 ? 3 : 2).join(', ')}]`;
+}
+
+function bufferLayout(type: Type, byteLength: number): ValueLayout {
+  const kinds = new Uint8Array(byteLength >> 2);
+  markKinds(kinds, type, 0);
+  return {
+    count: kinds.length,
+    lists: listsOf(type, 0, kinds.length),
+    reader({ buffer, byteOffset }) {
+      const words = new Int32Array(buffer, byteOffset, kinds.length);
+      const floats = new Float32Array(buffer, byteOffset, kinds.length);
+      return (index) =>
+        kinds[index] & FLOAT ? floats[index] : kinds[index] & SIGNED ? words[index] : words[index] >>> 0;
+    },
+    isFloat: (index) => kinds[index] === FLOAT,
+    isAtomic: (index) => kinds[index] >= ATOMIC,
+    allowance: (_, bound) => bound,
+    pathOf: (index) => pathWithin(type, index * 4),
+  };
+}
+
+function textureLayout({ shape, levels }: HostBinding & { kind: 'texture' }): ValueLayout {
+  const { channels, bits, encoding, kind, bytesPerTexel, blueFirst } = formatInfo(shape.format);
+  const texels = levels[0].length / bytesPerTexel;
+  const signed = encoding === 'sint' || encoding === 'snorm';
+  const integers = signed ? [Int8Array, Int16Array, Int32Array] : [Uint8Array, Uint16Array, Uint32Array];
+  const isHalf = encoding === 'float' && bits === 16;
+  return {
+    count: texels * channels,
+    lists: [{ first: 0, stride: channels, count: texels }],
+    reader({ buffer, byteOffset }) {
+      const View = encoding === 'float' && !isHalf ? Float32Array : integers[bits >> 4];
+      const stored = new View(buffer as ArrayBuffer, byteOffset, texels * channels);
+      if (!isHalf) return (index) => stored[index];
+      return (index) => Math.max(-HALF_OVERFLOW, Math.min(fromHalfBits(stored[index]), HALF_OVERFLOW));
+    },
+    isFloat: () => kind === 'f32',
+    isAtomic: () => false,
+    allowance(expected, bound): number {
+      // A device may round a stored channel either way, and may flush a tiny one.
+      if (encoding !== 'float') return Math.floor(bound * (signed ? 127 : 255) + ROUNDING);
+      const { ulp, leastNormal } = FORMATS.f16;
+      return isHalf ? bound + Math.max(ROUNDING * ulp * (Math.abs(expected) + bound), leastNormal) : bound;
+    },
+    pathOf: (index) =>
+      `${texelPath(shape, Math.floor(index / channels))}.${(blueFirst ? 'bgra' : 'rgba')[index % channels]}`,
+  };
+}
+
+export function layoutOf(global: Global, binding: HostBinding): ValueLayout {
+  if (binding.kind === 'texture') return textureLayout(binding);
+  return bufferLayout((global.type as PointerType).target, bytesOf(binding).length);
+}
+
+/** An integer with a bound holds the bits of a float. */
+export function asFloat(word: number): number {
+  return fromBits(word, 'f32');
+}
