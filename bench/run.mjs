@@ -4,9 +4,9 @@ import { chooseBackends } from '../scripts/lib/browser.mjs';
 import { command } from '../scripts/lib/command.mjs';
 import { markdownTable } from '../scripts/lib/markdown.mjs';
 import { openModule } from '../scripts/lib/page.mjs';
+import { ISOLATION } from '../scripts/lib/serve.mjs';
 
-// Isolation makes the page's clock finer. The flags let the page collect garbage and weigh its heap.
-const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+// These let the page collect garbage and weigh its heap.
 const flags = ['--js-flags=--expose-gc', '--enable-precise-memory-info'];
 // The start-up table loads this afresh, in frames of its own.
 const entryPoints = { 'first-result': fileURLToPath(new URL('lib/first-result.mjs', import.meta.url)) };
@@ -27,7 +27,7 @@ await command(
       setup,
       entryPoints,
       flags,
-      headers,
+      headers: ISOLATION,
       onReport: (line) => console.error(line),
       onConsole: console.error,
     };

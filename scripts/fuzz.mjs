@@ -2,14 +2,26 @@
 import { generateProgram } from '../test/support/generator/index.mjs';
 import { command, summarize } from './lib/command.mjs';
 import { openModule } from './lib/page.mjs';
+import { ISOLATION } from './lib/serve.mjs';
 
-const TARGETS = ['cpu', 'webgpu', 'webgl2', 'webgl2-general', 'webgl2-lanes'];
+const TARGETS = [
+  'cpu',
+  'webgpu',
+  'webgl2',
+  'webgl2-general',
+  'webgl2-lanes',
+  'wasm-scalar',
+  'wasm-simd',
+  'wasm-threaded',
+  'wasm-general',
+];
 /** Engines are made afresh for each batch, so that a long run holds few shaders at a time. */
 const BATCH = 250;
 const SOURCES_SHOWN = 3;
 
 const usage = `npm run fuzz -- [--from SEED] [--count N] [--backends LIST] [--setup NAME] [--verify] [--print]
-  --backends  some of ${TARGETS.join(',')}; webgl2-general is webgl2 with its short cuts off, and webgl2-lanes specialises every shader
+  --backends  some of ${TARGETS.join(',')};
+              -general turns short cuts off, and webgl2-lanes specialises every shader
   --verify    turns test mode on too, so that a false alarm is a failure
   --print     shows the program of --from, and runs nothing`;
 const options = {
@@ -49,6 +61,7 @@ await command({ usage, options }, async ({ backends, setup, verify, print, ...nu
   const onReport = ({ seed }) => (finished = seed);
   const { call, close } = await openModule(new URL('../test/support/generator/compare.mjs', import.meta.url), {
     setup,
+    headers: ISOLATION,
     onReport,
   });
   try {

@@ -9,7 +9,9 @@ import { readFolder, root } from './lib/paths.mjs';
 const VISITS = [
   { name: 'webgpu', setup: 'swiftshader', backend: 'webgpu', budget: 45_000 },
   { name: 'webgl2', setup: 'swiftshader', backend: 'webgl2', budget: 70_000 },
-  { name: 'auto, with no WebGPU adapter', setup: 'no-webgpu', backend: 'auto', budget: 70_000 },
+  // These set-ups draw in software, which 'auto' would pass over for wasm.
+  { name: 'webgl2, after no WebGPU adapter', setup: 'no-webgpu', backend: ['webgpu', 'webgl2'], budget: 70_000 },
+  { name: 'wasm', setup: 'no-gpu', backend: 'wasm' },
   { name: 'cpu', setup: 'no-gpu', backend: 'cpu' },
 ];
 
@@ -67,7 +69,7 @@ await command({ usage: 'npm run size' }, async () => {
   const rows = [];
   for (const { name, budget, ...options } of VISITS) {
     const results = await visit(files, options);
-    results.at(-1).forEach((path) => users.get(path).push(options.backend));
+    results.at(-1).forEach((path) => users.get(path).push([options.backend].flat().join(' then ')));
     const totals = results.map((paths) => paths.reduce((total, path) => total + sizeOf(path), 0));
     const verdict = budget ? `${kilobytes(budget)}: ${Math.max(...totals) <= budget ? 'met' : 'missed'}` : '';
     rows.push([name, ...totals.map(kilobytes), verdict]);

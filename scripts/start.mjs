@@ -2,7 +2,7 @@ import { networkInterfaces } from 'node:os';
 import { command } from './lib/command.mjs';
 import { buildDemo } from './lib/demo.mjs';
 import { invitation, networkAddresses } from './lib/invitation.mjs';
-import { serve } from './lib/serve.mjs';
+import { ISOLATION, serve } from './lib/serve.mjs';
 
 await command(
   {
@@ -11,7 +11,11 @@ await command(
   },
   async ({ port, host }) => {
     if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error(`--port takes 0 to 65535, and not "${port}".`);
-    const { url } = await serve(await buildDemo(), { port: Number(port), host: host ? '0.0.0.0' : undefined });
+    const { url } = await serve(await buildDemo(), {
+      headers: ISOLATION,
+      port: Number(port),
+      host: host ? '0.0.0.0' : undefined,
+    });
     const lines = [`The demo is at ${url}`];
     if (host) {
       const addresses = networkAddresses(networkInterfaces());

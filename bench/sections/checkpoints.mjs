@@ -45,7 +45,7 @@ export default {
   columns: ['backend', 'bodies', 'with', 'without', 'ratio', 'target'],
   rows: ({ backends }) =>
     backends
-      .filter((backend) => backend !== 'cpu')
+      .filter((backend) => backend !== 'wasm' && backend !== 'cpu')
       .flatMap((backend) =>
         [64, 2048].map((count) => ({ labels: [backend, String(count)], measure: () => measure(backend, count) })),
       ),

@@ -11,6 +11,8 @@ import { geometricMean, race } from '../lib/timing.mjs';
 const COMPARISONS = [
   { backend: 'webgpu', rival: bareWebgpu, jobs: gatherJobs, meanTarget: 1.1 },
   { backend: 'webgl2', rival: handGlsl, jobs: gatherJobs, meanTarget: 0.8 },
+  { backend: 'wasm', rival: javascript, jobs: gatherJobs, meanTarget: 0.2 },
+  { backend: 'wasm', rival: javascript, jobs: [...cooperativeJobs.keys()] },
   { backend: 'cpu', rival: javascript, jobs: gatherJobs, meanTarget: 20, target: () => 20 },
   {
     backend: 'webgl2',

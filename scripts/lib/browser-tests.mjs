@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { chooseBackends } from './browser.mjs';
 import { runInPage } from './page.mjs';
 import { findFiles, root } from './paths.mjs';
+import { ISOLATION } from './serve.mjs';
 
 const TEST_TIMEOUT = 60_000;
 const SLOW = 500;
@@ -11,12 +12,15 @@ const withoutLibraryFrames = (stack) => stack.replace(/\n\s+at .*node_modules\/(
 /** Runs test files in one page of Chromium. Gives the counts `passed` and `failed`. */
 export async function runBrowserTests({ setup = 'swiftshader', backend, ...options } = {}) {
   const runner = join(root, 'test/support/page-runner.mjs');
-  return runTestsWith((request, how) => runInPage(runner, 'runTests', [request], { setup, ...how }), {
-    ...options,
-    backends: chooseBackends(setup, backend),
-    // Mesa is there as a second GLSL compiler: other tests would only repeat themselves.
-    topic: setup === 'mesa' ? 'webgl2' : '',
-  });
+  return runTestsWith(
+    (request, how) => runInPage(runner, 'runTests', [request], { setup, headers: ISOLATION, ...how }),
+    {
+      ...options,
+      backends: chooseBackends(setup, backend),
+      // Mesa is there as a second GLSL compiler: other tests would only repeat themselves.
+      topic: setup === 'mesa' ? 'webgl2' : '',
+    },
+  );
 }
 
 /** Prints results as they come from `run`, which hands a request to test/support/page-runner.mjs in some browser. */

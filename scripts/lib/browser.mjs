@@ -19,15 +19,15 @@ export const SETUPS = {
       '--use-vulkan=swiftshader',
       '--use-angle=swiftshader',
     ],
-    backends: ['webgpu', 'webgl2', 'cpu'],
+    backends: ['webgpu', 'webgl2', 'wasm', 'cpu'],
   },
   mesa: { flags: MESA_FLAGS, backends: ['webgl2'] },
   'mesa-compatibility': { flags: [...MESA_FLAGS, '--use-webgpu-adapter=opengles'], backends: ['webgpu'] },
-  'no-webgpu': { flags: ['--use-angle=swiftshader'], backends: ['webgl2', 'cpu'] },
-  'no-gpu': { flags: ['--disable-3d-apis'], backends: ['cpu'] },
+  'no-webgpu': { flags: ['--use-angle=swiftshader'], backends: ['webgl2', 'wasm', 'cpu'] },
+  'no-gpu': { flags: ['--disable-3d-apis'], backends: ['wasm', 'cpu'] },
   native: {
     flags: ['--enable-unsafe-webgpu', '--enable-gpu', '--ignore-gpu-blocklist'],
-    backends: ['webgpu', 'webgl2', 'cpu'],
+    backends: ['webgpu', 'webgl2', 'wasm', 'cpu'],
   },
 };
 

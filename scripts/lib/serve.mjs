@@ -16,6 +16,12 @@ const CONTENT_TYPES = {
   '.wasm': 'application/wasm',
 };
 
+/** These make a page cross-origin isolated, which gives it shared memory, and so threads, and a finer clock. */
+export const ISOLATION = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
 /**
  * Serves `files`, a map from a path such as '/index.html' to its contents, on loopback unless `host` says
  * otherwise. Nothing else can be reached through it. A `port` that is taken gives way to a free one. `onPost` gets the

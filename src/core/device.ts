@@ -5,9 +5,10 @@ import { within } from './deadline.js';
 
 export const BACKEND_NAMES: readonly BackendName[] = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 
-export const LOADERS: Partial<Record<BackendName, () => Promise<{ createBackend: BackendFactory }>>> = {
+export const LOADERS: Record<BackendName, () => Promise<{ createBackend: BackendFactory }>> = {
   webgpu: () => import('../backends/webgpu/index.js'),
   webgl2: () => import('../backends/webgl2/index.js'),
+  wasm: () => import('../backends/wasm/index.js'),
   cpu: () => import('../backends/cpu/index.js'),
 };
 
@@ -65,10 +66,8 @@ export class Device {
   private closed = false;
 
   static async open(name: BackendName, listener?: DeviceListener): Promise<Device> {
-    const load = LOADERS[name];
-    if (!load) throw new DownlevelError('unavailable', 'not available in this build');
     const device = new Device();
-    const { createBackend } = await within(DOWNLOAD_SECONDS, 'unavailable', 'downloading it', load());
+    const { createBackend } = await within(DOWNLOAD_SECONDS, 'unavailable', 'downloading it', LOADERS[name]());
     const creation = createBackend({
       onLost: (error, evicted) => device.lose(error, evicted),
       onError: (error) => device.distrust(error)?.failLate(error),

@@ -4,5 +4,5 @@ import { forEachBackend } from '../support/backends.mjs';
 describe('cases', () => forEachBackend((backend) => describeCases({ backend })));
 
 describe('cases without short cuts', () => {
-  forEachBackend((backend) => describeCases({ backend, shortcuts: false }), ['webgl2']);
+  forEachBackend((backend) => describeCases({ backend, shortcuts: false }), ['webgl2', 'wasm']);
 });

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { forEachBackend, useEngine } from '../support/backends.mjs';
+import { forEachBackend, forEachMode, useEngine } from '../support/backends.mjs';
 import { TARGETS, findDifference, requestBareDevice, runBare, runOnEngine } from '../support/generator/compare.mjs';
 import { generateProgram } from '../support/generator/index.mjs';
 
@@ -22,6 +22,6 @@ describe('generated programs', () => {
     }
   }
 
-  forEachBackend((backend) => describePrograms({ backend }));
+  forEachMode((backend) => describePrograms({ backend }));
   describe('without short cuts', () => forEachBackend(() => describePrograms(TARGETS['webgl2-general']), ['webgl2']));
 });

@@ -1,4 +1,4 @@
 import { describeCases } from '../cases/suite.mjs';
-import { forEachBackend } from '../support/backends.mjs';
+import { forEachMode } from '../support/backends.mjs';
 
-describe('cases', () => forEachBackend((backend) => describeCases({ backend })));
+describe('cases', () => forEachMode((backend) => describeCases({ backend })));

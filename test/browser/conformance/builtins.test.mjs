@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { BUILTINS } from '../../../src/ir/builtins.js';
 import { random } from '../../cases/data.mjs';
-import { forEachBackend, useEngine } from '../../support/backends.mjs';
+import { forEachMode, useEngine } from '../../support/backends.mjs';
 import { requestBareDevice, runBare, runOnEngine } from '../../support/generator/compare.mjs';
 import { BUILTIN_GROUPS } from './builtin-table.mjs';
 
@@ -94,5 +94,5 @@ describe('built-ins', () => {
   }
 
   // In test mode, so that a false alarm on any built-in fails too.
-  forEachBackend((backend) => describeGroups({ backend, verify: backend !== 'cpu' }));
+  forEachMode((backend) => describeGroups({ backend, verify: backend !== 'cpu' }));
 });

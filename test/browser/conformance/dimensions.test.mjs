@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { uints } from '../../cases/data.mjs';
-import { forEachBackend, useEngine } from '../../support/backends.mjs';
+import { forEachMode, useEngine } from '../../support/backends.mjs';
 
 // `place` is how a load or store names the texel at `p`, and `extent` gives the size as a vec3u.
 const SHAPES = [
@@ -40,7 +40,7 @@ function filledTexture(engine, shape) {
 }
 
 describe('texture dimensions', () => {
-  forEachBackend((backend) => {
+  forEachMode((backend) => {
     const context = useEngine({ backend });
 
     for (const shape of SHAPES) {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { STORAGE_FORMATS } from '../../../src/ir/texture-formats.js';
-import { forEachBackend, useEngine } from '../../support/backends.mjs';
+import { forEachMode, useEngine } from '../../support/backends.mjs';
 
 // For each encoding: the array that holds it, and pairs of what a kernel sees and what memory holds. The `clamped`
 // pairs hold only when storing.
@@ -77,7 +77,7 @@ const source = (declarations, body) => `
   fn main(@builtin(global_invocation_id) id: vec3u) { let at = id.y * ${WIDTH}u + id.x; ${body} }`;
 
 describe('texture formats', () => {
-  forEachBackend((backend) => {
+  forEachMode((backend) => {
     const context = useEngine({ backend });
     const threads = [WIDTH, HEIGHT];
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { random, uints } from '../../cases/data.mjs';
-import { forEachBackend, useEngine } from '../../support/backends.mjs';
+import { forEachMode, useEngine } from '../../support/backends.mjs';
 import { requestBareDevice } from '../../support/generator/compare.mjs';
 
 const COUNT = 256;
@@ -132,7 +132,7 @@ describe('sampling', () => {
   before(async () => (device = await requestBareDevice()));
   after(() => device?.destroy());
 
-  forEachBackend((backend) => {
+  forEachMode((backend) => {
     // In test mode, so that a false alarm fails too.
     const context = useEngine({ backend, verify: backend !== 'cpu' });
 

@@ -48,7 +48,9 @@ describe('engine: selection', () => {
       hideWebGpu();
       nameRenderer('SwiftShader');
       const engine = await sandbox.engine();
-      expect([engine.backend, ...tried(engine)]).to.eql(['webgl2', 'webgpu', 'webgl2', 'wasm']);
+      expect([engine.backend, ...tried(engine)]).to.eql(['wasm', 'webgpu', 'webgl2', 'wasm']);
+      sandbox.patch(WebAssembly, 'compile', () => () => Promise.reject(new Error('blocked')));
+      expect((await sandbox.engine()).backend).to.equal('webgl2');
     });
 
     it('keeps to the order of a list, and to a backend that is forced', async () => {
@@ -88,7 +90,8 @@ describe('engine: selection', () => {
       setQuery('?x=1&Backend=+Web%20GL+');
       expect(tried(await sandbox.engine())).to.eql(['webgl2']);
       expect(tried(await sandbox.engine({ backend: ['cpu', 'webgl2'] }))).to.eql(['webgl2']);
-      setQuery('?backend=wasm');
+      hideWebGpu();
+      setQuery('?backend=webgpu');
       await rejects(createEngine({ backend: 'auto' }), 'unavailable');
     });
 
@@ -109,7 +112,7 @@ describe('engine: selection', () => {
       expect(warnings[0]).to.match(/postgres.*webgpu, webgl2, wasm, cpu/);
       expect(warnings[1]).to.match(/maybe.*1, 0/);
       setQuery('?backend=webgl2');
-      expect((await sandbox.engine({ backend: ['wasm', 'cpu'] })).backend).to.equal('cpu');
+      expect((await sandbox.engine({ backend: ['wasm', 'cpu'] })).backend).to.equal('wasm');
       expect(warnings[2]).to.match(/webgl2.*wasm, cpu/);
     });
 
@@ -134,7 +137,7 @@ describe('engine: selection', () => {
       }
 
       it("fails a kernel with 'unsupported' if the backend is forced, or the list ends", async () => {
-        for (const list of [backend, [backend, 'wasm']]) {
+        for (const list of [backend, [backend]]) {
           await rejects((await fussyEngine(list)).kernel(`${ADD_ONE} // awkward`), 'unsupported', /too awkward/);
         }
       });
@@ -144,9 +147,9 @@ describe('engine: selection', () => {
         const engine = await fussyEngine([backend, 'wasm', 'cpu']);
         const kernel = await engine.kernel(`${ADD_ONE} // awkward`);
         await engine.kernel(`${ADD_ONE} // awkward`);
-        expect([engine.backend, kernel.backend]).to.eql([backend, 'cpu']);
+        expect([engine.backend, kernel.backend]).to.eql([backend, 'wasm']);
         expect(warnings).to.have.length(1);
-        expect(warnings[0]).to.match(/cpu.*too awkward/);
+        expect(warnings[0]).to.match(/wasm.*too awkward/);
         expect(kernel.explain().notes.join(' ')).to.match(/too awkward.*through the host/);
       });
 

@@ -19,23 +19,22 @@ describe('engine: in Node', () => {
   const sandbox = useSandbox();
 
   describe('selection', () => {
-    it('takes cpu, and says why each other backend was passed over', async () => {
+    it('takes wasm, and says why each other backend was passed over', async () => {
       const engine = await sandbox.engine({ recover: false });
-      expect(engine.backend).to.equal('cpu');
+      expect(engine.backend).to.equal('wasm');
       expect(engine.report.map(({ backend, taken }) => [backend, taken])).to.eql([
         ['webgpu', false],
         ['webgl2', false],
-        ['wasm', false],
-        ['cpu', true],
+        ['wasm', true],
       ]);
-      expect(engine.report[2].reason).to.match(/not available in this build/);
-      expect(engine.report[3].device).to.be.a('string');
+      expect(engine.report[1].reason).to.be.a('string');
+      expect(engine.report[2].device).to.match(/WebAssembly/);
       expect(engine.limits).to.have.keys('maxBufferSize', 'maxTextureSize');
     });
 
     it("fails with 'unavailable' when nothing that was asked for works", async () => {
       await rejects(createEngine({ backend: 'webgpu' }), 'unavailable', /webgpu: /);
-      await rejects(createEngine({ backend: ['webgl2', 'wasm'] }), 'unavailable', /webgl2: .*\n.*wasm: /);
+      await rejects(createEngine({ backend: ['webgl2', 'webgpu'] }), 'unavailable', /webgl2: .*\n.*webgpu: /);
     });
   });
 
@@ -58,7 +57,7 @@ describe('engine: in Node', () => {
     it('is let go of by an engine that is destroyed or never starts', async () => {
       const { signal } = new AbortController();
       (await createEngine({ signal })).destroy();
-      await rejects(createEngine({ signal, backend: 'wasm' }), 'unavailable');
+      await rejects(createEngine({ signal, backend: 'webgl2' }), 'unavailable');
       expect(getEventListeners(signal, 'abort')).to.eql([]);
     });
   });

@@ -1,4 +1,5 @@
 // Runs generated programs on the browser's own WebGPU and on Downlevel's backends. For use in a page.
+import { forced } from '../../../src/backends/wasm/abilities.js';
 import { tuning } from '../../../src/backends/webgl2/tuning.js';
 import { createEngine } from '../../../src/index.js';
 import { generateProgram } from './index.mjs';
@@ -12,7 +13,13 @@ export const TARGETS = {
   webgl2: { backend: 'webgl2' },
   'webgl2-general': { backend: 'webgl2', shortcuts: false },
   'webgl2-lanes': { backend: 'webgl2' },
+  'wasm-scalar': { backend: 'wasm' },
+  'wasm-simd': { backend: 'wasm' },
+  'wasm-threaded': { backend: 'wasm' },
+  'wasm-general': { backend: 'wasm', shortcuts: false },
 };
+
+const WASM_MODES = { 'wasm-scalar': 'scalar', 'wasm-simd': 'simd', 'wasm-threaded': 'threaded' };
 
 /** Generated programs are too small to be specialised unless this says so. */
 const TUNINGS = { 'webgl2-lanes': { worthSpecialising: 0 } };
@@ -105,7 +112,11 @@ export function findDifference(program, actual, expected) {
 /** Tries some seeds, and gives `{ seed, target, problem }` for each failure. `verify` turns test mode on too. */
 export async function compareSeeds(seeds, targets, { verify = false } = {}) {
   const device = await requestBareDevice();
-  const engines = await Promise.all(targets.map((target) => createEngine({ ...TARGETS[target], verify })));
+  const engines = [];
+  for (const target of targets) {
+    forced.mode = WASM_MODES[target];
+    engines.push(await createEngine({ ...TARGETS[target], verify }).finally(() => delete forced.mode));
+  }
   for (const engine of engines) engine.on('error', () => {});
   const failures = [];
   try {

@@ -1,0 +1,139 @@
+import type {
+  Bindings,
+  CompileOptions,
+  DeviceKernel,
+  DispatchSize,
+  Explanation,
+  SamplerBinding,
+  TextureBinding,
+} from '../../core/backend.js';
+import { DownlevelError, sourceError } from '../../ir/errors.js';
+import type { Global, Program, Triple } from '../../ir/nodes.js';
+import type { Pacer } from '../host/pacer.js';
+import type { HostBuffer, HostTexture } from '../host/resources.js';
+import type { Machine } from './abilities.js';
+import { compile, prepare, type Prepared, type Shape } from './compile.js';
+import { explain } from './explain.js';
+import type { TextureTraits } from './passes/image.js';
+import type { SamplerTraits } from './passes/sampling.js';
+import { Job, type Variant } from './run/job.js';
+
+/** A dispatch with this many rows is worth code of its own if they are too short to fill a gang. */
+const MANY_ROWS = 256;
+const LIKELY_FORMATS = { f32: 'rgba8unorm', u32: 'r32uint', i32: 'r32sint' } as const;
+const LIKELY_SAMPLER: SamplerTraits = {
+  addressModeU: 'clamp-to-edge',
+  addressModeV: 'clamp-to-edge',
+  addressModeW: 'clamp-to-edge',
+  magFilter: 'linear',
+  minFilter: 'linear',
+  mipmapFilter: 'nearest',
+};
+
+let lastKey = 0;
+
+/** Without bindings, a guess. */
+function traitsOf(global: Global, bindings?: Bindings): TextureTraits | SamplerTraits {
+  const { type } = global;
+  const binding = bindings?.get(global);
+  if (type.form === 'texture') {
+    const { texture, mipLevelCount = 1 } = (binding ?? {}) as Partial<TextureBinding>;
+    const format =
+      (texture as HostTexture | undefined)?.shape.format ?? type.storage?.format ?? LIKELY_FORMATS[type.kind];
+    return { format, hasMips: mipLevelCount > 1 };
+  }
+  const { addressModeU, addressModeV, addressModeW, magFilter, minFilter, mipmapFilter } =
+    (binding as SamplerBinding | undefined)?.sampler ?? LIKELY_SAMPLER;
+  return { addressModeU, addressModeV, addressModeW, magFilter, minFilter, mipmapFilter };
+}
+
+class WasmKernel implements DeviceKernel {
+  private readonly prepared: Prepared;
+  /** The textures and samplers. */
+  private readonly handles: readonly Global[];
+  private readonly variants = new Map<string, Variant>();
+  private latest!: Variant;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly pacer: Pacer,
+    private readonly program: Program,
+    private readonly options: CompileOptions,
+  ) {
+    this.prepared = prepare(program, options);
+    this.handles = program.globals.filter(({ type }) => type.form !== 'pointer');
+  }
+
+  dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
+    const threads = this.threadsOf(size);
+    if (threads.includes(0)) return;
+    const variant = this.variantFor(bindings, threads);
+    if (variant instanceof Promise) return variant.then((built) => this.start(built, bindings, threads));
+    return this.start(variant, bindings, threads);
+  }
+
+  explain(): Explanation {
+    return explain(this.machine, this.program, this.prepared, this.latest);
+  }
+
+  variantFor(bindings?: Bindings, [x, y, z]: Triple = [1, 1, 1]): Variant | Promise<Variant> {
+    const narrow = !this.prepared.cooperates && x < 12 && y * z >= MANY_ROWS;
+    const widest = narrow ? (x < 3 ? 1 : 4) : Infinity;
+    const traits = new Map(this.handles.map((global) => [global, traitsOf(global, bindings)]));
+    const key = traits.size ? JSON.stringify([widest, ...traits.values()]) : `${widest}`;
+    return this.variants.get(key) ?? this.build(key, { traits, widest });
+  }
+
+  private async build(key: string, shape: Shape): Promise<Variant> {
+    const { abilities, heap } = this.machine;
+    const compiled = compile(this.prepared, shape, this.options.shortcuts, abilities);
+    const { module, instance } = await WebAssembly.instantiate(compiled.bytes, { host: { memory: heap.memory } }).catch(
+      ({ message }: Error) =>
+        Promise.reject(new DownlevelError('unsupported', `WebAssembly refused the kernel: ${message}`)),
+    );
+    this.latest = { ...compiled, module, key: ++lastKey, run: instance.exports.run as Variant['run'] };
+    this.variants.set(key, this.latest);
+    return this.latest;
+  }
+
+  private start(variant: Variant, bindings: Bindings, threads: Triple): void | Promise<void> {
+    const units = variant.countUnits(threads);
+    if (units >= 2 ** 32 || Math.max(...threads) >= 2 ** 32) {
+      throw new DownlevelError('limit', `a dispatch of ${threads.join(' x ')} threads is too large for wasm`);
+    }
+    this.latest = variant;
+    const status = new Job(this.machine, variant, { bindings, threads }, units).run(this.pacer);
+    return typeof status === 'number' ? this.check(status) : status.then((word) => this.check(word));
+  }
+
+  private check(status: number): void {
+    if (!status) return;
+    const message = `this loop used up its budget of ${this.options.loopBudget} iterations; if it does end, raise loopBudget`;
+    throw sourceError('limit', message, this.program.source, this.prepared.budgeted[status - 1]);
+  }
+
+  private threadsOf(size: DispatchSize): Triple {
+    if ('threads' in size) return size.threads;
+    const { buffer, byteOffset } = (size.indirect as HostBuffer).bytes;
+    const counts = new Uint32Array(buffer, byteOffset + size.byteOffset, 3);
+    const [x, y, z] = this.program.workgroupSize.map((length, axis) => length * counts[axis]);
+    return [x, y, z];
+  }
+}
+
+export async function compileKernel(
+  machine: Machine,
+  pacer: Pacer,
+  program: Program,
+  options: CompileOptions,
+): Promise<DeviceKernel> {
+  try {
+    const kernel = new WasmKernel(machine, pacer, program, options);
+    await kernel.variantFor();
+    return kernel;
+  } catch (error) {
+    // A kernel that is too large to inline can still be interpreted.
+    if (error instanceof DownlevelError && error.code === 'limit') Object.assign(error, { code: 'unsupported' });
+    throw error;
+  }
+}

@@ -1,0 +1,94 @@
+// Bounds, to be worked out at run time, on the values that an integer takes across lanes and iterations.
+import { constantOf, MAX_ANALYSED_HEIGHT, type Expr } from '../../../ir/flat/expr.js';
+import type { Lanes } from '../../../ir/flat/lanes.js';
+import type { Gang } from './gang.js';
+import type { Scalar } from './scalar.js';
+
+/** No width may reach this, so that two can be added. */
+export const WIDEST = 2 ** 30;
+
+/** From `low` to `low + width`, modulo 2^32, provided that `sound` holds. All are the same in every lane. */
+export interface Span {
+  readonly low: Scalar;
+  readonly width: Scalar;
+  readonly sound: Scalar;
+}
+
+export function isPoint({ width }: Span): boolean {
+  return width.expr.max === 0;
+}
+
+export class Spans {
+  /** The captures of the code that the spans are to cover. Each has a span if it is a counter. */
+  readonly inner = new Map<Expr, Span | undefined>();
+  private readonly spans = new Map<Expr, Span | undefined>();
+  private readonly settled = new Map<Expr, boolean>();
+
+  constructor(
+    private readonly gang: Gang,
+    private readonly lanes: Lanes,
+  ) {}
+
+  /** Whether a value is known before the code runs. */
+  isSettled(expr: Expr): boolean {
+    if (!expr.level) return true;
+    if (this.inner.has(expr) || expr.height > MAX_ANALYSED_HEIGHT) return false;
+    if (!this.settled.has(expr))
+      this.settled.set(
+        expr,
+        expr.args.every((arg) => this.isSettled(arg)),
+      );
+    return this.settled.get(expr)!;
+  }
+
+  of(expr: Expr): Span | undefined {
+    if (expr.kind === 'f32' || expr.kind === 'bool' || expr.height > MAX_ANALYSED_HEIGHT) return undefined;
+    if (!this.spans.has(expr)) this.spans.set(expr, this.isSettled(expr) ? this.acrossLanes(expr) : this.combine(expr));
+    return this.spans.get(expr);
+  }
+
+  private acrossLanes(expr: Expr): Span | undefined {
+    const { gang } = this;
+    const stride = this.lanes.spreadOf(expr)?.stride;
+    if (stride === undefined || Math.abs(stride) * gang.size >= WIDEST) return undefined;
+    const first = gang.scalar(expr).as('u32').minus(gang.lane.times(stride));
+    const reach = stride * (gang.size - 1);
+    return {
+      low: first.plus(Math.min(reach, 0)),
+      width: first.like(Math.abs(reach)),
+      sound: gang.scalar(gang.graph.true),
+    };
+  }
+
+  private combine(expr: Expr): Span | undefined {
+    if (expr.op === 'capture') return this.inner.get(expr);
+    const primitive = expr.op === 'apply' ? expr.primitive : expr.op;
+    if (['bounded', 'asI32', 'asU32'].includes(primitive)) return this.of(expr.args[0]);
+    if (!['+', '-', '*'].includes(primitive)) return undefined;
+    const [a, b] = expr.args.map((arg) => this.of(arg));
+    if (!a || !b) return undefined;
+    if (primitive === '*') return isPoint(b) ? this.scale(a, b.low) : isPoint(a) ? this.scale(b, a.low) : undefined;
+    const width = a.width.plus(b.width);
+    const fits = isPoint(a) || isPoint(b) ? a.sound : a.sound.and(width.below(WIDEST));
+    return {
+      low: primitive === '+' ? a.low.plus(b.low) : a.low.minus(b.low).minus(b.width),
+      width,
+      sound: fits.and(b.sound),
+    };
+  }
+
+  private scale({ low, width, sound }: Span, factor: Scalar): Span {
+    const constant = constantOf(factor.expr);
+    if (constant === undefined) {
+      const fits = width.to('f32').times(factor.to('f32')).below(WIDEST);
+      return { low: low.times(factor), width: width.times(factor), sound: sound.and(fits) };
+    }
+    const size = Math.abs(constant | 0);
+    const least = (constant | 0) < 0 ? low.plus(width) : low;
+    return {
+      low: least.times(factor),
+      width: width.times(size),
+      sound: sound.and(width.below(Math.floor(WIDEST / (size + 1)))),
+    };
+  }
+}
