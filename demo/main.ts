@@ -62,14 +62,11 @@ async function start(): Promise<void> {
   engine.on('failed', showError);
   engine.on('backendchange', () => showDevice(engine));
   showDevice(engine);
-  const showChecks = watchChecks(engine);
+  watchChecks(engine);
 
   const main = new Stage(engine, find('#stage'), true, firstEffort(engine));
   const companion = new Stage(engine, find('#companion'), false, firstEffort(engine) / 2);
-  const player = new Player(engine, [main, companion], ({ framesPerSecond, framesDone }) => {
-    showTimes([main, companion], framesPerSecond);
-    showChecks(framesDone);
-  });
+  const player = new Player(engine, [main, companion], (rate) => showTimes([main, companion], rate));
   const pause = find('#pause');
   pause.onpointerdown = (event) => event.stopPropagation();
   pause.onclick = () => {

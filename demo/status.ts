@@ -55,26 +55,28 @@ export function showDevice(engine: Engine): void {
   find('#device').replaceChildren(make('h2', {}, 'Device'), ...tried, ...untried, line('Limits', limits));
 }
 
-/** Counts what test mode finds. Returns a function that takes the count of frames finished so far. */
-export function watchChecks(engine: Engine): (framesDone: number) => void {
+/** Counts what test mode finds. The engine's own panel has the verdict of each kernel. */
+export function watchChecks(engine: Engine): void {
   const element = find('#checked');
-  let frames = 0;
+  let checked = 0;
+  let dispatches = 0;
   let mismatches = 0;
   function show(): void {
     const verdict = `${mismatches || 'no'} mismatch${mismatches > 1 ? 'es' : ''}`;
-    element.textContent = `Every dispatch of ${withCommas(frames)} frames replayed on the CPU reference: ${verdict}`;
+    element.textContent = `${withCommas(checked)} of ${withCommas(dispatches)} dispatches checked against the CPU reference: ${verdict}`;
     element.classList.toggle('failed', mismatches > 0);
   }
   element.hidden = !isCrossChecking();
-  element.textContent = 'Replaying every dispatch on the CPU reference…';
+  element.textContent = 'Checking dispatches against the CPU reference…';
   engine.on('hazard', showError);
   engine.on('mismatch', (mismatch) => {
     mismatches++;
     show();
     showError(mismatch);
   });
-  return (framesDone) => {
-    frames = framesDone;
+  engine.on('verdict', ({ skipped }) => {
+    checked++;
+    dispatches += 1 + skipped;
     show();
-  };
+  });
 }

@@ -102,7 +102,7 @@ describe('the demo', function () {
           await waitForFrames();
         }
       }
-      expect(await text('#checked')).to.match(/of [1-9][\d,]* frames .*: no mismatch/);
+      expect(await text('#checked')).to.match(/^[1-9][\d,]* of [\d,]+ dispatches .*: no mismatch/);
     });
   }
 
