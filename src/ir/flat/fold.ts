@@ -147,8 +147,8 @@ function foldProduct(graph: Graph, a: Expr, factor: number): Expr | undefined {
 function foldDivision(graph: Graph, primitive: '/' | '%', a: Expr, divisor: number): Expr | undefined {
   if (divisor === 1) return primitive === '/' ? a : graph.u32(0);
   if (a.max < divisor) return primitive === '/' ? graph.u32(0) : a;
-  // Terms can be divided one by one only where their sum cannot have wrapped.
-  if (a.max === U32_MAX) return undefined;
+  // Terms can be divided one by one only where their sum cannot have wrapped, or wrapping makes no difference.
+  if (a.max === U32_MAX && !(primitive === '%' && isPowerOfTwo(divisor))) return undefined;
   const [quotient, rest] = splitMultiples(graph, a, divisor);
   if (rest === a) return undefined;
   const last = graph.with(primitive, rest, divisor);

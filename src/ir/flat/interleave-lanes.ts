@@ -1,6 +1,6 @@
 // Runs code that writes no memory for several lanes at once. The lanes share every loop that they would all run alike,
 // every value that they agree on and, where their addresses are consecutive, each group of four words.
-import { reachable, splitOffset, times, type Expr } from './expr.js';
+import { constantOf, reachable, splitOffset, times, type Expr } from './expr.js';
 import type { Graph } from './graph.js';
 import type { Lanes } from './lanes.js';
 import { regionsOf, statementsIn, type Body, type If, type Loop, type Region, type Statement } from './statements.js';
@@ -28,7 +28,7 @@ class Interleaver {
   }
 
   /** Gives what may be an address in a form that shows its group of four words, and its place there. */
-  mapAddress(address: Expr, lane: number): Expr {
+  private mapAddress(address: Expr, lane: number): Expr {
     const { graph } = this;
     const [base, offset] = splitOffset(address);
     const spread = base?.kind === 'u32' && !this.isApart(base) && this.lanes.spreadOf(base);
@@ -63,6 +63,10 @@ class Interleaver {
     const stride = lanes.spreadOf(expr)?.stride;
     if (lane && stride === 0) return this.map(expr, 0);
     if (stride && expr.op === 'capture') return graph.with('+', this.map(expr, 0), lane * stride);
+    if (expr.op === 'apply' && '/%'.includes(expr.primitive) && [2, 4].includes(constantOf(expr.args[1])!)) {
+      const [dividend, divisor] = expr.args;
+      return graph.apply(expr.primitive, this.mapAddress(dividend, lane), divisor);
+    }
     return expr.op === 'read' ? graph.read(expr.memory, this.mapAddress(expr.args[0], lane), expr.kind) : undefined;
   }
 
@@ -161,6 +165,6 @@ export function interleaveLanes(graph: Graph, region: Region, lanes: Lanes, lane
   const body = interleaver.copy(region.body, graph.true);
   return {
     body,
-    values: times(lanes.count, (lane) => region.values.map((value) => interleaver.mapAddress(value, lane))).flat(),
+    values: times(lanes.count, (lane) => region.values.map((value) => interleaver.map(value, lane))).flat(),
   };
 }

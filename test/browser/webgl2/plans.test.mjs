@@ -40,6 +40,20 @@ describe('plans', () => {
         });
       }
 
+      it('writes nineteen planes of one buffer with no points', async () => {
+        const body = 'for (var k = 0u; k < 19; k++) { o[k * params + i] = i * k; }';
+        const inputs = { params: 10, o: new Uint32Array(190) };
+        const { o, passes } = await run('params: u32, o', body, inputs, { threads: 10 });
+        expect(o).to.eql(listOf(190, (k) => (k % 10) * Math.floor(k / 10)));
+        expect(passes.join()).not.to.include('scatter');
+      });
+
+      it('keeps the order of stores to planes that overlap', async () => {
+        const body = 'o[i] = 1; o[16 + i] = 2; o[i * params] = 3; o[32 + i] = 4; if (i == 0) { o[16] = 5; }';
+        const { o } = await run('params: u32, o', body, { params: 1, o: new Uint32Array(48) }, { threads: 16 });
+        expect(o).to.eql(listOf(48, (k) => (k === 16 ? 5 : [3, 2, 4][k >> 4])));
+      });
+
       it('forwards a tile that only caches', async () => {
         const body = 'tile[l] = src[i] + 1; workgroupBarrier(); o[i] = tile[7 - l];';
         const { o, passes } = await run(

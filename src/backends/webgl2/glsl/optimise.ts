@@ -12,7 +12,6 @@ import {
   fragmentLeaves,
   laneLeaf,
   lanesInTurn,
-  mergeLanes,
   type Draft,
   type Grids,
   type Merging,
@@ -43,11 +42,8 @@ function lanesInStep({ graph, region }: Draft, merging: Merging): Region {
     laneLeaf(graph),
   );
   const { length } = region.values;
-  return mergeLanes(graph, merging, (emitter, add) => {
-    const rewriter = new Rewriter(emitter);
-    rewriter.copy(body);
-    times(merging.lanes, (lane) => add(values.slice(lane * length, (lane + 1) * length).map(rewriter.map)));
-  });
+  const byLane = times(merging.lanes, (lane) => values.slice(lane * length, (lane + 1) * length));
+  return { body, values: byLane.reduce(merging.add, merging.initial) };
 }
 
 export function optimise(general: Draft, known: ReadonlyMap<Expr, number>, grids: Grids): Shader {

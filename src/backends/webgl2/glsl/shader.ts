@@ -48,8 +48,7 @@ export interface Draft {
 export interface Merging {
   readonly lanes: number;
   readonly initial: readonly Expr[];
-  /** Updates the results, which are in `cells`, with one lane's values. */
-  readonly add: (emitter: Emitter, cells: readonly Cell[], values: readonly Expr[]) => void;
+  readonly add: (results: readonly Expr[], laneValues: readonly Expr[]) => readonly Expr[];
 }
 
 /** For each buffer, as `x, y, z`: the first texel of its binding, its sheet's width less one, and the width's logarithm. */
@@ -154,30 +153,21 @@ function choosePacked(memories: readonly Memory[], { textureUnits, storageOf }: 
   );
 }
 
-/** `run` emits the lanes, and hands each one's values to `add`. */
-export function mergeLanes(
-  graph: Graph,
-  { initial, add }: Merging,
-  run: (emitter: Emitter, add: (values: readonly Expr[]) => void) => void,
-): Region {
-  const emitter = new Emitter(graph);
-  const cells = initial.map((): Cell => ({}));
-  cells.forEach((cell, i) => emitter.set(cell, initial[i]));
-  run(emitter, (values) => add(emitter, cells, values));
-  return { body: emitter.body, values: cells.map((cell) => emitter.get(cell)!) };
-}
-
 /** Runs the lanes one after another, in a loop, which keeps the shader short. */
 export function lanesInTurn({ graph, region, merging }: Draft): Region {
   if (!merging) return region;
-  return mergeLanes(graph, merging, (emitter, add) =>
-    emitter.repeat(merging.lanes, (lane) => {
-      const rewriter = new Rewriter(emitter);
-      rewriter.bind([laneLeaf(graph)], [lane]);
-      rewriter.copy(region.body);
-      add(region.values.map(rewriter.map));
-    }),
-  );
+  const emitter = new Emitter(graph);
+  const cells = merging.initial.map((): Cell => ({}));
+  const get = (): Expr[] => cells.map((cell) => emitter.get(cell)!);
+  const set = (results: readonly Expr[]): void => cells.forEach((cell, i) => emitter.set(cell, results[i]));
+  set(merging.initial);
+  emitter.repeat(merging.lanes, (lane) => {
+    const rewriter = new Rewriter(emitter);
+    rewriter.bind([laneLeaf(graph)], [lane]);
+    rewriter.copy(region.body);
+    set(merging.add(get(), region.values.map(rewriter.map)));
+  });
+  return { body: emitter.body, values: get() };
 }
 
 /** `whole` is the code for all lanes, and `fixed` has the grids that are known for good. */

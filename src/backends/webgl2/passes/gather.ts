@@ -2,7 +2,6 @@
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import { prune } from '../../../ir/flat/prune.js';
 import type { TextureType } from '../../../ir/types.js';
 import { VECTORS } from '../glsl/print.js';
 import {
@@ -51,7 +50,8 @@ function runOwner(
   apply: (write: Write) => void,
 ): void {
   const { graph } = emitter;
-  const { memory, writes, recorded, ranks } = gather;
+  const { memory, recorded, ranks } = gather;
+  const writes = gather.writes.filter(({ site }) => owner.sites.includes(site));
   const probed = new Map(probeLeaves(graph, memory).map((leaf, axis) => [leaf, at[axis]]));
   let identity = new Map([...owner.identity].map(([leaf, value]) => [leaf, graph.substitute(value, probed)]));
   let plausible = graph.substitute(owner.plausible, probed);
@@ -66,7 +66,7 @@ function runOwner(
     for (const write of writes) {
       const [valid] = values.splice(0, 1);
       apply({
-        memory,
+        ...write,
         valid,
         address: values.splice(0, write.address.length),
         values: values.splice(0, write.values.length),
@@ -78,54 +78,45 @@ function runOwner(
   );
 }
 
-/** Updates a texel's channels with the words that are stored from `address` on. */
-function storeWords(emitter: Emitter, channels: readonly Cell[], address: Expr, words: readonly Expr[]): void {
-  const { graph } = emitter;
-  words.forEach((value, word) => {
-    const [, channel] = splitAddress(graph, graph.with('+', address, word));
-    channels.forEach((cell, i) => {
-      const old = emitter.get(cell)!;
-      emitter.set(cell, graph.choose(graph.with('==', channel, i), graph.reinterpret(value, old.kind), old));
-    });
-  });
-}
-
-/** Each lane probes one word of the texel. Its values are, for each write: whether it lands here, where, and what. */
+/** Each lane probes one word of the texel. Its values say which channels it stores to, and then what. */
 function bufferShader(context: PassContext, gather: Gather): Shader {
   const { graph } = context.kernel;
   const { memory, owners } = gather;
   const emitter = new Emitter(graph);
   const texel = graph.apply('-', ownTexel(graph), placementLeaves(graph, memory)[0]);
-  const lanes = Math.max(...owners.map(({ probes }) => probes));
-  const lane = graph.bounded(laneLeaf(graph), lanes - 1);
+  const initial = fetchTexel(graph, context, memory, texel);
+  const [{ kind }] = initial;
+  const [hits, channels] = times(2, () => times(4, (): Cell => ({})));
+  for (const cell of hits) emitter.set(cell, graph.false);
 
-  const landings: Cell[][] = [];
-  for (const owner of owners) {
-    const word = graph.apply('+', graph.with('*', texel, 4), graph.with('*', lane, lanes > 1 ? owner.spacing : 0));
-    emitter.branch(graph.with('<', lane, owner.probes), () =>
-      runOwner(emitter, context, gather, owner, [word], ({ valid, address: [address], values }) => {
-        const lands = graph.all([valid, graph.apply('==', splitAddress(graph, address)[0], texel)]);
-        const cells = [lands, address, ...values].map((): Cell => ({}));
-        emitter.declare(cells[0], graph.false);
-        [lands, address, ...values].forEach((value, i) => emitter.set(cells[i], value));
-        landings.push(cells);
+  const apply = ({ valid, address, values }: Write): void =>
+    emitter.branch(graph.all([valid, graph.apply('==', splitAddress(graph, address[0])[0], texel)]), () =>
+      values.forEach((value, word) => {
+        const [, channel] = splitAddress(graph, graph.with('+', address[0], word));
+        const stored = graph.reinterpret(value, kind);
+        channels.forEach((cell, i) => {
+          const here = graph.with('==', channel, i);
+          if (here === graph.false) return;
+          emitter.set(cell, graph.choose(here, stored, emitter.get(cell) ?? stored));
+          emitter.set(hits[i], graph.any([here, emitter.get(hits[i])!]));
+        });
       }),
     );
+  const lanes = Math.max(...owners.map(({ probes }) => probes));
+  const lane = graph.bounded(laneLeaf(graph), lanes - 1);
+  for (const owner of owners) {
+    const word = graph.apply('+', graph.with('*', texel, 4), graph.with('*', lane, lanes > 1 ? owner.spacing : 0));
+    emitter.branch(graph.with('<', lane, owner.probes), () => runOwner(emitter, context, gather, owner, [word], apply));
   }
-  const values = landings.flat().map((cell) => emitter.get(cell)!);
-  const initial = fetchTexel(graph, context, memory, texel);
-  const add: Merging['add'] = (merger, channels, laneValues) => {
-    const rest = [...laneValues];
-    for (const { length } of landings) {
-      const [lands, address, ...words] = rest.splice(0, length);
-      merger.branch(lands, () => storeWords(merger, channels, address, words));
-    }
-  };
-  const type = VECTORS[initial[0].kind];
+
+  const values = [...hits, ...channels].map((cell) => emitter.get(cell) ?? graph.constant(0, kind));
+  const add: Merging['add'] = (results, laneValues) =>
+    results.map((old, i) => graph.choose(laneValues[i], laneValues[4 + i], old));
+  const type = VECTORS[kind];
   return buildShader({
     graph,
     target: context,
-    region: { body: prune(emitter.body, values), values },
+    region: { body: emitter.body, values },
     merging: { lanes, initial, add },
     ending: { outputs: [type], write: (results) => `result0 = ${type}(${results.join(', ')});` },
   });

@@ -9,11 +9,13 @@ import { invert } from '../../../ir/flat/invert.js';
 import { Ranges, type Domain } from '../../../ir/flat/ranges.js';
 import type { Occurrence } from './phase.js';
 
-/** Each family runs the phase again, so past this many it is cheaper to scatter. */
-const MAX_FAMILIES = 8;
+/** Each family's owner has code for the writes that may overlap its own. Past this many in all, a shader is too long. */
+const MOST_WRITES = 64;
+const MOST_FAMILIES = 32;
 
 /** Stores whose addresses differ only by constants. */
 interface Family {
+  readonly sites: readonly number[];
   readonly ranges: Ranges;
   readonly forms: readonly Form[];
   readonly widths: readonly number[];
@@ -29,6 +31,8 @@ export interface Owner {
   readonly spacing: number;
   /** How many texels ask for the same invocation. */
   readonly repeats: number;
+  /** The writes that it must carry out: its family's, and all that may come before or after them at one address. */
+  readonly sites: readonly number[];
 }
 
 export interface Ownership {
@@ -42,12 +46,15 @@ export function probeLeaves(graph: Graph, memory: Memory): Expr[] {
 }
 
 /** Null where the statement cannot run, and undefined where its address is beyond analysis. */
-export function analyse(domain: Domain, { memory, address, conditions, size }: Occurrence): Family | null | undefined {
+export function analyse(
+  domain: Domain,
+  { memory, address, conditions, size, site }: Occurrence,
+): Family | null | undefined {
   const ranges = new Ranges(domain);
   if (!conditions.every((condition) => ranges.assume(condition))) return null;
   const forms = address.slice(0, 3).map((coordinate) => ranges.indexForm(coordinate));
   if (!forms.every((form) => !!form)) return undefined;
-  return { ranges, forms, widths: forms.map(() => (memory.space === 'texture' ? 1 : size)) };
+  return { sites: [site], ranges, forms, widths: forms.map(() => (memory.space === 'texture' ? 1 : size)) };
 }
 
 export function boundsOf({ ranges, forms, widths }: Family): Interval[] {
@@ -62,11 +69,11 @@ function join(a: Family, b: Family): Family | undefined {
   const forms = a.forms.map((form, axis) => (form.constant < b.forms[axis].constant ? form : b.forms[axis]));
   const end = (family: Family, axis: number): number => family.forms[axis].constant + family.widths[axis];
   const widths = forms.map(({ constant }, axis) => Math.max(end(a, axis), end(b, axis)) - constant);
-  return { ranges: a.ranges.union(b.ranges), forms, widths };
+  return { sites: [...a.sites, ...b.sites], ranges: a.ranges.union(b.ranges), forms, widths };
 }
 
 function ownerOf(
-  { ranges, forms, widths }: Family,
+  { sites, ranges, forms, widths }: Family,
   memory: Memory,
   ids: readonly Expr[],
   number: (value: number) => Expr,
@@ -88,7 +95,20 @@ function ownerOf(
   // Three or more neighbouring words that meet a texel include its first or its last.
   const [probes, spacing] = texture ? [1, 0] : granule === 1 && span > 2 ? [2, 3] : [4 / granule, granule];
   const repeats = texture ? widths[0] * widths[1] * widths[2] : Math.ceil(span / 4);
-  return { identity: new Map(identity), plausible, probes, spacing, repeats };
+  return { identity: new Map(identity), plausible, probes, spacing, repeats, sites };
+}
+
+/** Gives each family the sites of all that it meets, directly or through others. */
+function withOverlapping(families: readonly Family[]): Family[] {
+  const boxes = families.map(boundsOf);
+  const meet = (a: number, b: number): boolean =>
+    families[a].sites.some((site) => families[b].sites.includes(site)) ||
+    boxes[a].every(([low, high], axis) => low <= boxes[b][axis][1] && boxes[b][axis][0] <= high);
+  return families.map((family, start) => {
+    const group = new Set([start]);
+    for (const member of group) families.forEach((_, other) => meet(member, other) && group.add(other));
+    return { ...family, sites: [...new Set([...group].flatMap((member) => families[member].sites))] };
+  });
 }
 
 /** Undefined unless every store to the memory has an owner. The numbers that the owners use are left in `host`. */
@@ -111,11 +131,14 @@ export function findOwners(
       if (solvable) families[i] = both;
       return solvable;
     });
-    if (!joined && families.push(alone) > MAX_FAMILIES) return undefined;
+    if (!joined && families.push(alone) > MOST_FAMILIES) return undefined;
   }
 
+  const linked = withOverlapping(families);
+  if (linked.length > 1 && linked.flatMap(({ sites }) => sites).length > MOST_WRITES) return undefined;
+
   let count = 0;
-  const owners = families.map((family) =>
+  const owners = linked.map((family) =>
     ownerOf(family, memory, ids, (value) => {
       const leaf = graph.leaf(`${memory.name} number${count++}`, HOST);
       host.set(leaf, value >>> 0);

@@ -57,11 +57,12 @@ export interface Passes {
   readonly sheetCount: number;
 }
 
-function isHeavy({ body }: Phase, outputs: readonly Expr[]): boolean {
+/** `copies` is how many times a shader would hold the code. */
+function isHeavy({ body }: Phase, outputs: readonly Expr[], copies = 1): boolean {
   const needed = prune(body, outputs);
   return (
     statementsIn(needed).some(({ op }) => op === 'loop') ||
-    reachable([...usesIn(needed), ...outputs]).length > HEAVY_OPERATIONS
+    reachable([...usesIn(needed), ...outputs]).length * copies > HEAVY_OPERATIONS
   );
 }
 
@@ -111,7 +112,9 @@ export function planPasses(
   const gathered = [...owners]
     .filter(([, list]) => list.length)
     .map(([memory, list]) => ({ memory, owners: list, writes: phase.stores.get(memory)!.writes }));
-  const heavy = gathered.filter(({ writes }) => isHeavy(phase, outputsOf(writes)));
+  const heavy = gathered.filter(({ writes, owners: { length } }) =>
+    isHeavy(phase, outputsOf(writes), Math.ceil(length / 2)),
+  );
   const runs = heavy.flatMap((gather) => gather.owners).reduce((sum, { repeats }) => sum + repeats, 0);
   const staged =
     runOnce ||

@@ -72,11 +72,12 @@ function cached<T>(cache: Map<string, T>, key: string, make: () => T): T {
 function keyOf({ inputs, tickets, owners, runOnce }: Choices): string {
   const recipes = [...owners].map(([{ name }, list]) => [
     name,
-    list.map(({ identity, plausible, probes, spacing, repeats }) => [
+    list.map(({ identity, plausible, probes, spacing, repeats, sites }) => [
       [plausible, ...[...identity].flat()].map(({ id }) => id),
       probes,
       spacing,
       repeats > 1,
+      sites,
     ]),
   ]);
   return JSON.stringify([[...inputs.values()], tickets.length, recipes, runOnce]);

@@ -12,6 +12,8 @@ import type { Trace } from './trace.js';
 
 /** What an invocation has written at one place, by the end of the phase. Later ones win. */
 export interface Write {
+  /** Numbers the writes of a phase. */
+  readonly site: number;
   readonly memory: Memory;
   readonly valid: Expr;
   readonly address: readonly Expr[];
@@ -20,6 +22,8 @@ export interface Write {
 
 /** A write statement, for the analysis of its addresses. */
 export interface Occurrence extends Extent {
+  /** The write that it goes to. */
+  readonly site: number;
   readonly conditions: readonly Expr[];
 }
 
@@ -41,6 +45,7 @@ export interface Phase {
 
 /** Holds a write until the phase ends. */
 interface Site extends Extent {
+  readonly index: number;
   readonly valid: Cell;
   readonly at: readonly Cell[];
   readonly values: readonly Cell[];
@@ -55,7 +60,8 @@ class Pending {
   constructor(private readonly emitter: Emitter) {}
 
   newSite(extent: Extent): Site {
-    const site = { ...extent, valid: {}, at: extent.address.map(() => ({})), values: times(extent.size, () => ({})) };
+    const cells = { valid: {}, at: extent.address.map(() => ({})), values: times(extent.size, () => ({})) };
+    const site = { ...extent, ...cells, index: this.sites.length };
     this.emitter.declare(site.valid, this.emitter.graph.false);
     return site;
   }
@@ -68,10 +74,10 @@ class Pending {
     return this.sites[this.sites.length - 1];
   }
 
-  finish({ memory, valid, at, values }: Site): Write[] {
+  finish({ memory, index, valid, at, values }: Site): Write[] {
     const get = (cell: Cell): Expr => this.emitter.get(cell)!;
     const never = get(valid) === this.emitter.graph.false;
-    return never ? [] : [{ memory, valid: get(valid), address: at.map(get), values: values.map(get) }];
+    return never ? [] : [{ memory, site: index, valid: get(valid), address: at.map(get), values: values.map(get) }];
   }
 }
 
@@ -124,8 +130,8 @@ class PieceWriter extends Rewriter {
     const extent = this.extent(statement, statement.values.length);
     const reserved = statement.op === 'store' && this.reserved.get(statement);
     emitter.branch(this.map(statement.valid), () => {
-      const occurrence = { ...extent, conditions: emitter.facts };
       const site = reserved || (statement.op === 'store' ? pending.siteFor(extent) : pending.newSite(extent));
+      const occurrence = { ...extent, site: site.index, conditions: emitter.facts };
       if (statement.op === 'store') pending.occurrences.push(occurrence);
       else pending.updates.push({ site, statement, occurrence });
       emitter.set(site.valid, this.graph.true);
