@@ -94,7 +94,7 @@ export function reachable(roots: Iterable<Expr>, stop?: (expr: Expr) => boolean)
   for (let expr = pending.pop(); expr; expr = pending.pop()) {
     if (found.has(expr) || stop?.(expr)) continue;
     found.add(expr);
-    pending.push(...expr.args);
+    for (const arg of expr.args) pending.push(arg);
   }
   return [...found].sort((a, b) => a.id - b.id);
 }
@@ -104,5 +104,7 @@ export function capturesOf(roots: Iterable<Expr>): Expr[] {
 }
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
-  return Array.from({ length: count }, (_, index) => make(index));
+  const made: T[] = [];
+  for (let index = 0; index < count; index++) made.push(make(index));
+  return made;
 }

@@ -16,9 +16,42 @@ import {
 } from './expr.js';
 import { boundOf, fold } from './fold.js';
 
+/** Three ids below this fit in one number. */
+const PACKED_IDS = 2 ** 17;
+
+/** Tells lists of one length apart. A number is much quicker to look up than a string. */
+function keyOf(args: readonly Expr[]): number | string {
+  let key = 0;
+  for (const { id } of args) {
+    if (id >= PACKED_IDS || args.length > 3) return args.map((arg) => arg.id).join();
+    key = key * PACKED_IDS + id;
+  }
+  return key;
+}
+
+/** The common fields come first and in one order: spreading `term` instead makes every use of them slow. */
+function makeExpr(term: Term, id: number, kind: ScalarKind, args: readonly Expr[], least: Source, max: number): Expr {
+  let source = least;
+  let level = 0;
+  let height = 0;
+  for (const arg of args) {
+    if (arg.source > source) source = arg.source;
+    level = Math.max(level, arg.level);
+    height = Math.max(height, arg.height + 1);
+  }
+  if (height > MAX_ANALYSED_HEIGHT) source = DEVICE;
+  return Object.assign({ op: term.op, id, kind, args, source, level, height, max }, term);
+}
+
 /** Makes expressions. Equal ones are the same object, and each is simplified as it is made. */
 export class Graph implements Algebra<Expr> {
-  private readonly shared = new Map<string, Expr>();
+  /** By kind, by a name for the term, and by the arguments or a constant's value. */
+  private readonly shared: Record<ScalarKind, Map<string, Map<number | string, Expr>>> = {
+    bool: new Map(),
+    i32: new Map(),
+    u32: new Map(),
+    f32: new Map(),
+  };
   /** The id of the next new expression. */
   count = 0;
   readonly true = this.constant(1, 'bool');
@@ -27,8 +60,8 @@ export class Graph implements Algebra<Expr> {
   constant(number: number, like: Expr | ScalarKind): Expr {
     const kind = typeof like === 'string' ? like : like.kind;
     const value = toKind(number, kind);
-    const key = Object.is(value, -0) ? '-0' : `${value}`;
-    return this.share(key, { op: 'constant', value }, kind, [], HOST, kind === 'f32' ? U32_MAX : value >>> 0);
+    const max = kind === 'f32' ? U32_MAX : value >>> 0;
+    return this.share('constant', { op: 'constant', value }, kind, [], HOST, max, Object.is(value, -0) ? '-0' : value);
   }
 
   u32(value: number): Expr {
@@ -48,7 +81,7 @@ export class Graph implements Algebra<Expr> {
   apply(primitive: Primitive, ...args: Expr[]): Expr {
     const kind = RESULT_KINDS[primitive] ?? args[0].kind;
     // The host cannot know how the device rounds, so it cannot know the bits of a float result.
-    const least = primitive.startsWith('as') && kind !== 'f32' && args[0].kind === 'f32' ? DEVICE : HOST;
+    const least = kind !== 'f32' && args[0].kind === 'f32' && primitive.startsWith('as') ? DEVICE : HOST;
     return (
       fold(this, primitive, args) ??
       this.share(primitive, { op: 'apply', primitive }, kind, args, least, boundOf(primitive, args))
@@ -122,7 +155,7 @@ export class Graph implements Algebra<Expr> {
       if (replacement) done.set(expr, replacement);
       return !!replacement;
     };
-    for (const expr of reachable([root], settled)) {
+    for (const expr of done.has(root) ? [] : reachable([root], settled)) {
       const args = expr.args.map((arg) => done.get(arg)!);
       done.set(expr, args.every((arg, i) => arg === expr.args[i]) ? expr : this.rebuild(expr, args));
     }
@@ -150,21 +183,19 @@ export class Graph implements Algebra<Expr> {
     return this.share(`channel ${index}`, { op: 'channel', index }, texel.kind, [texel], DEVICE);
   }
 
-  private share(name: string, term: Term, kind: ScalarKind, args: readonly Expr[], least: Source, max = U32_MAX): Expr {
-    let key = `${name} ${kind}`;
-    for (const { id } of args) key += ` ${id}`;
-    let expr = this.shared.get(key);
-    if (!expr) {
-      let [source, level, height] = [least, 0, 0];
-      for (const arg of args) {
-        if (arg.source > source) source = arg.source;
-        level = Math.max(level, arg.level);
-        height = Math.max(height, arg.height + 1);
-      }
-      if (height > MAX_ANALYSED_HEIGHT) source = DEVICE;
-      expr = { ...term, id: this.count++, kind, args, source, level, height, max };
-      this.shared.set(key, expr);
-    }
+  private share(
+    name: string,
+    term: Term,
+    kind: ScalarKind,
+    args: readonly Expr[],
+    least: Source,
+    max = U32_MAX,
+    key = keyOf(args),
+  ): Expr {
+    let alike = this.shared[kind].get(name);
+    if (!alike) this.shared[kind].set(name, (alike = new Map()));
+    let expr = alike.get(key);
+    if (!expr) alike.set(key, (expr = makeExpr(term, this.count++, kind, args, least, max)));
     return expr;
   }
 }
