@@ -1,9 +1,13 @@
 import type { CompileOptions } from '../../core/backend.js';
 import type { Program } from '../../ir/nodes.js';
-import type { Shader } from './wgsl/index.js';
+import type { Quirks } from './self-test.js';
+import { hasBarriers, type Shader } from './wgsl/index.js';
 
 /** Why the source would go wrong if the device were given it as written. */
-function obstacleToSource({ globals, source }: Program): string | undefined {
+function obstacleToSource(program: Program, hasLoops: boolean, quirks: Quirks): string | undefined {
+  const { globals, source } = program;
+  if (quirks.capsLoops && hasLoops) return 'the driver cuts long loops short';
+  if (quirks.isLlvmpipe && hasBarriers(program)) return "the driver's barriers are too weak";
   for (const { type } of globals) {
     if (type.form === 'texture' && type.storage?.format === 'bgra8unorm') return 'it stores to bgra8unorm';
     // Safari runs nothing if the array's size is an override, and the IR no longer says whether it was.
@@ -16,12 +20,13 @@ function obstacleToSource({ globals, source }: Program): string | undefined {
 export async function buildAsWritten(
   program: Program,
   { constants }: CompileOptions,
-  risksLoopCap: boolean,
+  hasLoops: boolean,
+  quirks: Quirks,
   build: (shader: Shader) => Promise<unknown>,
 ): Promise<string | undefined> {
   const code = program.source.replace(/^\uFEFF/, '');
   const globals = program.globals.filter(({ slot }) => slot);
-  let obstacle = risksLoopCap ? 'the driver cuts long loops short' : obstacleToSource(program);
+  let obstacle = obstacleToSource(program, hasLoops, quirks);
   if (!obstacle) {
     await build({ code, entryPoint: program.entry.name, globals, constants }).catch(
       (error: Error) => (obstacle = error.message),

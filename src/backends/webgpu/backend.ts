@@ -36,11 +36,14 @@ export async function startBackend(adapter: GPUAdapter, hooks: BackendHooks, ste
     queue = new Queue(device, hooks);
     const { vendor, architecture, description, isFallbackAdapter }: Partial<GPUAdapterInfo> = adapter.info ?? {};
     const name = [vendor, architecture, description].filter(Boolean).join(' ') || 'unnamed WebGPU adapter';
-    const capsLoops = await step('the self-test', proveDevice(queue));
+    const quirks = await step('the self-test', proveDevice(queue));
     // Mesa's software renderers may give no name, but no GPU caps loops.
     const softwareRendered =
-      capsLoops || !!isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
-    return backendOf(name, { device, queue, bindGroups: new BindGroupCache(device), softwareRendered, capsLoops });
+      quirks.capsLoops || !!isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
+    const compatibility = quirks.isCompatibilityMode ? await import('./compatibility.js') : undefined;
+    const bindGroups = new BindGroupCache(device);
+    const context = { device, queue, bindGroups, softwareRendered, quirks, compatibility };
+    return backendOf(compatibility ? `${name}, in compatibility mode` : name, context);
   } catch (error) {
     if (queue) queue.destroy();
     else request.then((late) => late.destroy()).catch(() => undefined);

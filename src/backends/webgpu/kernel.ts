@@ -1,13 +1,13 @@
 import type {
-  Binding,
   Bindings,
   BytesBinding,
   CompileOptions,
   DeviceKernel,
   DispatchSize,
+  TextureBinding,
 } from '../../core/backend.js';
 import type { DownlevelError } from '../../ir/errors.js';
-import { walkProgram, type Program, type Triple } from '../../ir/nodes.js';
+import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
 import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, SIDE, volumeOf } from './grid.js';
 import { bindPipeline } from './pipeline.js';
 import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
@@ -17,8 +17,10 @@ import { exposeResources } from './wgsl/index.js';
 
 type Fail = (error: DownlevelError) => void;
 
-function startsAtHigherLevel(binding: Binding): boolean {
-  return binding.kind === 'texture' && binding.baseMipLevel > 0 && binding.mipLevelCount > 1;
+/** SwiftShader loads from the wrong level of a view that has several levels and does not start at level 0. */
+function needsStandIn({ softwareRendered, compatibility }: Context, global: Global, bindings: Bindings): boolean {
+  const { baseMipLevel, mipLevelCount } = bindings.get(global) as TextureBinding;
+  return (softwareRendered && baseMipLevel > 0 && mipLevelCount > 1) || !!compatibility?.cannotBind(global, bindings);
 }
 
 export async function compileKernel(
@@ -28,7 +30,7 @@ export async function compileKernel(
 ): Promise<DeviceKernel> {
   const program = await exposeResources(original);
   const globalsByName = new Map(original.globals.map((global) => [global.name, global]));
-  const mayNeedRebasing = context.softwareRendered && program.globals.some(({ type }) => type.form === 'texture');
+  const textures = original.globals.filter(({ type }) => type.form === 'texture');
   let operations = 0;
   let hasLoops = false;
   walkProgram(program, ({ op }) => (operations++, (hasLoops ||= op === 'loop')));
@@ -61,10 +63,10 @@ export async function compileKernel(
   }
 
   function dispatch(bindings: Bindings, size: DispatchSize, fail?: Fail): void | Promise<void> {
-    const affected = mayNeedRebasing && [...bindings.values()].filter(startsAtHigherLevel);
-    if (affected && affected.length) {
-      return import('./rebase-levels.js').then(({ withRebasedLevels }) =>
-        withRebasedLevels(context, bindings, affected, (rebased) => dispatch(rebased, size, fail)),
+    const affected = textures.filter((global) => needsStandIn(context, global, bindings));
+    if (affected.length) {
+      return import('./stand-ins.js').then(({ withStandIns }) =>
+        withStandIns(context, bindings, affected, (replaced) => dispatch(replaced, size, fail)),
       );
     }
     const threads = 'threads' in size ? size.threads : ORIGIN;

@@ -5,8 +5,9 @@ import { formatInfo } from '../../ir/texture-formats.js';
 import type { BindGroupCache } from './bind-groups.js';
 import * as flags from './flags.js';
 import type { Folding } from './folding.js';
-import { deviceFormat, swapRedAndBlue } from './formats.js';
+import { BGRA_DISGUISE, type Disguise } from './formats.js';
 import { BINDING_ALIGNMENT, type Queue } from './queue.js';
+import type { Quirks } from './self-test.js';
 import type { Ledger } from './supervision/ledger.js';
 
 /** What the parts of one backend share. */
@@ -15,8 +16,8 @@ export interface Context {
   readonly queue: Queue;
   readonly bindGroups: BindGroupCache;
   readonly softwareRendered: boolean;
-  /** Whether the driver silently ends an invocation's loops after some count of iterations. */
-  readonly capsLoops: boolean;
+  readonly quirks: Quirks;
+  readonly compatibility?: typeof import('./compatibility.js');
   folding?: Promise<Folding>;
   ledger?: Ledger;
 }
@@ -118,16 +119,24 @@ export function readTexels(
 }
 
 export class WebGpuTexture extends Resource<GPUTexture> implements DeviceTexture {
+  private readonly disguise?: Disguise;
+  private readonly bytesPerTexel: number;
+
+  /** `isArray` is how compatibility mode will let it be bound. */
   constructor(
     context: Context,
     readonly shape: TextureShape,
     largestByteLength: number,
+    readonly isArray = shape.dimension === '2d' && shape.size[2] > 1,
   ) {
     const { format, dimension, size } = shape;
     const { limits } = context.device;
+    const disguise = format === 'bgra8unorm' ? BGRA_DISGUISE : context.compatibility?.disguiseOf(format);
+    const heldAs = disguise?.format ?? format;
+    const { bytesPerTexel } = formatInfo(heldAs);
     const side = limits[`maxTextureDimension${dimension[0] as '1' | '2' | '3'}D`];
     const most = [side, side, dimension === '3d' ? side : limits.maxTextureArrayLayers];
-    const byteLength = roundUp(size[0] * formatInfo(format).bytesPerTexel, ROW_ALIGNMENT) * size[1] * size[2];
+    const byteLength = roundUp(size[0] * bytesPerTexel, ROW_ALIGNMENT) * size[1] * size[2];
     if (byteLength > largestByteLength || size.some((length, axis) => length > most[axis])) {
       const allowed = `${most.join(' x ')} and ${largestByteLength} bytes`;
       throw new DownlevelError('limit', `a ${size.join(' x ')} ${format} texture is past this device's ${allowed}`);
@@ -136,17 +145,19 @@ export class WebGpuTexture extends Resource<GPUTexture> implements DeviceTexture
     const forImages = format === 'rgba8unorm' && dimension === '2d' ? flags.TEXTURE_ATTACHMENT : 0;
     const usage =
       flags.TEXTURE_SAMPLED | flags.TEXTURE_STORAGE | flags.TEXTURE_COPY_SRC | flags.TEXTURE_COPY_DST | forImages;
-    super(context, () =>
-      context.device.createTexture({ ...shape, size: [...size], format: deviceFormat(format), usage }),
-    );
+    const viewed = isArray && { textureBindingViewDimension: '2d-array' as const };
+    super(context, () => context.device.createTexture({ ...shape, ...viewed, size: [...size], format: heldAs, usage }));
+    this.disguise = disguise;
+    this.bytesPerTexel = bytesPerTexel;
+    disguise?.start?.(this, shape);
   }
 
   write(bytes: Uint8Array, { mipLevel, origin, size }: TextureRegion): void {
-    const { bytesPerTexel, blueFirst } = formatInfo(this.shape.format);
+    const { bytesPerTexel, disguise } = this;
     this.context.queue.beforeDirectWrite();
     this.context.device.queue.writeTexture(
       { texture: this.handle, mipLevel, origin: [...origin] },
-      (blueFirst ? swapRedAndBlue(new Uint8Array(bytes)) : bytes) as Bytes,
+      (disguise?.toDevice(bytes) ?? bytes) as Bytes,
       { bytesPerRow: size[0] * bytesPerTexel, rowsPerImage: size[1] },
       [...size],
     );
@@ -162,8 +173,8 @@ export class WebGpuTexture extends Resource<GPUTexture> implements DeviceTexture
   }
 
   async read(region: TextureRegion): Promise<Uint8Array> {
-    const { bytesPerTexel, blueFirst } = formatInfo(this.shape.format);
+    const { bytesPerTexel, disguise } = this;
     const bytes = await readTexels(this.context.queue, this.handle, bytesPerTexel, region);
-    return blueFirst ? swapRedAndBlue(bytes) : bytes;
+    return disguise?.fromDevice(bytes) ?? bytes;
   }
 }

@@ -2,7 +2,16 @@
 import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_STORAGE, TEXTURE_COPY_SRC, TEXTURE_STORAGE } from './flags.js';
 import type { Queue } from './queue.js';
 
-/** Mesa's software renderers stop an invocation after 65,535. */
+/** The faults and limits that can be worked around. */
+export interface Quirks {
+  /** The driver silently ends an invocation's loops after some count of iterations. */
+  readonly capsLoops: boolean;
+  readonly isCompatibilityMode: boolean;
+  /** Mesa's software OpenGL ES, which gives no name. Its own faults depend too much on the shader for a test to show. */
+  readonly isLlvmpipe: boolean;
+}
+
+/** Mesa's software renderers stop after 65,535. */
 const LONG_LOOP = 70_000;
 /** For each way of encoding a channel: a format, what is stored, and the texel's first word when `n` is 0 and 1. */
 const TEXELS = [
@@ -11,22 +20,21 @@ const TEXELS = [
   ['rgba32float', 'vec4f(x)', 0x3f800001, 0x3f800002],
   ['r32uint', 'vec4u(~n)', 0xffffffff, 0xfffffffe],
 ] as const;
-/** What each word of the result shows, and its right values likewise. */
+/** What the first words of `data` show, and their right values likewise. */
 const ANSWERS = [
   ['float precision', 0x40000001, 0x40000002],
   ['integer precision', 0xfffffffd, 0xfffffffa],
-  ['workgroup atomics', 6, 10],
+  ['workgroup atomics', 120, 136],
 ] as const;
-const BYTES = 4 * (ANSWERS.length + 2);
-/** WebGPU wants a texel's place in a buffer to be a multiple of its size. */
-const TEXEL_STRIDE = 32;
+/** In bytes: the size of `data`, and the distance between the texels that are read back after it. */
+const STRIDE = 32;
 
-// The inputs come from memory, so that no compiler can work the answers out.
+// `n` comes from memory, so that no compiler can work the answers out.
 const CODE = `${TEXELS.map(([format], i) => `@group(0) @binding(${i + 1}) var t${i}: texture_storage_2d<${format}, write>;`).join('')}
-@group(0) @binding(0) var<storage, read_write> data: array<u32, 5>;
+@group(0) @binding(0) var<storage, read_write> data: array<u32, 8>;
 var<workgroup> sum: atomic<u32>;
-@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
-let n = data[4];
+@compute @workgroup_size(16) fn main(@builtin(local_invocation_index) i: u32) {
+let n = data[7];
 atomicAdd(&sum, i + n);
 workgroupBarrier();
 if i > 0 { return; }
@@ -35,43 +43,48 @@ data[0] = bitcast<u32>(x + bitcast<f32>(0x3f800001 + n * n));
 data[1] = ~n * 3;
 data[2] = atomicLoad(&sum);
 ${TEXELS.map(([, value], i) => `textureStore(t${i}, vec2(0), ${value});`).join('')}
-var k = n;
-while k < ${LONG_LOOP} { k += 1 + (k >> 20); }
-data[3] = k;
+var v = n;
+while v < ${LONG_LOOP} { v += 1 + (v >> 20); }
+data[3] = v;
 }`;
 
-/** Rejects if the device gives a wrong answer. Says whether it cuts long loops short, which can be worked around. */
-export async function proveDevice(queue: Queue): Promise<boolean> {
+/** Rejects if the device gives a wrong answer that cannot be worked around. */
+export async function proveDevice(queue: Queue): Promise<Quirks> {
   const { device } = queue;
+  const textureOf = (format: GPUTextureFormat): GPUTexture =>
+    device.createTexture({ size: [1, 1], format, usage: TEXTURE_STORAGE | TEXTURE_COPY_SRC });
+  // Older browsers have no name for compatibility mode, or for its absence. Only it refuses this format.
+  const refusal = queue.capture(() => textureOf('rg32uint').destroy());
   const compute = { module: device.createShaderModule({ code: CODE }), entryPoint: 'main' };
   const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute });
+  let capsLoops = false;
+
   queue.open();
-  const buffer = device.createBuffer({ size: BYTES, usage: BUFFER_STORAGE | BUFFER_COPY_SRC | BUFFER_COPY_DST });
-  const usage = TEXTURE_STORAGE | TEXTURE_COPY_SRC;
-  const textures = TEXELS.map(([format]) => device.createTexture({ size: [1, 1], format, usage }));
+  const buffer = device.createBuffer({ size: STRIDE, usage: BUFFER_STORAGE | BUFFER_COPY_SRC | BUFFER_COPY_DST });
+  const textures = TEXELS.map(([format]) => textureOf(format));
   const resources = [{ buffer }, ...textures.map((texture) => texture.createView())];
   const entries = resources.map((resource, binding) => ({ binding, resource }));
   const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-
-  let capsLoops = false;
   for (const n of [0, 1]) {
-    device.queue.writeBuffer(buffer, 0, Uint32Array.of(0, 0, 0, 0, n));
+    device.queue.writeBuffer(buffer, 0, new Uint32Array(STRIDE / 4).fill(n));
     const pass = queue.computePass(pipeline);
     pass.setBindGroup(0, group);
     pass.dispatchWorkgroups(1);
-    const bytes = await queue.read(TEXEL_STRIDE * (TEXELS.length + 1), (commands, target) => {
-      commands.copyBufferToBuffer(buffer, 0, target, 0, BYTES);
+    const reading = queue.read(STRIDE * (TEXELS.length + 1), (commands, target) => {
+      commands.copyBufferToBuffer(buffer, 0, target, 0, STRIDE);
       textures.forEach((texture, i) =>
-        commands.copyTextureToBuffer({ texture }, { buffer: target, offset: TEXEL_STRIDE * (i + 1) }, [1, 1]),
+        commands.copyTextureToBuffer({ texture }, { buffer: target, offset: STRIDE * (i + 1) }, [1, 1]),
       );
     });
+    const [bytes] = await Promise.all([reading, queue.finish()]);
     const words = new Uint32Array(bytes.buffer);
     const wrong =
       ANSWERS.find((answer, i) => words[i] !== answer[1 + n]) ??
-      TEXELS.find((texel, i) => words[(TEXEL_STRIDE / 4) * (i + 1)] !== texel[2 + n]);
+      TEXELS.find((texel, i) => words[(STRIDE / 4) * (i + 1)] !== texel[2 + n]);
     if (wrong) throw new Error(`it failed the ${n ? 'second' : 'first'} run of the self-test, at ${wrong[0]}`);
-    capsLoops ||= words[ANSWERS.length] !== LONG_LOOP;
+    capsLoops ||= words[3] !== LONG_LOOP;
   }
   for (const resource of [buffer, ...textures]) resource.destroy();
-  return capsLoops;
+  const isCompatibilityMode = !!(await refusal);
+  return { capsLoops, isCompatibilityMode, isLlvmpipe: capsLoops && isCompatibilityMode };
 }

@@ -28,15 +28,16 @@ export const STYLE_WORDS = 36;
 export const POINTS_PER_ROW = 1024;
 export const POINTS_PER_WORKGROUP = 64;
 
-export function textureShader(kind: string, dimension: '1d' | '2d' | '3d'): string {
+export function textureShader(kind: string, dimension: '1d' | '2d' | '2d-array' | '3d'): string {
   const size = {
     '1d': 'vec2(textureDimensions(image), 1)',
     '2d': 'textureDimensions(image)',
+    '2d-array': 'textureDimensions(image)',
     '3d': 'textureDimensions(image).xy',
   };
-  const texel = { '1d': 'texel.x', '2d': 'texel', '3d': 'vec3(texel, 0)' };
+  const texel = { '1d': 'texel.x', '2d': 'texel', '2d-array': 'texel, 0', '3d': 'vec3(texel, 0)' };
   return `${COMMON}
-@group(0) @binding(1) var image: texture_${dimension}<${kind}>;
+@group(0) @binding(1) var image: texture_${dimension.replace('-', '_')}<${kind}>;
 
 @vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
   return toClip(clamp(style.rectangle.xy + corner(index) * style.rectangle.zw, vec2(0), style.pictureSize));

@@ -90,8 +90,8 @@ class WebGpuSurface implements DeviceSurface {
   }
 
   drawTexture(source: DeviceTexture, { x, y, width, height }: Rectangle): void {
-    const { handle, shape } = source as WebGpuTexture;
-    const { dimension } = shape;
+    const { handle, shape, isArray } = source as WebGpuTexture;
+    const dimension = isArray ? '2d-array' : shape.dimension;
     const { kind } = formatInfo(shape.format);
     const painter = this.painter(kind + dimension, () => ({
       code: textureShader(kind, dimension),
@@ -101,7 +101,7 @@ class WebGpuSurface implements DeviceSurface {
     const style = this.newStyle();
     style.set([x, y, width, height], 20);
     style[27] = Number(!this.alpha);
-    this.paint(painter, style, handle, 1);
+    this.paint(painter, style, handle, 1, dimension);
   }
 
   drawPoints(
@@ -172,13 +172,19 @@ class WebGpuSurface implements DeviceSurface {
     return style;
   }
 
-  private paint({ pipeline, layout }: Painter, style: Float32Array, image: GPUTexture, quadCount: number): void {
+  private paint(
+    { pipeline, layout }: Painter,
+    style: Float32Array,
+    image: GPUTexture,
+    quadCount: number,
+    dimension: GPUTextureViewDimension = '2d',
+  ): void {
     if (!this.picture) return;
     const { queue, bindGroups } = this.context;
     queue.reserve(BINDING_ALIGNMENT);
     const group = bindGroups.ofResources(layout, [queue.ring, image], () => [
       { buffer: queue.ring, size: style.byteLength },
-      image.createView({ dimension: image.dimension, mipLevelCount: 1, arrayLayerCount: 1 }),
+      image.createView({ dimension, mipLevelCount: 1 }),
     ]);
     const pass = this.beginPass();
     pass.setPipeline(pipeline);

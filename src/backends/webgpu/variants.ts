@@ -63,7 +63,7 @@ export class Variants {
   async buildAsWritten(original: Program, hasLoops: boolean): Promise<boolean> {
     if (this.alwaysFilters) return false;
     const { buildAsWritten } = await import('./as-written.js');
-    const note = await buildAsWritten(original, this.options, hasLoops && this.context.capsLoops, async (shader) => {
+    const note = await buildAsWritten(original, this.options, hasLoops, this.context.quirks, async (shader) => {
       this.built.set(0, { pipeline: await createPipeline(this.context, shader, this.sampledNames), code: shader.code });
     });
     if (note) this.notes.add(note);
@@ -106,6 +106,7 @@ export class Variants {
     const { context, options, fitting } = this;
     const filtering = needs & FILTERS ? await import('./wgsl/filter-in-shader.js') : undefined;
     const folding = needs & FOLDS ? await (await import('./folding.js')).foldingFor(context) : undefined;
+    const llvmpipe = context.quirks.isLlvmpipe ? await import('./wgsl/llvmpipe.js') : undefined;
     const supervisor =
       needs & SUPERVISED
         ? (this.supervisor ??= new (await import('./supervision/index.js')).Supervisor(context, this.program, options))
@@ -113,7 +114,9 @@ export class Variants {
     const fitted = fitting?.program ?? this.program;
     const plan = supervisor?.plan(fitted, !!fitting);
     const extensions = [
-      filtering && { rewrite: filtering.filterInShader },
+      filtering && { rewrite: (program: Program) => filtering.filterInShader(program, !!llvmpipe) },
+      context.compatibility,
+      llvmpipe,
       plan?.budget,
       fitting?.extension,
       folding ?? plan?.offset,

@@ -53,7 +53,7 @@ export class Supervisor {
     this.ledger = context.ledger ??= new Ledger(context);
     this.estimate = estimateWork(program);
     this.unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];
-    this.watchesCap = context.capsLoops && hasLoops;
+    this.watchesCap = context.quirks.capsLoops && hasLoops;
     if (this.unproved.length) this.notes.add('A loop is not proved finite, so it counts its iterations.');
   }
 

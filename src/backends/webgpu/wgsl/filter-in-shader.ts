@@ -18,6 +18,8 @@ export function samplerAsUniform(sampler: SamplerState): BytesBinding {
   return { kind: 'bytes', bytes: new Uint8Array(state.buffer) };
 }
 
+const LEVELS = 'default 1 2 3 4 5 6 7 8 9 10 11 12 13 14';
+
 const WRAP = `
 fn wrapTexel(texel: vec3i, size: vec3i, modes: vec3f) -> vec3i {
   let period = select(size, 2 * size, modes == vec3(2.0));
@@ -26,7 +28,7 @@ fn wrapTexel(texel: vec3i, size: vec3i, modes: vec3f) -> vec3i {
 }`;
 
 /** Each function works in three dimensions, with a size of 1 along those that the texture lacks. */
-function helpersFor(type: TextureType, suffix: string): string {
+function helpersFor(type: TextureType, suffix: string, byLevel: boolean): string {
   const axes = parseInt(type.dimension);
   const isArray = type.dimension === '2d_array';
   const widen = (kind: string, value: string, filler: number): string =>
@@ -36,11 +38,19 @@ function helpersFor(type: TextureType, suffix: string): string {
   const place = `${common}, coords: ${vector('f32')}, offset: ${vector('i32')}`;
   const texel = `vec4<${type.kind}>`;
   const load = (at: string, level: string): string => `texel${suffix}(t, state, layer, ${at}, ${level})`;
+  const fetch = (level: string): string =>
+    `return textureLoad(t, wrapped.${'xyz'.slice(0, axes)}, ${isArray ? 'min(layer, textureNumLayers(t) - 1), ' : ''}${level});`;
   const shared = `
-fn size${suffix}(t: ${typeName(type)}, level: u32) -> vec3u { return ${widen('u', 'textureDimensions(t, level)', 1)}; }
+fn size${suffix}(t: ${typeName(type)}, level: u32) -> vec3u { return max(${widen('u', 'textureDimensions(t)', 1)} >> vec3(level), vec3(1)); }
 fn texel${suffix}(${common}, at: vec3i, level: u32) -> ${texel} {
   let wrapped = wrapTexel(at, vec3i(size${suffix}(t, level)), state[0].xyz);
-  return textureLoad(t, wrapped.${'xyz'.slice(0, axes)}, ${isArray ? 'min(layer, textureNumLayers(t) - 1), ' : ''}level);
+  ${
+    byLevel
+      ? `switch level { ${LEVELS.split(' ')
+          .map((level) => `case ${level} { ${fetch(level === 'default' ? '0' : level)} }`)
+          .join(' ')} }`
+      : fetch('level')
+  }
 }
 fn Gather${suffix}(${place}, component: u32) -> ${texel} {
   let first = vec3i(floor(${widen('f', 'coords', 0.5)} * vec3f(size${suffix}(t, 0)) - 0.5)) + ${widen('i', 'offset', 0)};
@@ -71,8 +81,11 @@ fn SampleLevel${suffix}(${place}, level: f32) -> vec4f {
 }`;
 }
 
-/** Each sampler becomes a uniform of the same name, which `samplerAsUniform` fills. It needs `specialiseCalls` first. */
-export function filterInShader(source: Program): { program: Program; helpers: string } {
+/**
+ * Each sampler becomes a uniform of the same name, which `samplerAsUniform` fills. It needs `specialiseCalls` first.
+ * With `byLevel`, each mip level has a load of its own, for the reason in `llvmpipe.ts`.
+ */
+export function filterInShader(source: Program, byLevel: boolean): { program: Program; helpers: string } {
   const withUniforms = replaceGlobals(source, (global) =>
     global.type.form === 'sampler'
       ? { ...global, type: { form: 'pointer', space: 'uniform', access: 'read', target: STATE } }
@@ -86,7 +99,7 @@ export function filterInShader(source: Program): { program: Program; helpers: st
     ).map((role) => textureArgument(node, role));
     const type = texture!.type as TextureType;
     const suffix = type.dimension + type.kind;
-    helpers.add(helpersFor(type, suffix));
+    helpers.add(helpersFor(type, suffix, byLevel));
     const axes = parseInt(type.dimension);
     const args = [
       texture!,
