@@ -204,7 +204,7 @@ export class Executor {
     }
     const words = (uniforms.host = new Uint32Array(4 * Math.ceil(passed.length / 4)));
     passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
-    yield* drawPaced(gpu, general, { fragment, uniforms, targets, rect }, operations);
+    yield* drawPaced(gpu, general, { fragment, uniforms, targets, rect }, operations, job.bounded);
   }
 
   /** The general shader is always right, so it serves wherever the better one cannot be loaded or linked. */

@@ -95,6 +95,13 @@ describe('long work', () => {
         expect(o).to.eql([odd(stepped(0, 3000)), odd(stepped(1, 2000))]);
       });
 
+      it('notices the drop of a small draw that its data makes long', async () => {
+        const body = `var x = i; for (var k = 0u; k < o[i]; k++) { ${STEP} } o[i] = x;`;
+        const counts = listOf(512, (i) => (i === 3 ? 200_000 : 1));
+        const { o } = await runUnder(['watchdog'], 'o', body, { o: Uint32Array.from(counts) }, { threads: 512 });
+        expect(o).to.eql(counts.map((count, i) => stepped(i, count)));
+      });
+
       it('redoes in slices the draws that a watchdog drops', async () => {
         const body = `var x = i % 7; for (var k = 0u; k < params; k++) { ${STEP} } o[i] = vec4u(x);`;
         const inputs = { params: 2100, o: new Uint32Array(4 * 16384) };

@@ -1,7 +1,14 @@
 // Flat code to the statements of a GLSL `main`. Only local arrays are still written to, and buffers are read by texel.
 import { constantOf, HOST, isApply, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { isPowerOfTwo } from '../../../ir/flat/fold.js';
-import { breaksIn, exitCondition, type Loop, type Region, type Statement } from '../../../ir/flat/statements.js';
+import {
+  breaksIn,
+  exitCondition,
+  type If,
+  type Loop,
+  type Region,
+  type Statement,
+} from '../../../ir/flat/statements.js';
 import { toBits } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
 import { primitiveGlsl } from './math.js';
@@ -33,6 +40,13 @@ function isPassed(expr: Expr): boolean {
 
 function isFree(expr: Expr): boolean {
   return expr.op === 'constant' || expr.op === 'leaf' || isPassed(expr);
+}
+
+/** A branch that saves no more operations than this costs more than selecting between both results. */
+const MOST_SPECULATED = 16;
+
+function isDear({ op }: Expr): boolean {
+  return op === 'texel' || op === 'read';
 }
 
 export interface Printed {
@@ -143,15 +157,23 @@ class Printer {
     );
   }
 
+  private branch({ condition, accept, reject, results }: If, loop?: Loop): void {
+    const work = [accept, reject].flatMap((side) => this.due.get(side)?.flat() ?? []);
+    if (!accept.body.length && !reject.body.length && work.length <= MOST_SPECULATED && !work.some(isDear)) {
+      this.region(accept);
+      this.region(reject);
+      const choice = (i: number): string => [condition, accept.values[i]].map(this.name).join(' ? ');
+      return results.forEach((result, i) => this.declare(result, `${choice(i)} : ${this.name(reject.values[i])}`));
+    }
+    for (const result of results) this.declare(result);
+    this.block(`if (${this.name(condition)})`, accept, results, loop);
+    if (reject.body.length || results.length) this.block('else', reject, results, loop);
+  }
+
   private statement(statement: Statement, loop?: Loop): void {
     switch (statement.op) {
-      case 'if': {
-        const { condition, accept, reject, results } = statement;
-        for (const result of results) this.declare(result);
-        this.block(`if (${this.name(condition)})`, accept, results, loop);
-        if (reject.body.length || results.length) this.block('else', reject, results, loop);
-        return;
-      }
+      case 'if':
+        return this.branch(statement, loop);
       case 'loop':
         return this.loop(statement);
       case 'break':

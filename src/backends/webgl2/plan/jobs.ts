@@ -31,6 +31,8 @@ export interface PhaseJob {
   readonly atomics: readonly AtomicPlan[];
   /** A rough count, for one invocation. */
   readonly operations: number;
+  /** Whether the host knows a bound for every loop. If not, `operations` is only a guess. */
+  readonly bounded: boolean;
   /** All other scratch may go once the phase is done. */
   readonly retained: ReadonlySet<Scratch>;
 }

@@ -136,7 +136,7 @@ export class PhasePlanner {
     for (const capture of state.keys()) if (!isLive(this.outline, capture, trace.next)) state.delete(capture);
     const bounds = new Map([...ownerships].map(([memory, ownership]) => [memory, ownership.bounds]));
     const retained = new Set([...state.values()].map(({ scratch }) => scratch));
-    return { job: 'phase', passes, sheets, bounds, atomics, operations, retained };
+    return { job: 'phase', passes, sheets, bounds, atomics, operations, bounded: iterations < Infinity, retained };
   }
 
   private phaseOf(trace: Trace): KnownPhase {

@@ -126,18 +126,21 @@ class PieceWriter extends Rewriter {
   }
 
   private write(statement: Store | Update): void {
-    const { emitter, pending } = this;
+    const { emitter, graph, pending } = this;
     const extent = this.extent(statement, statement.values.length);
     const reserved = statement.op === 'store' && this.reserved.get(statement);
-    emitter.branch(this.map(statement.valid), () => {
-      const site = reserved || (statement.op === 'store' ? pending.siteFor(extent) : pending.newSite(extent));
-      const occurrence = { ...extent, site: site.index, conditions: emitter.facts };
-      if (statement.op === 'store') pending.occurrences.push(occurrence);
-      else pending.updates.push({ site, statement, occurrence });
-      emitter.set(site.valid, this.graph.true);
-      if (!reserved) site.at.forEach((cell, i) => emitter.set(cell, extent.address[i]));
-      site.values.forEach((cell, i) => emitter.set(cell, this.map(statement.values[i])));
-    });
+    const valid = emitter.decide(this.map(statement.valid));
+    if (valid === graph.false) return;
+    const site = reserved || (statement.op === 'store' ? pending.siteFor(extent) : pending.newSite(extent));
+    const occurrence = { ...extent, site: site.index, conditions: [...emitter.facts, valid] };
+    if (statement.op === 'store') pending.occurrences.push(occurrence);
+    else pending.updates.push({ site, statement, occurrence });
+    // A write is seldom out of bounds, so a branch would save nothing, and a long row of them chokes some compilers.
+    const put = (cell: Cell, value: Expr): void =>
+      emitter.set(cell, graph.choose(valid, value, emitter.get(cell) ?? value));
+    put(site.valid, graph.true);
+    if (!reserved) site.at.forEach((cell, i) => put(cell, extent.address[i]));
+    site.values.forEach((cell, i) => put(cell, this.map(statement.values[i])));
   }
 
   /** An invocation sees its own writes. */
