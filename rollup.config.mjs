@@ -4,6 +4,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import typescript from '@rollup/plugin-typescript';
 import { buildCli } from './scripts/lib/build-cli.mjs';
+import { buildClassicScript, buildPlugin } from './scripts/lib/build-embed.mjs';
 
 const clean = { name: 'clean', buildStart: () => rmSync('dist', { recursive: true, force: true }) };
 
@@ -27,7 +28,11 @@ const twglLicense = {
   },
 };
 
-const cli = { name: 'cli', writeBundle: () => buildCli('dist/cli') };
+/** These are bundled apart. As entries, they would cut the chunks that visitors download into smaller ones. */
+const standalones = {
+  name: 'standalones',
+  writeBundle: () => Promise.all([buildCli('dist/cli'), buildPlugin('dist'), buildClassicScript('dist')]),
+};
 
 function chunkFileNames({ name, facadeModuleId, moduleIds }) {
   return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-[hash].js`;
@@ -36,6 +41,7 @@ function chunkFileNames({ name, facadeModuleId, moduleIds }) {
 export default {
   input: {
     index: 'src/index.ts',
+    elements: 'src/embed/elements/index.ts',
     nbody: 'src/kernels/nbody/index.ts',
     phantom: 'src/kernels/phantom/index.ts',
     testing: 'src/testing/index.ts',
@@ -51,7 +57,7 @@ export default {
     // The comments that stay tell a user's bundler to leave Dawn's import alone.
     terser({ ecma: 2020, compress: { passes: 2 }, format: { comments: /webpackIgnore|@vite-ignore|@license/ } }),
     twglLicense,
-    cli,
+    standalones,
   ],
   onwarn(warning, warn) {
     if (warning.code === 'UNRESOLVED_IMPORT') throw new Error(warning.message);

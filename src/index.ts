@@ -7,4 +7,5 @@ export type { Hazard, HazardKind, Mismatch, Party, Verdict, VerifyOptions } from
 export type * from './core/api/engine.js';
 export type * from './core/api/kernel.js';
 export type * from './core/api/resources.js';
+export type { BindingsOf, List, Numbers, Wgsl } from './core/api/typed.js';
 export type * from './core/api/view.js';

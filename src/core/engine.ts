@@ -78,10 +78,14 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
       const { maxBufferSize, maxTextureSize } = selection.main.backend.limits;
       return { maxBufferSize: Math.min(maxBufferSize, runtime.memory.budget), maxTextureSize };
     },
+    get abilities() {
+      const { name, softwareRendered } = selection.main.backend;
+      return { nativeScatter: name !== 'webgl2', gpuHardware: name.startsWith('web') && !softwareRendered };
+    },
     get report() {
       return [...selection.report.values()];
     },
-    kernel: createKernelSource(runtime, { mode, shortcuts, loopBudget }),
+    kernel: createKernelSource(runtime, { mode, shortcuts, loopBudget }) as Engine['kernel'],
     // The overloads only narrow the type of array that `read` gives.
     buffer: ((contents: number | Bytes) => createBuffer(runtime, contents)) as Engine['buffer'],
     texture: ((descriptor: TextureDescriptor) => createTexture(runtime, descriptor)) as Engine['texture'],

@@ -15,6 +15,7 @@ import type {
   TextureSource,
   TypedArray,
 } from './resources.js';
+import type { BindingsOf, EntryPointOf, OverridesOf } from './typed.js';
 import type { View, ViewOptions } from './view.js';
 
 export interface EngineOptions {
@@ -90,14 +91,26 @@ export interface EngineEvents {
   verdict: CheckedDispatch;
 }
 
+/** What a device is good at, for choosing among algorithms. Every kernel runs everywhere, whatever these say. */
+export interface Abilities {
+  /** Stores to any address, atomics and barriers are native. On WebGL2 they take extra passes. */
+  readonly nativeScatter: boolean;
+  /** Kernels run on a real GPU, which needs thousands of invocations to be busy, and not on a CPU. */
+  readonly gpuHardware: boolean;
+}
+
 export interface Engine {
   /** The backend in use now. */
   readonly backend: BackendName;
   readonly limits: Limits;
+  readonly abilities: Abilities;
   /** Each backend that was tried, and why it was taken or passed over. */
   readonly report: readonly BackendReport[];
   /** Compiles WGSL, or finds it in the cache, and settles where it runs. */
-  kernel(wgsl: string, options?: KernelOptions): Promise<Kernel>;
+  kernel<Source extends string, EntryPoint extends EntryPointOf<Source> = EntryPointOf<Source>>(
+    wgsl: Source,
+    options?: KernelOptions<EntryPoint, OverridesOf<Source>>,
+  ): Promise<Kernel<BindingsOf<Source, EntryPoint>>>;
   buffer<Data extends TypedArray>(data: Data): Buffer<Data>;
   buffer(byteLength: number | ArrayBufferLike | DataView): Buffer<Uint8Array>;
   buffer(contents: number | Bytes): Buffer;

@@ -4,11 +4,13 @@ import type { BackendName, Explanation } from '../backend.js';
 import type { VerifyOptions } from '../verification-types.js';
 import type { Buffer, BufferRange, Bytes, Sampler, Texture, TextureView } from './resources.js';
 
-export interface KernelOptions {
+/** `override` values, by name or by `@id`. */
+export type Constants = Readonly<Record<string, number | boolean>>;
+
+export interface KernelOptions<EntryPoint extends string = string, Overrides = Constants> {
   /** Needed when the module has more than one compute entry point. */
-  entryPoint?: string;
-  /** `override` values, by name or by `@id`. */
-  constants?: Readonly<Record<string, number | boolean>>;
+  entryPoint?: EntryPoint;
+  constants?: Overrides;
   /** Waives the defined result of out-of-bounds access, and hands WebGPU the source as written. */
   unchecked?: boolean;
   /** A boolean turns test mode on or off for this kernel. An object says how to judge it when test mode is on. */
@@ -58,14 +60,15 @@ export interface KernelExplanation extends Explanation {
   readonly backend: BackendName;
 }
 
-export interface Kernel {
+/** `Takes` is narrower for a source that the bundler plugin has typed. */
+export interface Kernel<Takes = Bindings> {
   /** Where this kernel runs. */
   readonly backend: BackendName;
   /** The variables that the entry point uses, in source order. */
   readonly bindings: readonly BindingInfo[];
   readonly workgroupSize: readonly [number, number, number];
   /** Queues the work and returns at once. */
-  dispatch(bindings: Bindings, size: DispatchSize): void;
+  dispatch(bindings: Takes, size: DispatchSize): void;
   layout(name: string): Layout;
   explain(): KernelExplanation;
 }

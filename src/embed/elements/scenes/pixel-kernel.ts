@@ -1,0 +1,47 @@
+// From the attributes of <downlevel-shader> to its kernel.
+import { DownlevelError, type Engine, type Kernel } from '../../../index.js';
+import type { ShaderSettings } from '../kinds.js';
+import entry from './pixel-entry.wgsl';
+
+/** With the engine's own budget, a loop that never ends would hold up every element for minutes. */
+const LOOP_BUDGET = 2 ** 16;
+const COMMENTS = /\/\/.*|\/\*[^]*?\*\//g;
+const CONTRACT =
+  "the shader must have 'fn pixel(position: vec2f) -> vec4f', and may use 'time', 'size', 'pointer' and 'pressed' " +
+  'without declaring them';
+
+async function download(src: string, signal: AbortSignal): Promise<string> {
+  let reason: string;
+  try {
+    const response = await fetch(src, { signal });
+    const isPage = response.headers.get('content-type')?.startsWith('text/html');
+    if (response.ok && !isPage) return await response.text();
+    reason = response.ok ? 'the server sent an HTML page' : `the server answered ${response.status}`;
+  } catch (error) {
+    reason = `${(error as Error).message}. A file from another origin needs CORS`;
+  }
+  throw new DownlevelError('argument', `the attribute 'src' names "${src}", which could not be loaded: ${reason}`);
+}
+
+export async function compilePixelKernel(
+  engine: Engine,
+  settings: ShaderSettings,
+  signal: AbortSignal,
+): Promise<Kernel> {
+  const source = settings.source ?? (settings.src && (await download(settings.src, signal)));
+  if (!source?.trim()) {
+    throw new DownlevelError('argument', `there is no shader: set 'src' or 'source', or add <script type="text/wgsl">`);
+  }
+  const compile = (wgsl: string): Promise<Kernel> => engine.kernel(wgsl, { loopBudget: LOOP_BUDGET });
+  if (/@\s*compute\b/.test(source.replace(COMMENTS, ''))) return compile(source);
+  try {
+    return await compile(`${source}\n${entry}`);
+  } catch (error) {
+    if (!(error instanceof DownlevelError) || (error.line ?? 0) <= source.split('\n').length) throw error;
+    // The fault shows in lines that the author has never seen. An unclosed bracket does that too, and shows without them.
+    await compile(source).catch((own: DownlevelError) => {
+      if (own.message.includes('found the end of the source')) throw own;
+    });
+    throw new DownlevelError('compile', `${CONTRACT} (${error.message.split('\n')[0].replace(/^[\d:]+ /, '')})`);
+  }
+}
