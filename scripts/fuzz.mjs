@@ -13,6 +13,7 @@ const TARGETS = [
   'wasm-scalar',
   'wasm-simd',
   'wasm-threaded',
+  'wasm-restless',
   'wasm-general',
 ];
 /** Engines are made afresh for each batch, so that a long run holds few shaders at a time. */
@@ -21,7 +22,7 @@ const SOURCES_SHOWN = 3;
 
 const usage = `npm run fuzz -- [--from SEED] [--count N] [--backends LIST] [--setup NAME] [--verify] [--print]
   --backends  some of ${TARGETS.join(',')};
-              -general turns short cuts off, and webgl2-lanes specialises every shader
+              -general turns short cuts off, -lanes specialises every shader, and -restless pauses in every loop
   --verify    turns test mode on too, so that a false alarm is a failure
   --print     shows the program of --from, and runs nothing`;
 const options = {

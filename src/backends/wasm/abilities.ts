@@ -10,6 +10,8 @@ import { findWorkerMaker } from './run/workers.js';
 
 /** More would mostly wait for memory. */
 const MOST_THREADS = 16;
+/** A call is short, since engines swap in their optimised code only between calls. */
+const FUEL = 1_000_000;
 
 export interface Abilities {
   readonly simd: boolean;
@@ -18,6 +20,8 @@ export interface Abilities {
   readonly workers: number;
   /** Leaves every dispatch to the workers, however small. */
   readonly onlyWorkers: boolean;
+  /** Roughly how many instructions a call may run before it pauses. */
+  readonly fuel: number;
 }
 
 export interface Machine {
@@ -28,11 +32,11 @@ export interface Machine {
   readonly description: string;
 }
 
-/** Tests set this to make the backends that start meanwhile run in one way alone. */
-export const forced: { mode?: 'scalar' | 'simd' | 'threaded' } = {};
+/** Tests set this to make the backends that start meanwhile run in one way alone. `restless` pauses in every iteration. */
+export const forced: { mode?: 'scalar' | 'simd' | 'threaded' | 'restless' } = {};
 
 function probe(withVector: boolean): Uint8Array<ArrayBuffer> {
-  const code = new Code();
+  const code = new Code(FUEL);
   if (withVector) code.let(V128, v128.const([0, 0, 0, 0]));
   return encodeModule(assemble(code, 0).body, false);
 }
@@ -63,7 +67,13 @@ export async function openMachine(): Promise<Machine> {
   });
   const workers = pool?.size ?? 0;
   return {
-    abilities: { simd, sharedMemory: !!pool, workers, onlyWorkers: mode === 'threaded' },
+    abilities: {
+      simd,
+      sharedMemory: !!pool,
+      workers,
+      onlyWorkers: mode === 'threaded',
+      fuel: mode === 'restless' ? 1 : FUEL,
+    },
     heap,
     pool,
     description: `WebAssembly ${simd ? 'with' : 'without'} SIMD, on ${threads || `${workers + 1} threads`}`,

@@ -102,7 +102,7 @@ export function compile(
   const body = shortcuts ? addFastPaths(gang, general) : general;
   const threaded = abilities.workers > 0 && (abilities.onlyWorkers || !contended);
   return {
-    ...generate(gang, body, inputs, threaded, abilities.sharedMemory),
+    ...generate(gang, body, inputs, threaded, abilities),
     inputs,
     gangSize: gang.size,
     threaded,

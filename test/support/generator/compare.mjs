@@ -16,10 +16,9 @@ export const TARGETS = {
   'wasm-scalar': { backend: 'wasm' },
   'wasm-simd': { backend: 'wasm' },
   'wasm-threaded': { backend: 'wasm' },
+  'wasm-restless': { backend: 'wasm' },
   'wasm-general': { backend: 'wasm', shortcuts: false },
 };
-
-const WASM_MODES = { 'wasm-scalar': 'scalar', 'wasm-simd': 'simd', 'wasm-threaded': 'threaded' };
 
 /** Generated programs are too small to be specialised unless this says so. */
 const TUNINGS = { 'webgl2-lanes': { worthSpecialising: 0 } };
@@ -114,7 +113,7 @@ export async function compareSeeds(seeds, targets, { verify = false } = {}) {
   const device = await requestBareDevice();
   const engines = [];
   for (const target of targets) {
-    forced.mode = WASM_MODES[target];
+    forced.mode = /^wasm-(?!general)(.+)/.exec(target)?.[1];
     engines.push(await createEngine({ ...TARGETS[target], verify }).finally(() => delete forced.mode));
   }
   for (const engine of engines) engine.on('error', () => {});

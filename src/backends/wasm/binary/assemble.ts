@@ -6,8 +6,6 @@
 import type { Code, Construct, Item, Looping } from './code.js';
 import { F32, f32, I32, i32, select, unsigned, V128, v128, type Local, type Wasm } from './instructions.js';
 
-/** Roughly in instructions. A call is short, since engines swap in their optimised code only between calls. */
-const FUEL = 1_000_000;
 const SLOT_BYTES = 16;
 const ACCESSES = { [I32]: i32, [F32]: f32, [V128]: v128 };
 
@@ -164,7 +162,7 @@ export function assemble(code: Code, savedAt: number): { body: number[]; frameBy
   const types = allocate(code.locals);
   const assembler = new Assembler(code.locals, savedAt);
   assembler.write([unsigned(types.length), types.map((type) => [1, type])]);
-  assembler.set(fuel, i32.const(FUEL));
+  assembler.set(fuel, i32.const(code.fuel));
   assembler.sequence(code.prologue, 0);
   assembler.sequence(code.body, 0);
   assembler.write([i32.const(0), END]);

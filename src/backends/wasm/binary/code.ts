@@ -1,8 +1,8 @@
 // Builds one function as a tree, and notes where each local is live and which loops are long enough to need a pause.
 import type { Local, ValueType, Wasm } from './instructions.js';
 
-/** A loop that surely takes fewer instructions than this runs without a pause. */
-const LONGEST_UNPAUSED = 50_000;
+/** A loop that surely burns less than this share of a call's fuel runs without a pause. */
+const UNPAUSED_SHARE = 0.05;
 
 interface Nesting {
   readonly start: number;
@@ -48,6 +48,9 @@ export class Code {
   private pauses = 0;
   /** Instructions so far, with those of a short loop counted for every iteration. */
   private work = 0;
+
+  /** `fuel` is roughly how many instructions a call may run before it pauses. */
+  constructor(readonly fuel: number) {}
 
   get loopDepth(): number {
     return this.loops.length;
@@ -122,7 +125,7 @@ export class Code {
     this.within(self.body, () => build(self));
     this.loops.pop();
     const each = this.work - work + 1;
-    if (trips * each <= LONGEST_UNPAUSED) {
+    if (trips * each <= UNPAUSED_SHARE * this.fuel) {
       this.work = work + trips * each;
     } else {
       self.cost = each;

@@ -12,6 +12,7 @@ import {
   type Region,
   type Statement,
 } from '../../../ir/flat/statements.js';
+import type { Abilities } from '../abilities.js';
 import { assemble, PARAMETERS } from '../binary/assemble.js';
 import { Code, type Construct } from '../binary/code.js';
 import { F32, f32, I32, i32, V128, v128, type Local, type Wasm } from '../binary/instructions.js';
@@ -39,7 +40,7 @@ interface Context {
 }
 
 class Generator {
-  readonly code = new Code();
+  readonly code: Code;
   readonly addresses: AddressMaker;
   private readonly lanes?: Lanes;
   private readonly values: Values;
@@ -52,8 +53,9 @@ class Generator {
     root: Region,
     private readonly inputs: Inputs,
     threaded: boolean,
+    fuel: number,
   ) {
-    const { code } = this;
+    const code = (this.code = new Code(fuel));
     this.lanes = gang.size > 1 ? new Lanes(root.body, gang.leaves, gang.size) : undefined;
     this.values = new Values(code, this.lanes, gang.size, (leaf) => this.leaf(leaf));
     this.addresses = new AddressMaker(code, this.values, inputs);
@@ -212,8 +214,14 @@ export interface Generated {
 }
 
 /** With `threaded`, other threads may run the same dispatch at once. */
-export function generate(gang: Gang, body: Body, inputs: Inputs, threaded: boolean, sharedMemory: boolean): Generated {
-  const { code, addresses } = new Generator(gang, { body, values: [] }, inputs, threaded);
+export function generate(
+  gang: Gang,
+  body: Body,
+  inputs: Inputs,
+  threaded: boolean,
+  { sharedMemory, fuel }: Abilities,
+): Generated {
+  const { code, addresses } = new Generator(gang, { body, values: [] }, inputs, threaded, fuel);
   const assembled = assemble(code, addresses.frameBytes);
   return { bytes: encodeModule(assembled.body, sharedMemory), frameBytes: assembled.frameBytes };
 }

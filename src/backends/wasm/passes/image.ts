@@ -39,7 +39,9 @@ export class Image {
     memory: Memory,
     readonly traits: TextureTraits,
   ) {
-    const { name, extent } = memory;
+    const { extent } = memory;
+    // The graph tells reads apart by the memory's name, and serves every variant of the kernel.
+    const name = `${memory.name} ${graph.count}`;
     this.format = formatInfo(traits.format);
     this.dimension = (memory.global!.type as TextureType).dimension;
     this.wordsPerTexel = this.format.bytesPerTexel / 4;
