@@ -2,7 +2,7 @@
 import type { Engine } from 'downlevel';
 import { find, make, showError, urlParameter, urlWith, withCommas } from './dom.js';
 
-const BACKEND_LABELS: Record<string, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
+const BACKEND_LABELS: Record<string, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', wasm: 'WebAssembly', cpu: 'CPU' };
 
 const labelOf = (backend: string): string => BACKEND_LABELS[backend] ?? backend;
 const deviceOf = (engine: Engine): string =>
@@ -15,7 +15,7 @@ function forcedBackend(): string | undefined {
 }
 
 export function hasHardware(engine: Engine): boolean {
-  return engine.backend !== 'cpu' && !isSoftware(engine);
+  return engine.backend !== 'wasm' && engine.backend !== 'cpu' && !isSoftware(engine);
 }
 
 export function isCrossChecking(): boolean {

@@ -66,6 +66,7 @@ export class Job {
     const { chunk, units, variant } = this;
     for (;;) {
       if (this.status) return true;
+      if (isDue()) return false;
       if (!this.resume) {
         this.first = chunk * (this.counters ? Atomics.add(this.counters, NEXT_TICKET, 1) : this.ticketsTaken++);
         if (this.first >= units) return true;
@@ -78,7 +79,7 @@ export class Job {
         ((performance.now() - this.began) * (units - end)) / end > WORTH_SHARING
       )
         this.share();
-      if ((this.resume || end < units) && isDue()) return false;
+      if (!this.resume && end === units) return true;
     }
   }
 
