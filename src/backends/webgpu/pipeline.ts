@@ -71,6 +71,10 @@ export async function createPipeline(
   for (const global of [...shader.globals].sort((a, b) => a.slot!.binding - b.slot!.binding)) {
     const { type, slot, name } = global;
     const uniformSize = type.form === 'pointer' && type.space === 'uniform' ? sizeOf(type.target) : 0;
+    // The device itself would object only at the dispatch.
+    if (uniformSize > device.limits.maxUniformBufferBindingSize) {
+      throw new DownlevelError('unsupported', `the uniform '${name}' is too large`);
+    }
     const isDynamic = uniformSize > 0 && dynamicOffsetsLeft-- > 0;
     const layout = layoutOf(global, filtered.includes(name), isDynamic);
     const entry = { binding: slot!.binding, visibility: STAGE_COMPUTE, ...layout };

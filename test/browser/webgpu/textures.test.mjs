@@ -160,7 +160,8 @@ describe('WebGPU textures', () => {
         it(`filters in the shader as the device does: ${dimension} ${call}`, async () => {
           const native = await sample(context.engine, dimension, call);
           const emulated = await withEngine((engine) => sample(engine, dimension, call), leastDevice);
-          expect(native.notes).to.equal('');
+          const canFilter = await withEngine((_, device) => device.features.has('float32-filterable'));
+          expect(native.notes === '').to.equal(canFilter);
           expect(emulated.notes).to.include('filters them');
           native.results.forEach((value, i) => expect(emulated.results[i], `value ${i}`).to.be.closeTo(value, 1e-4));
         });

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { simplify } from '../../../src/backends/webgpu/refusals.js';
 import { exposeResources, generateShader } from '../../../src/backends/webgpu/wgsl/index.js';
+import { splitCountedLoops } from '../../../src/ir/passes/split-counted-loops.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
 import { cases } from '../../cases/index.mjs';
 import { useTint } from './dawn.mjs';
@@ -114,6 +115,18 @@ describe('the WGSL that the WebGPU backend prints', () => {
     expect(await print(kernel('for (var i = 0u; i < 4; i++) { out[i] = i; }'))).to.match(
       /for \(var (i_\d+) = 0u; ; \1 = \(\1 \+ 1u\)\) \{\s+if \(\1 < 4u\)/,
     );
+  });
+
+  it('gives a loop over an array a copy with no checks, and keeps its result uniform', async () => {
+    const body = 'var sum = 0u; for (var k = 0u; k < pick; k++) { sum += counts[k]; } if sum > 0 { storageBarrier(); }';
+    const { code } = generateShader(splitCountedLoops(compileWgsl(kernel(body))));
+    expect(
+      code
+        .split('for (')
+        .slice(1)
+        .map((loop) => loop.includes('select(')),
+    ).to.deep.equal([false, true]);
+    expect(await tint(code)).to.equal(undefined);
   });
 
   it('refuses calls whose pointers would multiply without end', async () => {

@@ -39,6 +39,11 @@ const IN_RANGE = [
   'if id.x >= arrayLength(&data) { return; } data[id.x] = 1;',
   'let count = arrayLength(&data); for (var j = 0u; j < count; j++) { data[j] = 1; }',
   'data[0] = 1;',
+  'if id.x >= 8 || id.y >= 8 { return; } tile[id.y * 8 + id.x] = 1;',
+  'if n > 1 && id.x < arrayLength(&data) && n < 9 { data[id.x] = 1; }',
+  'if id.x < min(n, arrayLength(&data)) { data[id.x / 2] = 1; }',
+  'data[min(n, arrayLength(&data) - 1)] = 1;',
+  'data[n % arrayLength(&data)] = 1;',
 ];
 
 const MAY_BE_OUT_OF_RANGE = [
@@ -67,6 +72,13 @@ const MAY_BE_OUT_OF_RANGE = [
   'if id.y < arrayLength(&data) { data[id.x] = 1; }',
   'if id.x <= arrayLength(&data) { data[id.x] = 1; }',
   'data[1] = 1;',
+  'if id.x >= 64 && id.y >= 64 { return; } tile[id.x] = 1;',
+  'if id.x < 64 || id.y < 64 { tile[id.x] = 1; }',
+  'let small = id.x < 64; var v = small; if small { } else { v = true; } if v { tile[id.x] = 1; }',
+  'if id.x < max(n, arrayLength(&data)) { data[id.x] = 1; }',
+  'data[min(n, arrayLength(&data))] = 1;',
+  'data[arrayLength(&data) - 2] = 1;',
+  'data[n % arrayLength(&other)] = 1;',
 ];
 
 describe('range reasoning', () => {
