@@ -2,7 +2,7 @@
 import type { BackendName } from 'downlevel';
 import { isOver, type BackendResult, type Run } from './results.js';
 
-export const LABELS: Partial<Record<BackendName, string>> = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
+export const LABELS: Record<BackendName, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', wasm: 'Wasm', cpu: 'CPU' };
 
 export interface Cell {
   text: string;
@@ -17,7 +17,7 @@ export interface Row {
 const NOTHING: Cell = { text: '–' };
 const FAILED: Cell = { text: 'failed', tone: 'bad' };
 
-export const labelOf = ({ backend }: BackendResult): string => LABELS[backend] ?? backend;
+export const labelOf = ({ backend }: BackendResult): string => LABELS[backend];
 
 function timeCell(milliseconds: number | undefined): Cell {
   return milliseconds === undefined ? NOTHING : { text: `${Number(milliseconds.toPrecision(2))} ms` };

@@ -7,6 +7,7 @@ const WORKED_AROUND = {
   webgl2: `bare-webgl2 old-mali adreno iphone-7 one-attachment broken-float-targets broken-attachments short-division
     loop-cap null-fences stuck-fences stuck-links no-offscreen-webgl plain-http strict-csp`,
   webgpu: 'webgpu-least-limits webgpu-compatibility override-sized-arrays stale-loop-variables one-device-per-adapter',
+  wasm: 'iphone-7 plain-http',
 };
 
 describe('cases', () => {

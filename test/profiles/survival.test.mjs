@@ -1,4 +1,5 @@
 import { PROFILES } from '../../src/verify/profiles/index.js';
+import { PAGE_LIMITS } from '../../src/verify/profiles/pages.js';
 import { forEachBackend } from '../support/backends.mjs';
 import { itSurvives } from '../support/profiles/survival.mjs';
 
@@ -7,4 +8,5 @@ const profiles = Object.keys(PROFILES).filter((name) => name !== 'large-shaders-
 
 describe('survival', () => {
   forEachBackend((backend) => profiles.forEach((profile) => itSurvives(profile, backend)), ['webgl2', 'webgpu']);
+  forEachBackend((backend) => Object.keys(PAGE_LIMITS).forEach((profile) => itSurvives(profile, backend)), ['wasm']);
 });

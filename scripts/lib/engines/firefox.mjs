@@ -29,7 +29,7 @@ const hasVulkanDriver = () => existsSync(VULKAN_DRIVERS) && readdirSync(VULKAN_D
 const findFirefox = () => findCommand('firefox-esr') ?? findCommand('firefox');
 
 export const firefox = {
-  backends: ['webgpu', 'webgl2', 'cpu'],
+  backends: ['webgpu', 'webgl2', 'wasm', 'cpu'],
   needs: [
     { packages: ['firefox-esr'], isPresent: findFirefox },
     // Its WebGPU has no adapter without a Vulkan driver.

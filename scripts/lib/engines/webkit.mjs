@@ -26,7 +26,7 @@ async function send(url, body, signal) {
 }
 
 export const webkit = {
-  backends: ['webgl2', 'cpu'],
+  backends: ['webgl2', 'wasm', 'cpu'],
   needs: [{ packages: ['webkit2gtk-driver'], isPresent: () => findCommand('WebKitWebDriver') }],
   async open(url) {
     const port = await freePort();

@@ -7,11 +7,12 @@ import { itSurvives } from '../../support/profiles/survival.mjs';
 const PROFILES = {
   webgl2: ['old-mali', 'adreno', 'iphone-7', 'link-failure'],
   webgpu: ['webgpu-compatibility', 'webgpu-first-run-only', 'lost-in-background'],
+  wasm: ['iphone-7', 'strict-csp'],
 };
 
 describe('survival', () => {
   forEachBackend((backend) => {
     for (const profile of PROFILES[backend]) itSurvives(profile, backend);
-    describeRandomLosses(backend, cases.scatter.slice(0, 4), 7);
+    if (backend !== 'wasm') describeRandomLosses(backend, cases.scatter.slice(0, 4), 7);
   }, Object.keys(PROFILES));
 });

@@ -23,7 +23,7 @@ describe("engine: two crashes of the browser's GPU process", () => {
       const { browser, page, call, close } = await openModule(module, { setup, onConsole: () => undefined });
       try {
         const session = await browser.newBrowserCDPSession();
-        await call('start');
+        await call('start', backend);
         let seen;
         for (let crashes = 0; crashes <= 2; crashes++) {
           if (crashes) await session.send('Browser.crashGpuProcess');

@@ -45,10 +45,10 @@ describe('the device check', function () {
   it('runs the self-test, cases and benchmark on each backend, with the library of iOS 15', async () => {
     await open(`only=${SUBSET}`, `${imitations('ios-15-library')}; delete Navigator.prototype.clipboard;`);
     const { table, verdict, report } = await finish();
-    expect(verdict, report).to.equal('Everything passed on WebGPU, WebGL2, CPU.');
+    expect(verdict, report).to.equal('Everything passed on WebGPU, WebGL2, Wasm, CPU.');
     expect(count).to.be.above(0);
-    expect(table['Self-test']).to.deep.equal(['passed', 'passed', 'passed']);
-    expect(table.Cases).to.deep.equal([ALL_CASES, ALL_CASES, ALL_CASES]);
+    expect(table['Self-test']).to.deep.equal(Array(4).fill('passed'));
+    expect(table.Cases).to.deep.equal(Array(4).fill(ALL_CASES));
     for (const time of table['Histogram of 16,384']) expect(time).to.match(/^[\d.]+ ms$/);
     expect(report).to.match(/SwiftShader/);
     expect(await page.$eval('progress', (bar) => bar.position)).to.equal(1);
@@ -64,7 +64,7 @@ describe('the device check', function () {
     await open('only=benchmark dispatch&timeout=5', imitations('stuck-adapter', 'no-webgl2'));
     const { table, verdict, report } = await finish();
     expect(verdict, report).to.equal('Something failed on WebGPU.');
-    expect(table['Self-test']).to.deep.equal(['failed', 'unavailable', 'passed']);
+    expect(table['Self-test']).to.deep.equal(['failed', 'unavailable', 'passed', 'passed']);
     expect(table['Dispatch and read back'][2]).to.match(/ ms$/);
     expect(report).to.contain('Self-test: no answer in 5 s');
   });
@@ -95,6 +95,8 @@ describe('the device check', function () {
 
   it('explains a mistake in its address', async () => {
     await open('backend=metal');
-    expect(await page.textContent('#errors:visible')).to.equal('?backend= takes webgpu, webgl2, cpu, and not "metal".');
+    expect(await page.textContent('#errors:visible')).to.equal(
+      '?backend= takes webgpu, webgl2, wasm, cpu, and not "metal".',
+    );
   });
 });

@@ -79,9 +79,6 @@ const KERNELS = [
   }),
 ];
 
-/** With only one GPU API left, `'auto'` has to face that one's faults. */
-const WITHOUT_THE_OTHER = { webgl2: 'no-adapter', webgpu: 'no-webgl2' };
-
 /** Imitates the profiles throughout the enclosing suite. Call it before `useEngine`. */
 export function useProfiles(names) {
   let undo;
@@ -121,8 +118,9 @@ export function itSurvives(profile, backend) {
     expect(wrong, wrong.join('; ')).to.have.lengthOf(0);
   });
 
-  it(`${profile}, auto: right answers`, async () => {
-    const { wrong, errors } = await runKernels([profile, WITHOUT_THE_OTHER[backend]], 'auto');
+  // 'auto' would prefer wasm to a software GPU, and so never meet its faults.
+  it(`${profile}, with later backends: right answers`, async () => {
+    const { wrong, errors } = await runKernels(profile, [backend, 'wasm', 'cpu']);
     expect([...wrong, ...errors], [...wrong, ...errors].join('; ')).to.have.lengthOf(0);
   });
 }
