@@ -9,6 +9,9 @@ import { isTestedFor, nameOf } from './guards.mjs';
 // iOS 15.0 parses this edition, except for the three things that `visitors` looks for.
 const EDITION = 2022;
 const GLOBAL_OBJECTS = ['globalThis', 'window', 'self'];
+// Threads are chosen once, far from the code that runs them, so one test anywhere excuses these. The cases on wasm under
+// the profile `iphone-7`, which removes both, show that it is enough.
+const SHARED_MEMORY = ['SharedArrayBuffer', 'Atomics'];
 const ITERATOR_MAKERS = ['keys', 'values', 'entries', 'matchAll'];
 
 function regExpFault(pattern, flags) {
@@ -39,14 +42,14 @@ function isCallWithIndex({ callee, arguments: [first] }) {
   return ['at', 'with'].includes(nameOf(callee)) && typeof (first?.argument ?? first)?.value === 'number';
 }
 
-/** `found` gets a node, what is wrong with it and, if the code may define that member itself, the member's name. */
-function visitors(sourceCode, found, ownMembers) {
+/** `found` gets a node, what is wrong with it and, if other code may excuse it, the name that `excuses` would hold. */
+function visitors(sourceCode, found, excuses) {
   const { through } = sourceCode.scopeManager.globalScope;
   const free = [...through, ...sourceCode.scopeManager.globalScope.variables.flatMap(({ references }) => references)];
   const globals = new Set(free.map(({ identifier }) => identifier));
   const isGlobalObject = (node) => globals.has(node) && GLOBAL_OBJECTS.includes(node.name);
   const globalName = (node) => (globals.has(node) || isGlobalObject(node.object) ? nameOf(node) : undefined);
-  const use = (node, what, member) => isTestedFor(node) || found(node, what, member);
+  const use = (node, what, excuse) => isTestedFor(node) || found(node, what, excuse);
 
   function checkMember(node) {
     const name = nameOf(node);
@@ -74,10 +77,19 @@ function visitors(sourceCode, found, ownMembers) {
     ':matches(NewExpression, CallExpression)[callee.name="RegExp"]': (node) =>
       checkRegExp(node, textOf(node.arguments[0]), textOf(node.arguments[1])),
     // Even `Missing?.x` throws, so only `typeof` is a safe way to name a missing global.
-    Identifier: (node) => globals.has(node) && lacksGlobal(node.name) && use(node, node.name),
+    Identifier: (node) =>
+      globals.has(node) &&
+      lacksGlobal(node.name) &&
+      use(
+        node,
+        node.name,
+        SHARED_MEMORY.find((name) => name === node.name),
+      ),
+    'UnaryExpression[operator="typeof"][argument.name="SharedArrayBuffer"]': () =>
+      SHARED_MEMORY.forEach((name) => excuses.add(name)),
     MemberExpression: checkMember,
-    'MethodDefinition, PropertyDefinition, ObjectExpression > Property': ({ key }) => ownMembers.add(key.name),
-    'AssignmentExpression > MemberExpression.left': (node) => ownMembers.add(nameOf(node)),
+    'MethodDefinition, PropertyDefinition, ObjectExpression > Property': ({ key }) => excuses.add(key.name),
+    'AssignmentExpression > MemberExpression.left': (node) => excuses.add(nameOf(node)),
   };
 }
 
@@ -89,14 +101,14 @@ function placeOf(files, path, { line, column }) {
 
 /** Gives a line for each offence in `files`, a map from path to contents. Scripts that import from Node are left out. */
 export function findIos15Offences(files) {
-  const ownMembers = new Set();
+  const excuses = new Set();
   const offences = [];
   for (const [path, contents] of files) {
     if (!/\.m?js$/.test(path)) continue;
-    const found = (node, what, member) => offences.push({ path, start: node.loc.start, what, member });
+    const found = (node, what, excuse) => offences.push({ path, start: node.loc.start, what, excuse });
     const isForNode = ({ source }) => source?.value.startsWith('node:');
     const create = ({ sourceCode }) =>
-      sourceCode.ast.body.some(isForNode) ? {} : visitors(sourceCode, found, ownMembers);
+      sourceCode.ast.body.some(isForNode) ? {} : visitors(sourceCode, found, excuses);
     const parseErrors = new Linter().verify(String(contents).replace(/^#!/, '//'), {
       languageOptions: { ecmaVersion: EDITION, sourceType: 'module' },
       linterOptions: { noInlineConfig: true },
@@ -107,6 +119,6 @@ export function findIos15Offences(files) {
       offences.push({ path, start: error, what: error.message });
   }
   return offences
-    .filter(({ member }) => !member || !ownMembers.has(member))
+    .filter(({ excuse }) => !excuse || !excuses.has(excuse))
     .map(({ path, start, what }) => `${placeOf(files, path, start)}: ${what}`);
 }

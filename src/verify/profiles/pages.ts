@@ -85,6 +85,7 @@ export const PAGE_LIMITS: Record<string, Profile> = {
       patches.remove(AbortSignal, 'timeout', 'any');
       patches.remove(AbortSignal.prototype, 'throwIfAborted', 'reason');
       patches.remove(globalThis, 'structuredClone', 'requestIdleCallback', 'scheduler', 'Float16Array');
+      patches.remove(globalThis, 'SharedArrayBuffer', 'Atomics');
     },
   },
 };

@@ -28,6 +28,7 @@ const OFFENDERS = {
   'globalThis.structuredClone(a);': 'structuredClone',
   'requestIdleCallback?.(a);': 'requestIdleCallback',
   'a instanceof OffscreenCanvas;': 'OffscreenCanvas',
+  'Atomics.load(a, 0);': 'Atomics',
   'new Float16Array(1);': 'Float16Array',
   'a = GPUBufferUsage.STORAGE;': 'GPUBufferUsage',
   'navigator.gpu.requestAdapter();': 'navigator.gpu',
@@ -45,6 +46,7 @@ const ALLOWED = [
   'typeof OffscreenCanvas < "u" && a instanceof OffscreenCanvas;',
   'function a() { if (!("gpu" in navigator)) return; navigator.gpu.requestAdapter(); }',
   'globalThis.scheduler?.yield(); navigator.gpu?.requestAdapter();',
+  'a = typeof SharedArrayBuffer; function b() { Atomics.load(c, 0); }',
   'a.findLast ? a.findLast(b) : c;',
   'import "node:fs"; a.at(-1);',
 ];
