@@ -1,3 +1,4 @@
+import { isError } from '../report/report.js';
 import type { Tally } from '../report/tally.js';
 import type { Finding, KernelSummary } from '../report/types.js';
 import { counted, describeCoverage } from '../report/wording.js';
@@ -12,6 +13,8 @@ const BUTTON_STYLE =
   'min-height:36px;padding:0 10px;border:0;background:none;color:inherit;font:inherit;cursor:pointer';
 const ROW_STYLE = 'padding:6px 10px;border-top:1px solid #30343e;overflow-wrap:anywhere';
 const CODE_STYLE = 'margin:2px 0 0;overflow-x:auto;font:11px/1.3 ui-monospace,monospace';
+/** A failure needs room for its line and its pictures. */
+const FAILED_HEIGHT = '75vh';
 /** A kernel that has failed is shown however many there are. */
 const MOST_ROWS = 100;
 
@@ -37,6 +40,7 @@ function verdictOf({ failed, checked }: KernelSummary): [text: string, color: st
 export class Panel {
   dismissed = false;
   private readonly host = document.createElement('downlevel-panel');
+  private readonly box = element('section', BOX_STYLE);
   private readonly summary = element('span', '');
   private readonly title = element('button', `${BUTTON_STYLE};flex:1;text-align:left`);
   private readonly list = element('div', 'flex-direction:column;overflow-y:auto;overscroll-behavior:contain');
@@ -44,7 +48,7 @@ export class Panel {
   private shownFindings = 0;
 
   constructor(private readonly tally: Tally) {
-    const { host, title, list, summary } = this;
+    const { host, box, title, list, summary } = this;
     const close = element('button', `${BUTTON_STYLE};min-width:36px;font-size:16px`, '×');
     close.setAttribute('aria-label', 'Close the cross-check panel');
     close.onclick = () => {
@@ -53,7 +57,7 @@ export class Panel {
     };
     title.append(element('b', 'margin-right:8px', 'Cross-check'), summary);
     title.onclick = () => this.expand(list.style.display === 'none');
-    const box = element('section', BOX_STYLE, element('div', 'display:flex', title, close), list);
+    box.append(element('div', 'display:flex', title, close), list);
     box.setAttribute('aria-label', 'Downlevel cross-check');
     host.style.cssText = HOST_STYLE.map((declaration) => `${declaration}!important`).join(';');
     host.attachShadow({ mode: 'open' }).append(box);
@@ -74,12 +78,14 @@ export class Panel {
     if (!this.host.isConnected) document.documentElement.append(this.host);
     for (const kernel of kernels) this.updateRow(kernel);
 
-    const errors = findings.filter(({ severity }) => severity === 'error');
+    const errors = findings.filter(isError);
     for (const finding of findings.slice(this.shownFindings)) {
       const row = finding.kernel && this.rows.get(finding.kernel);
       if (row) row.box.append(showFinding(finding));
       else this.list.append(element('div', `${ROW_STYLE};order:-1`, showFinding(finding)));
-      if (finding === errors[0]) this.expand(true);
+      if (finding !== errors[0]) continue;
+      this.box.style.maxHeight = FAILED_HEIGHT;
+      this.expand(true);
     }
     this.shownFindings = findings.length;
 
@@ -87,7 +93,7 @@ export class Panel {
     const warnings = findings.length - errors.length;
     const parts = [
       errors.length && counted(errors.length, 'error'),
-      kernels.length && `${passed} of ${counted(kernels.length, 'kernel')} passed`,
+      kernels.length && `${passed} of ${kernels.length} passed`,
       warnings && counted(warnings, 'warning'),
     ];
     setText(this.summary, parts.filter(Boolean).join(', ') || 'nothing checked yet');

@@ -28,6 +28,8 @@ export function paintDifference(pair: TexturePair): { width: number; height: num
   const step = Math.ceil(Math.max(pair.width, pair.height) / MOST_PIXELS);
   const [width, height] = [Math.ceil(pair.width / step), Math.ceil(pair.height / step)];
 
+  // Either way of rounding to a normalised channel is right.
+  const slack = info.encoding.endsWith('norm') ? 1 : 0;
   const gaps = new Float64Array(width * height).fill(-1);
   const texels = new Uint32Array(width * height);
   let [low, high] = [0, info.encoding === 'unorm' ? 255 : 1];
@@ -35,7 +37,8 @@ export function paintDifference(pair: TexturePair): { width: number; height: num
     const pixel = Math.floor(texel / pair.width / step) * width + Math.floor((texel % pair.width) / step);
     for (let index = texel * channels; index < (texel + 1) * channels; index++) {
       const [expected, actual] = [sides[0](index), sides[1](index)];
-      const gap = expected === actual || Object.is(expected, actual) ? 0 : Math.abs(expected - actual) || Infinity;
+      const distance = Math.abs(expected - actual);
+      const gap = distance <= slack || Object.is(expected, actual) ? 0 : distance || Infinity;
       if (gap > gaps[pixel]) [gaps[pixel], texels[pixel]] = [gap, texel];
       if (Number.isFinite(expected)) [low, high] = [Math.min(low, expected), Math.max(high, expected)];
     }

@@ -60,8 +60,8 @@ function headline({ ok, runs }: Report): string {
   const [passed, failed] = ['passed', 'failed'].map((wanted) => ran.filter(({ status }) => status === wanted));
   if (failed.length) return `Cross-check failed in ${failed.length} of ${counted(ran.length, 'run')}.`;
   if (!ok) return `Cross-check failed: ${ran.length ? 'no value could be judged' : 'no backend could start'}.`;
-  const alone = passed.every(({ backend }) => backend === 'cpu') ? ', on the reference alone: no GPU was compared' : '';
-  return `Cross-check passed in ${passed.length} of ${counted(ran.length, 'run')}${alone}.`;
+  const hasGpu = passed.some(({ backend }) => backend === 'webgpu' || backend === 'webgl2');
+  return `Cross-check passed in ${passed.length} of ${counted(ran.length, 'run')}${hasGpu ? '' : ', but no GPU was compared'}.`;
 }
 
 /** A report as text: a line for each run, and then each finding once, with the runs that it came from. */

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { createPhantom } from '../../../src/kernels/phantom/index.js';
+import { assertCrossCheck } from '../../../src/testing/index.js';
 import { forEachBackend, useEngine } from '../../support/backends.mjs';
 
 const DEFAULTS = { width: 640, height: 480, scale: 100, radius: 1, trail: 5, decay: 0.8, glow: 0.3, rampMax: 1 };
@@ -146,22 +147,20 @@ forEachBackend((backend) => {
   });
 
   describe('the phantom ball in test mode', () => {
-    const context = useEngine({ backend, verify: true });
-
     it('raises no false alarm, with rims through whole pixels or a steep ramp', async () => {
-      const alarms = [];
-      for (const event of ['mismatch', 'hazard']) context.engine.on(event, (alarm) => alarms.push(alarm));
-      const ball = await createPhantom(context.engine, { ...SMALL, scale: 10, motion: (time) => [time, 0] });
-      const stripes = Array.from({ length: 64 }, (_, index) => [255 * (index % 2), 0, 0]);
-      for (const change of [{}, { ramp: stripes }, { motion: 'attract' }]) {
-        ball.set(change);
-        for (let frame = 0; frame < 4; frame++) {
-          ball.step(0.1);
-          ball.render();
+      async function animate(engine) {
+        const ball = await createPhantom(engine, { ...SMALL, scale: 10, motion: (time) => [time, 0] });
+        const stripes = Array.from({ length: 64 }, (_, index) => [255 * (index % 2), 0, 0]);
+        for (const change of [{}, { ramp: stripes }, { motion: 'attract' }]) {
+          ball.set(change);
+          for (let frame = 0; frame < 4; frame++) {
+            ball.step(0.1);
+            ball.render();
+          }
         }
       }
-      await context.engine.finish();
-      expect(alarms).to.deep.equal([]);
+      const { runs } = await assertCrossCheck(animate, { backends: [backend] });
+      expect(runs[0].findings).to.deep.equal([]);
     });
   });
 });
