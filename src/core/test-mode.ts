@@ -33,6 +33,8 @@ export interface CheckPlan {
 const FIRST_SAMPLE = 1024;
 const SAMPLE_MILLISECONDS = 100;
 const MOST_GROWTH = 16;
+/** A texture that differs gets a sample of this many times the usual size, so that its picture shows something. */
+const PICTURE_GROWTH = 10;
 
 const references = new WeakMap<Runtime, Promise<Backend>>();
 const pacers = new WeakMap<Runtime, CheckPacer>();
@@ -72,6 +74,7 @@ class Checker {
   private readonly reported = new Set<string>();
   private sampleSize = FIRST_SAMPLE;
   private skipped = 0;
+  private pictured = false;
   /** The device of the last dispatch in which it found nothing wrong. */
   private passedOn?: Device;
 
@@ -140,8 +143,19 @@ class Checker {
       const verdict = await checkDispatch({ ...job, options: { ...job.options, sample } });
       const growth = Math.min(MOST_GROWTH, SAMPLE_MILLISECONDS / (performance.now() - began));
       this.sampleSize = Math.max(1, growth * Math.min(this.sampleSize, invocations));
-      if (!thorough || verdict.failure || sample === 1 || verdict.sampled === 1 || growth < 2) return verdict;
+      if (verdict.sampled < 1 && this.wantsPicture(verdict, job.after)) {
+        const larger = Math.min(1, (PICTURE_GROWTH * this.sampleSize) / invocations);
+        const fuller = await checkDispatch({ ...job, options: { ...job.options, sample: larger } });
+        return fuller.failure ? fuller : verdict;
+      }
+      if (!thorough || verdict.failure || verdict.sampled === 1 || growth < 2) return verdict;
     }
+  }
+
+  /** Only a kernel's first wrong texture is worth the wait. */
+  private wantsPicture(verdict: Verdict, after: Snapshot): boolean {
+    if (this.plan.mode !== 'paced' || this.pictured || !textureDifference(verdict, after)) return false;
+    return (this.pictured = true);
   }
 
   /** The queue announces `failure` itself. */

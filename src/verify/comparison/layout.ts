@@ -136,8 +136,13 @@ function textureLayout({ shape, levels }: HostBinding & { kind: 'texture' }): Va
     allowance(expected, bound): number {
       // A device may round a stored channel either way, and may flush a tiny one.
       if (encoding !== 'float') return Math.floor(bound * (signed ? 127 : 255) + ROUNDING);
+      if (!isHalf) return bound;
       const { ulp, leastNormal } = FORMATS.f16;
-      return isHalf ? bound + Math.max(ROUNDING * ulp * (Math.abs(expected) + bound), leastNormal) : bound;
+      const step = ulp * 2 ** Math.floor(Math.log2(Math.abs(expected) + bound));
+      return Math.max(
+        Math.abs(expected) - bound < leastNormal ? bound + leastNormal : 0,
+        step && step * Math.floor(bound / step + ROUNDING),
+      );
     },
     pathOf: (index) =>
       `${texelPath(shape, Math.floor(index / channels))}.${(blueFirst ? 'bgra' : 'rgba')[index % channels]}`,

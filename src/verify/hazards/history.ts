@@ -152,7 +152,7 @@ export class History {
         performed = lane + 1;
         const same = this.leftAsItWas(access, at, k);
         if (rival) this.report(at, self, site, rival, this.stampOfRival(at, rival), same);
-        if (clashes && writer !== rival) this.report(at, self, site, writer, earlier, same);
+        else this.report(at, self, site, writer, earlier, same);
         if (clashes && same && !rival) this.rememberDisplaced(access, at, writer, earlier);
       }
     }

@@ -101,6 +101,36 @@ describe('the cpu backend', () => {
     expect([...new Set(output)]).to.deep.equal([200, 7]);
   });
 
+  describe('with a loop that is not proved finite', () => {
+    const COUNTDOWN = source('u32', 64, '\n  while (data[id.x] != 0u) { data[id.x] -= 2u; }');
+    const countDown = async (values, loopBudget) => {
+      const data = context.engine.buffer(values);
+      (await context.engine.kernel(COUNTDOWN, { loopBudget })).dispatch({ data }, { threads: values.length });
+      const [read] = await Promise.allSettled([data.read(), context.engine.finish()]);
+      return read.value ?? read.reason;
+    };
+    before(() => context.engine.on('error', () => {}));
+
+    it('gives each invocation the whole budget, and no more', async () => {
+      const values = new Uint32Array(2000).map((_, i) => 2 * (i % 101));
+      expect(await countDown(values, 100)).to.eql(new Uint32Array(2000));
+      expect(await countDown(values, 99)).to.include({ code: 'limit', line: 9 });
+    });
+
+    it('gets the right answer when one invocation is sent ahead of the others', async () => {
+      expect(await countDown(Uint32Array.of(280_000, 6, 300_000, 270_000), 200_000)).to.eql(new Uint32Array(4));
+    });
+
+    it('lets timers run during one endless invocation', async () => {
+      let ticks = 0;
+      const timer = setInterval(() => ticks++, 1);
+      const outcome = await countDown(Uint32Array.of(1), 1_000_000);
+      clearInterval(timer);
+      expect(outcome).to.include({ code: 'limit' });
+      expect(ticks).to.be.above(1);
+    });
+  });
+
   it('stops a long dispatch when the engine is destroyed', async () => {
     const engine = await createEngine({ backend: 'cpu' });
     const data = engine.buffer(new Uint32Array(1));

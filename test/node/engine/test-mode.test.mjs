@@ -71,6 +71,24 @@ describe('engine: test mode', () => {
     expect(await contents(data, { byteLength: 256 })).to.eql(Array(64).fill(0));
   });
 
+  const racing = (body) => `@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+    @compute @workgroup_size(4) fn main(@builtin(global_invocation_id) id: vec3u) { ${body} }`;
+
+  async function hazardsOf(body, options) {
+    const engine = await sandbox.engine({ verify: true, ...options });
+    const kinds = [];
+    engine.on('hazard', ({ kind }) => kinds.push(kind));
+    engine.on('error', () => {});
+    (await engine.kernel(racing(body))).dispatch({ data: engine.buffer(floats(1, 2, 3, 4)) }, { threads: 4 });
+    return [await engine.finish().catch(({ code }) => code), ...kinds];
+  }
+
+  it('fails a dispatch for a race or an endless loop, and only warns of other hazards', async () => {
+    expect(await hazardsOf('data[id.x] = data[3 - id.x];')).to.eql(['hazard', 'race']);
+    expect(await hazardsOf('while (data[id.x] > 0) {}', { loopBudget: 99 })).to.eql(['limit', 'endless-loop']);
+    expect(await hazardsOf('data[id.x] /= data[id.x + 4];')).to.eql([undefined, 'out-of-bounds', 'infinity']);
+  });
+
   it('refuses an unordered binding that the module lacks', async () => {
     const engine = await sandbox.engine({ verify: true });
     await rejects(engine.kernel(SCALE, { verify: { unordered: ['outptu'] } }), 'argument', /output/);

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { floats, uints } from '../../cases/data.mjs';
-import { doctored, judgeOf } from './support.mjs';
+import { doctored, judgeOf, verdictsOf } from './support.mjs';
 
 const COUNT = 96;
 const keys = uints(COUNT, 1);
@@ -11,13 +11,21 @@ const COUNTER = 'var<storage, read_write> count: atomic<u32>';
 describe('test mode and the order of invocations', () => {
   describe('an appended list', () => {
     const input = floats(COUNT, 2, 1, 9);
-    const judge = judgeOf({
-      prelude: 'struct Item { id: u32, square: u32, root: f32 }',
-      declarations: [COUNTER, 'var<storage, read> input: array<f32>', 'var<storage, read_write> list: array<Item>'],
-      body: 'if (id.x % 3 > 0) { list[atomicAdd(&count, 1u)] = Item(id.x, id.x * id.x, sqrt(input[id.x] * 3)); }',
-      before: { count: new Uint32Array(1), input, list: new Uint32Array(3 * COUNT) },
-      threads: COUNT,
-    });
+    const appending = (store) =>
+      verdictsOf({
+        prelude: 'struct Item { id: u32, square: u32, root: f32 }',
+        declarations: [COUNTER, 'var<storage, read> input: array<f32>', 'var<storage, read_write> list: array<Item>'],
+        body: `if (id.x % 3 > 0) {
+          let item = Item(id.x, id.x * id.x, sqrt(input[id.x] * 3));
+          let slot = atomicAdd(&count, 1u);
+          ${store}
+        }`,
+        before: { count: new Uint32Array(1), input, list: new Uint32Array(3 * COUNT) },
+        threads: COUNT,
+      });
+    const verdictOn = appending('list[slot] = item;');
+    const AS_SET = { unordered: ['list'] };
+    const judge = async (after) => (await verdictOn(after, AS_SET)).failure;
     const outcome = (ids, change = () => {}) => {
       const list = new Uint32Array(3 * COUNT);
       const roots = new Float32Array(list.buffer);
@@ -29,8 +37,22 @@ describe('test mode and the order of invocations', () => {
     };
     const kept = order.filter((id) => id % 3 > 0);
 
+    it('is inconclusive unless it is to be compared as a set, and its length is not', async () => {
+      expect(await verdictOn(outcome(kept))).to.include({ failure: undefined, checked: 1, inconclusive: 3 * 64 });
+    });
+
     it('may come in any order, with its floats rounded another way', async () => {
-      expect(await judge(outcome(kept))).to.equal(undefined);
+      expect(await verdictOn(outcome(kept), AS_SET)).to.include({ failure: undefined, checked: 193, inconclusive: 0 });
+    });
+
+    it('is judged behind a test for room, unless there was none', async () => {
+      const lost = outcome(kept, (list) => list.fill(0, 30, 33));
+      for (const store of ['if (slot < 90) { list[slot] = item; }', 'if (slot >= 90) { return; } list[slot] = item;']) {
+        expect(await appending(store)(outcome(kept), AS_SET)).to.include({ failure: undefined, inconclusive: 0 });
+        expect((await appending(store)(lost, AS_SET)).failure).to.include({ binding: 'list' });
+      }
+      const cut = outcome(kept, (list) => list.fill(0, 3 * 40));
+      expect((await appending('if (slot < 40) { list[slot] = item; }')(cut, AS_SET)).failure).to.equal(undefined);
     });
 
     it('may not lose, repeat or change an element', async () => {
@@ -51,16 +73,49 @@ describe('test mode and the order of invocations', () => {
     });
   });
 
-  it('holds commutative atomics to their one answer, even when asked to sample', async () => {
-    const judge = judgeOf({
+  it('holds commutative atomics to their one answer, which a sample cannot know', async () => {
+    const verdictOn = verdictsOf({
       declarations: ['var<storage, read_write> bins: array<atomic<u32>>'],
       body: 'atomicAdd(&bins[id.x % 2], id.x);',
       before: { bins: new Uint32Array(2) },
       threads: 64,
     });
-    expect(await judge({ bins: Uint32Array.of(992, 1024) }, { sample: 0.25 })).to.equal(undefined);
-    expect(await judge({ bins: Uint32Array.of(1024, 992) })).to.include({ index: 0 });
+    const bins = Uint32Array.of(992, 1024);
+    expect(await verdictOn({ bins })).to.include({ failure: undefined, checked: 2 });
+    expect(await verdictOn({ bins }, { sample: 0.25 })).to.include({
+      failure: undefined,
+      inconclusive: 2,
+      sampled: 0.25,
+    });
+    expect((await verdictOn({ bins: Uint32Array.of(1024, 992) })).failure).to.include({ index: 0 });
   });
+
+  for (const [what, body, checked] of [
+    ['exchanges', 'atomicExchange(&cells[0], id.x);', 0],
+    ['operations that do not commute', 'atomicAdd(&cells[0], 1u); atomicMax(&cells[0], id.x);', 0],
+    ['stores of one value', 'atomicStore(&cells[0], 7u);', 1],
+    ['any operations of one invocation', 'if (id.x == 9) { atomicStore(&cells[0], atomicAdd(&cells[0], 2u) + 7); }', 1],
+    [
+      'a load that only the last workgroup disturbs',
+      'if (id.x == 0) { atomicStore(&cells[0], atomicLoad(&cells[1]) + 7); } if (id.x == 639) { atomicOr(&cells[1], 0u); }',
+      1,
+    ],
+  ]) {
+    it(`knows whether the order matters to ${what}`, async () => {
+      const verdictOn = verdictsOf({
+        declarations: ['var<storage, read_write> cells: array<atomic<u32>>'],
+        body,
+        before: { cells: new Uint32Array(2) },
+        threads: 640,
+      });
+      const inconclusive = +(!checked || body.includes('Load'));
+      expect(await verdictOn({ cells: Uint32Array.of(7, 0) })).to.include({
+        failure: undefined,
+        checked,
+        inconclusive,
+      });
+    });
+  }
 
   it('lets go of only the members that hang on the order', async () => {
     const judge = judgeOf({
@@ -97,7 +152,7 @@ describe('test mode and the order of invocations', () => {
 
   it('lets floats be added by compare-exchange in any order', async () => {
     const amounts = floats(COUNT, 3);
-    const judge = judgeOf({
+    const verdictOn = verdictsOf({
       declarations: ['var<storage, read> amounts: array<f32>', 'var<storage, read_write> total: atomic<u32>'],
       body: `loop {
         let seen = atomicLoad(&total);
@@ -107,7 +162,7 @@ describe('test mode and the order of invocations', () => {
       threads: COUNT,
     });
     const total = Float32Array.of(order.reduce((sum, id) => Math.fround(sum + amounts[id]), 0));
-    expect(await judge({ total })).to.equal(undefined);
+    expect(await verdictOn({ total })).to.include({ failure: undefined, checked: 0, inconclusive: 1 });
   });
 
   it('compares the named outputs as sets when asked', async () => {

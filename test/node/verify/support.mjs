@@ -10,6 +10,7 @@ function snapshot(program, resources) {
   const bound = program.globals.filter(({ name }) => name in resources);
   return new Map(
     bound.map((global) => {
+      if (resources[global.name].sampler) return [global, { kind: 'sampler', ...resources[global.name] }];
       const { format, width, height, data } = resources[global.name];
       if (!format) return [global, { kind: 'bytes', bytes: bytesOf(resources[global.name]) }];
       const shape = { format, dimension: '2d', size: [width, height, 1], mipLevelCount: 1 };
@@ -19,10 +20,10 @@ function snapshot(program, resources) {
 }
 
 /**
- * Gives a function that asks test mode about an outcome: the writable resources by name, as some device left them.
+ * Gives a function that asks for test mode's verdict on an outcome: the writable resources by name, as some device left them.
  * `body` is that of an entry point with `id` and `lane`, and `declarations` lack their group and binding.
  */
-export function judgeOf({ declarations, prelude = '', body, before, threads, workgroupSize = 16 }) {
+export function verdictsOf({ declarations, prelude = '', body, before, threads, workgroupSize = 16, loopBudget }) {
   const program = compileWgsl(`${prelude}
     ${declarations.map((text, binding) => `@group(0) @binding(${binding}) ${text};`).join(' ')}
     @compute @workgroup_size(${workgroupSize})
@@ -30,7 +31,7 @@ export function judgeOf({ declarations, prelude = '', body, before, threads, wor
       ${body}
     }`);
   const size = { threads: [threads, 1, 1] };
-  return (after, options = {}) =>
+  return (after = {}, options = {}) =>
     checkDispatch({
       program,
       reference,
@@ -38,7 +39,14 @@ export function judgeOf({ declarations, prelude = '', body, before, threads, wor
       before: snapshot(program, before),
       after: snapshot(program, after),
       options,
+      loopBudget,
     });
+}
+
+/** Like `verdictsOf`, but gives only what fails the dispatch, if anything does. */
+export function judgeOf(kernel) {
+  const verdictOn = verdictsOf(kernel);
+  return async (after, options) => (await verdictOn(after, options)).failure;
 }
 
 /** A copy with one value changed. */

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { floats, uints } from '../../cases/data.mjs';
-import { doctored, judgeOf } from './support.mjs';
+import { doctored, judgeOf, verdictsOf } from './support.mjs';
 
 /** A kernel that maps each element of `input` to `output`. */
 function mapping(type, expression, input, Output = input.constructor) {
@@ -29,8 +29,11 @@ describe('test mode', () => {
         expected: right[77],
         actual: right[77] + 1,
         line: 5,
+        path: 'output[77]',
+        others: 0,
       };
       expect(mismatch).to.include(fields);
+      expect(mismatch.invocation).to.eql([77, 0, 0]);
       expect(mismatch.message).to.contain(`output[77] is ${right[77] + 1} on the device`);
     });
 
@@ -41,7 +44,8 @@ describe('test mode', () => {
     it('allows a fraction or a count of outliers, and no more', async () => {
       const output = right.map((x, i) => (i % 100 === 0 ? x + 1 : x));
       for (const outliers of [4 / 320, 4]) expect(await judge({ output }, { outliers })).to.equal(undefined);
-      for (const outliers of [3 / 320, 3]) expect(await judge({ output }, { outliers })).to.include({ index: 0 });
+      for (const outliers of [3 / 320, 3])
+        expect(await judge({ output }, { outliers })).to.include({ index: 0, others: 3 });
     });
 
     it('samples other workgroups at each dispatch, and passes over the rest', async () => {
@@ -176,15 +180,77 @@ describe('test mode', () => {
       expect(await judgeBits({ output: Uint32Array.of(2 ** 31) })).to.equal(undefined);
     });
 
-    it('gives a verdict when rounding errors make a loop endless', async () => {
-      const judgeLoop = judgeOf({
-        declarations: ['var<storage, read_write> value: f32'],
-        body: 'var x = value; while (x != 1.0) { x = max(x / 2, 0.25); } value = x;',
-        before: { value: Float32Array.of(8) },
+    it('allows a constant to be multiplied into a sum that cancels, through a variable too', async () => {
+      const judgeScaled = judgeOf({
+        declarations: ['var<storage, read_write> output: array<f32>'],
+        body: 'var x = f32(id.x) - 1000; x *= 0.1; output[id.x] = x;',
+        before: { output: new Float32Array(1024) },
+        threads: 1024,
+      });
+      const tenth = Math.fround(0.1);
+      const output = new Float32Array(1024).map((_, i) => i * tenth - Math.fround(1000 * tenth));
+      expect(await judgeScaled({ output })).to.equal(undefined);
+      expect(await judgeScaled({ output: doctored(output, 1001, (x) => x * 1.004) })).to.include({ index: 1001 });
+    });
+
+    it('catches 0.4% in an exact difference of large numbers', async () => {
+      const judgeDifference = mapping('f32', 'x - 1e6', Float32Array.of(1e6 + 1));
+      expect(await judgeDifference({ output: Float32Array.of(1.004) })).to.include({ bound: 0 });
+    });
+
+    it('catches a constant that is slightly wrong in a long loop', async () => {
+      const input = floats(32, 5, 1, 2);
+      const judgeLong = judgeOf({
+        declarations: ['var<storage, read_write> values: array<f32>'],
+        body: 'var x = values[id.x]; for (var i = 0; i < 2000; i++) { x = x * 0.999 + sqrt(x) * 0.01; } values[id.x] = x;',
+        before: { values: input },
+        threads: 32,
+      });
+      const run = (rate) => (x) =>
+        Array.from({ length: 2000 }).reduce((y) => y * Math.fround(0.999) + Math.sqrt(y) * rate, x);
+      expect(await judgeLong({ values: input.map(run(0.01)) })).to.equal(undefined);
+      expect(await judgeLong({ values: input.map(run(0.01002)) })).to.include({ others: 31 });
+    });
+
+    it('counts a value as inconclusive once chaos has left it no digits', async () => {
+      const verdictOn = verdictsOf({
+        declarations: ['var<storage, read_write> x: f32'],
+        body: 'for (var i = 0; i < 100; i++) { x = 3.9 * x * (1 - x); }',
+        before: { x: Float32Array.of(0.3) },
         threads: 1,
       });
-      expect(await judgeLoop({ value: Float32Array.of(5) })).to.include({ expected: 1, actual: 5 });
+      expect(await verdictOn({ x: Float32Array.of(0.9) })).to.include({
+        failure: undefined,
+        checked: 0,
+        inconclusive: 1,
+      });
     });
+
+    it('judges the bits of a float as that float', async () => {
+      const judgeBits = mapping('u32', 'bitcast<u32>(x / 3)', Float32Array.of(1), Uint32Array);
+      const bits = new Uint32Array(Float32Array.of(1 / 3).buffer);
+      expect(await judgeBits({ output: bits.map((x) => x + 2) })).to.equal(undefined);
+      expect(await judgeBits({ output: bits.map((x) => x + 200) })).to.include({ index: 0 });
+    });
+
+    for (const [expression, meaning] of [
+      ['exp(x)', Math.exp],
+      ['log(x * 3.3)', (x) => Math.log(x * 3.3)],
+      ['pow(x, 2.2)', (x) => x ** 2.2],
+      ['atan2(x, 0.7)', (x) => Math.atan2(x, 0.7)],
+      ['tanh(x * 0.3)', (x) => Math.tanh(x * 0.3)],
+      ['length(vec3(x, 0.3, x * x))', (x) => Math.hypot(x, 0.3, x * x)],
+      ['smoothstep(0.1, 5, x)', (x) => ((t) => t * t * (3 - 2 * t))((x - 0.1) / 4.9)],
+      ['(x * 1.1 + 0.2) % 7.3', (x) => x * 1.1 + 0.2],
+      ['quantizeToF16(x)', (x) => x],
+    ]) {
+      it(`holds ${expression} to better than 0.4%`, async () => {
+        const input = floats(64, 7, 1, 3);
+        const judgeEach = mapping('f32', expression, input);
+        expect(await judgeEach({ output: input.map(meaning) })).to.equal(undefined);
+        expect(await judgeEach({ output: input.map((x) => meaning(x) * 1.004) })).to.include({ others: 63 });
+      });
+    }
   });
 
   describe('on textures', () => {
@@ -212,6 +278,39 @@ describe('test mode', () => {
         expect(mismatch, format).to.include({ binding: 'image', index: 14 });
         expect(mismatch.message).to.contain('image[1, 1].b');
       }
+    });
+
+    const sampleAt = (filter, u) => {
+      const modes = { addressModeU: 'repeat', addressModeV: 'repeat', addressModeW: 'repeat' };
+      const sampler = {
+        ...modes,
+        magFilter: filter,
+        minFilter: filter,
+        mipmapFilter: filter,
+        lodMinClamp: 0,
+        lodMaxClamp: 32,
+      };
+      const verdictOn = verdictsOf({
+        declarations: ['var image: texture_2d<f32>', 'var how: sampler', 'var<storage, read_write> x: f32'],
+        body: `x = textureSampleLevel(image, how, vec2(${u}, 0.5), 0).r;`,
+        before: {
+          image: { format: 'r32float', width: 2, height: 1, data: Float32Array.of(10, 11) },
+          how: { sampler },
+          x: new Float32Array(1),
+        },
+        threads: 1,
+      });
+      return (x) => verdictOn({ x: Float32Array.of(x) });
+    };
+
+    it('allows a filter 8-bit weights, and no worse', async () => {
+      expect(await sampleAt('linear', 0.5)(10.5 + 1 / 256)).to.include({ failure: undefined, checked: 1 });
+      expect((await sampleAt('linear', 0.5)(10.5 + 1 / 32)).failure).to.include({ expected: 10.5 });
+    });
+
+    it('leaves the nearest texel open only on the edge between two', async () => {
+      expect(await sampleAt('nearest', 0.5)(10)).to.include({ failure: undefined, inconclusive: 1 });
+      expect((await sampleAt('nearest', 0.6)(10)).failure).to.include({ expected: 11 });
     });
   });
 });
