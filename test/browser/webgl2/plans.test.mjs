@@ -77,6 +77,20 @@ describe('plans', () => {
         expect([a, b, passes[0]]).to.eql([listOf(9, (k) => 10 * k), listOf(9, (k) => ~(10 * k) >>> 0), 'record']);
       });
 
+      it('unrolls a small body with atomics into one phase, and not a large one', async () => {
+        const step = (x) => (Math.imul(x ^ (x >>> 15), 40503) + 1) >>> 0;
+        async function atomicsInFirstPhase(steps) {
+          const mixing = 'x = (x ^ (x >> 15)) * 40503 + 1;'.repeat(steps);
+          const body = `var x = i; for (var k = 0u; k < 12; k++) { ${mixing} atomicAdd(&n[x % 16], 1u); }`;
+          const { n, passes } = await run('n: array<atomic<u32>>', body, { n: new Uint32Array(16) }, { threads: 8 });
+          const expected = listOf(16, () => 0);
+          for (let x of listOf(8)) for (let k = 0; k < 12; k++) expected[(x = listOf(steps).reduce(step, x)) % 16]++;
+          expect(n).to.eql(expected);
+          return passes.filter((name) => name.startsWith('phase 1: atomic')).length;
+        }
+        expect([await atomicsInFirstPhase(1), await atomicsInFirstPhase(120)]).to.eql([8, 1]);
+      });
+
       it('appends with no points', async () => {
         const body = 'if (i % 3 == 0) { o[atomicAdd(&n, 1u)] = i; }';
         const { o, passes } = await run(

@@ -1,7 +1,7 @@
 // A kernel as the host sees it: pieces of device code, in the control flow that no single pass can hold.
 // Invocations move through it together, as a GPU's lanes do. One that takes another path sits out under a guard.
 import type { Span } from '../../../ir/errors.js';
-import { capturesOf, DEVICE, HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import { DEVICE, HOST, reachable, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import {
   breaksIn,
@@ -33,6 +33,8 @@ export interface Piece {
   readonly defines: readonly Expr[];
   /** Its loads, stores and updates. */
   readonly accesses: readonly Extract<Statement, { memory: Memory }>[];
+  /** How many expressions each further copy of it adds to a shader. */
+  readonly size: number;
 }
 
 export type Step =
@@ -208,9 +210,8 @@ class Outliner {
       ...(statement.op === 'loop' ? statement.carried : []),
     ]);
     const own = new Set(defines);
-    const foreign = capturesOf([guard, ...usesIn(body), ...moves.map(([, value]) => value)]).filter(
-      (capture) => !own.has(capture),
-    );
+    const varying = reachable([guard, ...usesIn(body), ...moves.map(([, value]) => value)], ({ level }) => level === 0);
+    const foreign = varying.filter((expr) => expr.op === 'capture' && !own.has(expr));
     const piece: Piece = {
       step: 'piece',
       index: this.pieces.length,
@@ -221,6 +222,7 @@ class Outliner {
       hostImports: foreign.filter((capture) => this.control.kept.has(capture)),
       defines,
       accesses: statements.filter((statement) => 'memory' in statement),
+      size: varying.length,
     };
     this.pieces.push(piece);
     return [piece];

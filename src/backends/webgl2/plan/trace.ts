@@ -8,6 +8,8 @@ import type { Outline, Piece, Repeat, Steps } from './outline.js';
 /** A loop stops being unrolled into one phase at this many writes, or pieces. */
 export const WRITES_PER_PHASE = 8;
 const PIECES_PER_PHASE = 48;
+/** Or at this many expressions. More would save little, and each record pass would run them all again. */
+const SIZE_PER_PHASE = 400;
 /** The host lets the page run after this many iterations. */
 const ITERATIONS_PER_PAUSE = 1024;
 /** How many iterations a loop runs, once some invocations may have left it, before the host first asks if all have. */
@@ -101,7 +103,7 @@ export class Tracer {
     for (let count = 1, unsure = 0, asked = 0; ; count++) {
       progress.foreseen = false;
       if (yield* this.walk(loop.body, progress, true)) return;
-      this.full ||= !!loop.strip || this.writes >= WRITES_PER_PHASE || this.visits.length >= PIECES_PER_PHASE;
+      this.full ||= !!loop.strip || this.isLongEnough();
       if (++this.iterations % ITERATIONS_PER_PAUSE === 0) yield { event: 'pause' };
       const patience = !progress.foreseen
         ? PATIENCE.unforeseen
@@ -116,6 +118,12 @@ export class Tracer {
       }
       if (count > limit) yield { event: 'overrun', loop };
     }
+  }
+
+  private isLongEnough(): boolean {
+    const { writes, visits } = this;
+    const size = visits.reduce((sum, { piece }) => sum + piece.size, 0);
+    return writes >= WRITES_PER_PHASE || visits.length >= PIECES_PER_PHASE || size >= SIZE_PER_PHASE;
   }
 
   private mustWait({ accesses }: Piece): boolean {
