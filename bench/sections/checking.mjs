@@ -77,6 +77,9 @@ export default {
   columns: ['job', 'reference', 'checking', 'time ratio', 'memory ratio', 'target'],
   rows: ({ backends }) =>
     backends.includes('cpu')
-      ? [...gatherJobs, ...cooperativeJobs.keys()].map((job) => ({ labels: [job.name], measure: () => measure(job) }))
+      ? [...new Set([...gatherJobs, ...cooperativeJobs.keys()])].map((job) => ({
+          labels: [job.name],
+          measure: () => measure(job),
+        }))
       : [],
 };

@@ -50,7 +50,8 @@ export interface Mismatch extends DownlevelError {
 }
 
 /** Only a `'race'` or an `'endless-loop'` fails a dispatch. The others are warnings. */
-export type HazardKind = 'race' | 'same-value-race' | 'out-of-bounds' | 'nan' | 'infinity' | 'endless-loop';
+export type HazardKind =
+  'race' | 'same-value-race' | 'atomic-order' | 'out-of-bounds' | 'nan' | 'infinity' | 'endless-loop';
 
 /** A fault in a kernel, found by test mode. One stands for all of its kind on its line. */
 export interface Hazard extends DownlevelError, Party {

@@ -62,7 +62,7 @@ class Listeners {
     const branches = new Branches(machine, shadows);
     const regrouping = new Regrouping(machine);
     this.races = new Races(machine, invocations, log, before);
-    this.atomics = new Atomics(machine, invocations, shadows, branches, used, known);
+    this.atomics = new Atomics(machine, invocations, shadows, branches, log, used, known);
     this.all = [
       invocations,
       this.races,

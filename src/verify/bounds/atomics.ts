@@ -4,19 +4,16 @@ import type { Listener, MemoryAccess } from '../../backends/cpu/interpreter/list
 import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import { walkProgram, type Atomic, type AtomicOperation, type Global, type Program } from '../../ir/nodes.js';
 import type { Value } from '../../ir/nodes.js';
+import { nameOf, type HazardLog } from '../hazards/log.js';
 import { spaceOf, type Invocations } from '../invocations.js';
 import type { Branches } from './branches.js';
+import { Meetings } from './meetings.js';
 import { bounded, BY_ORDER, doubtOf, UNKNOWN } from './register.js';
 import type { Shadow, Shadows } from './shadow.js';
 
 /** A set of sites is a mask of this many bits. More sites share bits, which loses only precision. */
 const SITE_BITS = 16;
 export const ALL_SITES = 2 ** SITE_BITS - 1;
-
-/** Who has met at a word. */
-const ALONE = 0;
-const WORKGROUP = 1;
-const DISPATCH = 2;
 
 /** Operations of one family commute, but for exchanges. Stores do only if they store the same value. */
 function familyOf(operation: AtomicOperation): AtomicOperation {
@@ -36,57 +33,6 @@ export function findUsedAtomics(program: Program): Set<Value> {
   return used;
 }
 
-/** Which atomics have met at the words of one variable. */
-class Meetings {
-  siteCount = 0;
-  /** These are sets of sites. */
-  used = 0;
-  contended = 0;
-  readonly families = new Map<AtomicOperation, number>();
-  private words?: { last: Int32Array; epochs: Int32Array; recent: Uint16Array; ever: Uint16Array; crowds: Uint8Array };
-  /** What was last stored at each word. */
-  stored?: Int32Array;
-
-  constructor(
-    private readonly invocations: Invocations,
-    private readonly epochs: Int32Array,
-  ) {}
-
-  /** The sites that change a word, but for those of one family. */
-  changersBut(family?: AtomicOperation): number {
-    let sites = 0;
-    for (const [other, members] of this.families) if (other !== 'Load' && other !== family) sites |= members;
-    return sites;
-  }
-
-  clear(): void {
-    this.words?.last.fill(0);
-  }
-
-  /** Notes that a lane comes to a word, and gives the sites of the earlier atomics that it may as well precede. */
-  arrive(at: number, lane: number, site: number, wordCount: number): number {
-    const { first, groupStarts, groupSize } = this.invocations;
-    const { last, epochs, recent, ever, crowds } = (this.words ??= {
-      last: new Int32Array(wordCount),
-      epochs: new Int32Array(wordCount),
-      recent: new Uint16Array(wordCount),
-      ever: new Uint16Array(wordCount),
-      crowds: new Uint8Array(wordCount),
-    });
-    if (last[at] === 0) ever[at] = recent[at] = crowds[at] = ALONE;
-    else if (crowds[at] === DISPATCH || (last[at] - first - groupStarts[lane]) >>> 0 >= groupSize)
-      crowds[at] = DISPATCH;
-    else if (epochs[at] !== this.epochs[lane]) recent[at] = crowds[at] = ALONE;
-    else if (last[at] !== first + lane) crowds[at] = WORKGROUP;
-    const rivals = crowds[at] === DISPATCH ? ever[at] : crowds[at] === WORKGROUP ? recent[at] : 0;
-    last[at] = first + lane;
-    epochs[at] = this.epochs[lane];
-    recent[at] |= site;
-    ever[at] |= site;
-    return rivals;
-  }
-}
-
 export class Atomics implements Listener {
   private readonly meetings = new Map<Global, Meetings>();
 
@@ -95,6 +41,7 @@ export class Atomics implements Listener {
     private readonly invocations: Invocations,
     private readonly shadows: Shadows,
     private readonly branches: Branches,
+    private readonly log: HazardLog,
     private readonly used: ReadonlySet<Value>,
     private readonly known: Contention,
   ) {}
@@ -154,19 +101,21 @@ export class Atomics implements Listener {
     const [addresses, places, values] = [at.bits, at.bounds, (operands[0] ?? at).bits];
     const [firstBounds, secondBounds] = operands.map(({ bounds }) => bounds) as (Float32Array | undefined)[];
     const strays = shadow.atomicStrays;
+    const strangers = access.global.slot ? 0 : meetings.strangersTo(family);
     const [offset] = access.offsets;
     const { length } = access.words();
     for (let lane = start; lane < end; lane++) {
       const word = addresses[lane] < 0 ? -1 : addresses[lane] + offset;
       const old = word >= 0 && shadow.bounds ? shadow.bounds[word] : 0;
       const operand = (firstBounds ? firstBounds[lane] : 0) + (secondBounds ? secondBounds[lane] : 0);
-      // An atomic that a device puts elsewhere changes no more than the order here, if this is contended anyway.
+      // A result that hangs on the order anyway is no less known for a stray atomic in storage.
       const strayed = strays.affected?.[invocations.first + lane] && !(given && access.global.slot) ? UNKNOWN : 0;
       const seen = (given && old !== 0 ? UNKNOWN : old + given) + places[lane] + strayed;
       if (results.length) results[0][lane] = seen;
       if (results.length > 1) results[1][lane] = doubtOf(seen + operand);
 
       const rivals = mayClash && word >= 0 ? meetings.arrive(word, lane, site, length) : 0;
+      if (rivals & strangers) this.warn(access, lane);
       if (rivals & changers) meetings.contended |= site;
       if (family === 'Load') continue;
       meetings.contended |= rivals;
@@ -183,5 +132,13 @@ export class Atomics implements Listener {
       if (rivals & clashers || places[lane] + branches.doubts[lane] !== 0) bound = UNKNOWN;
       if (bound !== 0 || shadow.bounds) (shadow.bounds ??= new Float32Array(length))[word] = bound;
     }
+  }
+
+  private warn({ node, global: { name } }: MemoryAccess, lane: number): void {
+    this.log.add('atomic-order', node, () => {
+      const id = this.invocations.idOf(this.invocations.first + lane);
+      const clash = `${nameOf(id)} and others load, store and update ${name} in no fixed order`;
+      return { id, binding: name, message: `${clash}; a workgroupBarrier() may be missing before this` };
+    });
   }
 }

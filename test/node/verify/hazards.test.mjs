@@ -102,6 +102,21 @@ describe('hazards', () => {
     });
   });
 
+  it('warns of a load among the atomic updates of a workgroup, which is no race', async () => {
+    const kindsWith = async (between) => {
+      const verdictOn = verdictsOf({
+        prelude: 'var<workgroup> total: atomic<u32>;',
+        declarations: [],
+        body: `atomicAdd(&total, lane); ${between} _ = atomicLoad(&total);`,
+        before: {},
+        threads: 32,
+      });
+      return (await verdictOn()).hazards.map(({ kind, severity }) => `${kind} ${severity}`);
+    };
+    expect(await kindsWith('')).to.eql(['atomic-order warning']);
+    expect(await kindsWith('workgroupBarrier();')).to.eql([]);
+  });
+
   it('groups accesses out of bounds by line, in every kind of memory', async () => {
     const hazards = await hazardsOf([
       'data[id.x] = data[id.x + 1020] + data[id.x + 1023];',
