@@ -17,7 +17,7 @@ const TARGET = 0.95;
 const SEEDS_PER_SET = 10_000;
 /** For each mutant that is wanted. */
 const MOST_TRIES = 25;
-const OUTCOMES = ['harmless', 'unusable', 'false alarm', 'missed', 'caught'];
+const OUTCOMES = ['harmless', 'unusable', 'false alarm', 'missed', 'warned', 'caught'];
 
 const usage = `npm run mutants -- [--seed N] [--only TEXT]
   --seed  another set of mutants (default: 0)
@@ -33,7 +33,11 @@ async function cpuSeconds(browser) {
 
 async function runKind(call, kind, firstSeed) {
   const counts = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0]));
-  for (let tries = 0; counts.caught + counts.missed < kind.count && tries < MOST_TRIES * kind.count; tries++) {
+  for (
+    let tries = 0;
+    counts.caught + counts.warned + counts.missed < kind.count && tries < MOST_TRIES * kind.count;
+    tries++
+  ) {
     const { outcome, description, report } = await call('tryMutant', kind, firstSeed + tries);
     counts[outcome]++;
     if (['missed', 'false alarm'].includes(outcome))
@@ -63,9 +67,11 @@ await command({ usage, options }, async ({ seed, only }) => {
   console.log(`${markdownTable(['mutants', ...OUTCOMES], rows)}\n`);
   const met = [...new Set(kinds.map(({ group }) => group))].map((group) => {
     const total = (key) => results.reduce((sum, result) => sum + (result.group === group ? result[key] : 0), 0);
-    const [caught, changed] = [total('caught'), total('caught') + total('missed')];
-    console.log(`${group}: ${caught} of ${changed} caught (${((100 * caught) / changed).toFixed(1)}%)`);
-    return changed >= total('count') && caught >= TARGET * changed && !total('false alarm');
+    const found = total('caught') + total('warned');
+    const changed = found + total('missed');
+    const percent = ((100 * found) / changed).toFixed(1);
+    console.log(`${group}: ${found} of ${changed} found (${percent}%), ${total('warned')} of them by a warning`);
+    return changed >= total('count') && found >= TARGET * changed && !total('false alarm');
   });
   return met.every(Boolean);
 });

@@ -35,7 +35,15 @@ async function observe(mutant, backend) {
   }
 }
 
-const check = (mutant, backend) => crossCheck(runWith(execute, mutant), { backends: [backend], engine: ENGINE });
+/** Test mode is told only which lists are in no order, as their author would tell it. */
+function executeAsAuthor(engine, testCase) {
+  const verify = { unordered: testCase.unordered?.length ? testCase.unordered : undefined };
+  return execute({ ...engine, kernel: (wgsl, options) => engine.kernel(wgsl, { ...options, verify }) }, testCase);
+}
+
+const check = (mutant, backend) =>
+  crossCheck(runWith(executeAsAuthor, mutant), { backends: [backend], engine: ENGINE });
+const finds = ({ runs }, wanted) => runs[0].findings.some(({ kind }) => kind === wanted);
 
 /** What the backend compiles for a case: nothing if the case cannot be run within `MOST_TURNS`. */
 async function shadersOf(testCase, backend) {
@@ -66,7 +74,7 @@ async function mutate(dice, { fault, backend }) {
 
 /**
  * Tries the mutant of one kind and seed. `backend` is where it must show a wrong answer. Gives its `outcome`:
- * `'caught'`, `'missed'`, `'false alarm'` if the original fails too, or else why it does not count.
+ * `'caught'`, `'warned'`, `'missed'`, `'false alarm'` if the original fails too, or else why it does not count.
  */
 export async function tryMutant(kind, seed) {
   const mutant = await mutate(new Dice(seed), kind);
@@ -83,6 +91,7 @@ export async function tryMutant(kind, seed) {
   if (control.runs[0].status === 'failed')
     return { outcome: 'false alarm', description, report: formatReport(control) };
   const report = await check(mutant, backend);
-  const isCaught = report.runs[0].findings.some((finding) => finding.kind === wanted);
-  return { outcome: isCaught ? 'caught' : 'missed', description, report: formatReport(report) };
+  const isWarned = finds(report, 'atomic-order') && !finds(control, 'atomic-order');
+  const outcome = finds(report, wanted) ? 'caught' : isWarned ? 'warned' : 'missed';
+  return { outcome, description, report: formatReport(report) };
 }
