@@ -1,10 +1,10 @@
 import { createEngine } from 'downlevel';
 
-export const downlevel = (backend) => ({
+export const downlevel = (backend, options) => ({
   name: backend,
   backend,
   async prepare(job, { resources, zeroed = [], dispatches, outputs }) {
-    const engine = await createEngine({ backend });
+    const engine = await createEngine({ backend, ...options });
     const kernel = await engine.kernel(job.wgsl).catch((error) => {
       engine.destroy();
       throw error;

@@ -1,4 +1,4 @@
-import { createEngine } from 'downlevel';
+import { downlevel } from '../contenders/downlevel.mjs';
 import { cooperativeJobs, gatherJobs } from '../jobs/index.mjs';
 import { figure, verdict } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
@@ -9,23 +9,6 @@ const SCALE = 0.25;
 const ARRAYS = ['Uint8Array', 'Uint16Array', 'Int32Array', 'Uint32Array', 'Float32Array', 'Float64Array'];
 /** Smaller arrays are the interpreter's registers, whose size does not go with the data's. */
 const LEAST_COUNTED_BYTES = 4200;
-
-async function prepare(job, { resources, zeroed = [], dispatches }, verify) {
-  const engine = await createEngine({ backend: 'cpu', verify });
-  const kernel = await engine.kernel(job.wgsl);
-  const bindings = {};
-  for (const [name, resource] of Object.entries(resources)) {
-    bindings[name] = resource.format ? engine.texture(resource) : engine.buffer(resource);
-  }
-  const run = (some = dispatches) => {
-    for (const name of zeroed) bindings[name].write(resources[name]);
-    for (const { params, workgroups } of some)
-      kernel.dispatch(params ? { ...bindings, params } : bindings, { workgroups });
-    return engine.finish();
-  };
-  const sizes = await Promise.all(Object.values(bindings).map(async (binding) => (await binding.read()).byteLength));
-  return { engine, run, dataBytes: sizes.reduce((sum, size) => sum + size) };
-}
 
 /** The bytes of all the large typed arrays that `work` makes, as if none were ever collected. */
 async function allocatedBy(work) {
@@ -49,31 +32,29 @@ async function allocatedBy(work) {
 }
 
 async function measure(job) {
-  const work = job.create(SCALE);
-  const [plain, checked] = [await prepare(job, work, false), await prepare(job, work, true)];
+  const whole = job.create(SCALE);
+  const work = { ...whole, dispatches: whole.dispatches.slice(0, 1) };
+  const plain = await downlevel('cpu').prepare(job, work);
+  const checked = await downlevel('cpu', { verify: true }).prepare(job, work);
   try {
-    const [alone, both] = (await race([plain, checked].map(({ run }) => ({ run: () => run() })))).map(
-      ({ median }) => median,
-    );
+    const [alone, both] = (await race([plain, checked])).map(({ median }) => median);
+    const outputs = await plain.run();
+    const names = Object.values(work.dispatches[0].uses ?? Object.keys(work.resources));
+    const dataBytes = names.reduce((sum, name) => sum + (outputs[name] ?? work.resources[name]).byteLength, 0);
+    const memory = ((await allocatedBy(checked.run)) - (await allocatedBy(plain.run))) / dataBytes;
     const time = (both - alone) / alone;
-    const memory = (await allocatedBy(() => checked.run(work.dispatches.slice(0, 1)))) / checked.dataBytes;
-    return [
-      `${figure(alone)} ms`,
-      `${figure(both - alone)} ms`,
-      figure(time),
-      figure(memory),
-      verdict(Math.max(time, memory), TARGET),
-    ];
+    const times = [alone, both - alone].map((milliseconds) => `${figure(milliseconds)} ms`);
+    return [...times, figure(time), figure(memory), verdict(Math.max(time, memory), TARGET)];
   } finally {
-    for (const { engine } of [plain, checked]) engine.destroy();
+    for (const entrant of [plain, checked]) entrant.destroy();
   }
 }
 
 export default {
   title: 'Checking',
   caption:
-    'What `verify: true` adds to a job on `cpu`, against the time of the job alone and the size of its data. ' +
-    'Memory is every typed array of over 4 KiB that checking one dispatch makes, its snapshots included.',
+    'What `verify: true` adds to one dispatch of a job on `cpu`, against the time of that dispatch alone and the size of its data. ' +
+    'Memory is every typed array of over 4 KiB that checking makes, its snapshots included.',
   columns: ['job', 'reference', 'checking', 'time ratio', 'memory ratio', 'target'],
   rows: ({ backends }) =>
     backends.includes('cpu')
