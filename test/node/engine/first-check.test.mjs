@@ -52,7 +52,7 @@ describe('engine: checks that sample', () => {
       const reads = [0, 1].map(() => (step(), contents(data)));
       expect((await Promise.all(reads)).flat()).to.eql([11, 13, 12, 14]);
       await engine.finish();
-      expect([engine.backend, kernel.backend]).to.eql(['cpu', 'cpu']);
+      expect([engine.backend, kernel.backend]).to.eql(['wasm', 'wasm']);
       expect(names()).to.eql(['mismatch', 'backendchange', 'mismatch', 'backendchange']);
     });
 

@@ -44,7 +44,7 @@ describe('engine: recovery', () => {
         world.latest.lose();
         seen.push([...(await contents(data)), engine.backend, kernel.backend].join(' '));
       }
-      expect(seen).to.eql(['2 webgpu webgpu', '3 webgl2 webgl2', '4 webgl2 webgl2', '5 cpu cpu']);
+      expect(seen).to.eql(['2 webgpu webgpu', '3 webgl2 webgl2', '4 webgl2 webgl2', '5 wasm wasm']);
       expect(names()).to.eql(['lost', 'lost', 'backendchange', 'lost', 'lost', 'backendchange']);
       expect(events[2][1]).to.eql({ from: 'webgpu', to: 'webgl2', reason: 'the webgpu device was lost' });
       expect(engine.report.filter(({ taken }) => taken).map(({ backend }) => backend)).to.eql(['cpu']);
@@ -152,7 +152,7 @@ describe('engine: recovery', () => {
         step();
         seen.push([...(await contents(data)), engine.backend, kernel.backend].join(' '));
       }
-      expect(seen).to.eql(['3 webgpu webgl2', '5 webgpu cpu']);
+      expect(seen).to.eql(['3 webgpu webgl2', '5 webgpu wasm']);
       expect(names()).to.eql(['lost', 'lost']);
     });
 
