@@ -15,6 +15,9 @@ const EDGES = {
   'a partner by xor': 'v = source[id.x ^ n] + (id.x & n);',
   'comparisons that wrap': 'v = u32(id.x + n < 50) + 2 * u32(id.x - 30 == n) + 4 * u32(i32(n) < 70 - i32(id.x));',
   'a backward, a strided and a far address': 'v = source[n - id.x] + source[id.x * 3 + n] + source[id.x * 70000 + n];',
+  'gathers of neighbouring words': `
+    let at = source[id.x] - n;
+    v = source[at - 4] + source[at - 3] * 3 + source[at - 1] * 5 + source[at + 1] * 7 + source[at + 2] * 9 + source[at + 3];`,
   'a loop that runs off the end': 'for (var k = 0u; k < 9; k++) { v += source[k * n + id.x]; }',
   'a signed window': 'for (var k = -3; k <= 3; k++) { v += source[clamp(i32(id.x) + k, 0, i32(n))] + source[k + 1]; }',
   'a counter that wraps': 'for (var k = n; k < n + 12; k += 5) { v += source[k + 18] + source[40 - k]; }',

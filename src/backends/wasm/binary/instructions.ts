@@ -1,4 +1,5 @@
 // WebAssembly instructions, as trees of bytes in stack order.
+import { toBits } from '../../../ir/primitives.js';
 
 export const I32 = 0x7f;
 export const F32 = 0x7d;
@@ -38,7 +39,7 @@ const simd = (opcode: number): Instruction => plain(0xfd, ...unsigned(opcode));
 const access =
   (...opcode: number[]): Access =>
   (offset, ...operands) => [operands, opcode, 2, unsigned(offset)];
-const bytesOf = ({ buffer }: Float32Array | Int32Array): number[] => [...new Uint8Array(buffer)];
+const bytesOf = (word: number): number[] => [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24];
 
 /** Takes the value if true, the value if false, and the condition. */
 export const select = plain(0x1b);
@@ -73,7 +74,7 @@ export const i32 = {
 };
 
 export const f32 = {
-  const: (value: number): Wasm => [0x43, bytesOf(Float32Array.of(value))],
+  const: (value: number): Wasm => [0x43, bytesOf(toBits(value, 'f32'))],
   load: access(0x2a),
   store: access(0x38),
   eq: plain(0x5b),
@@ -107,7 +108,7 @@ export const atomic = {
 };
 
 export const v128 = {
-  const: (words: readonly number[]): Wasm => [0xfd, 12, bytesOf(Int32Array.from(words))],
+  const: (words: readonly number[]): Wasm => [0xfd, 12, words.map(bytesOf)],
   load: access(0xfd, 0),
   loadSplat: access(0xfd, 9),
   loadFirst: access(0xfd, 92),

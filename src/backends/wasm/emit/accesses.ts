@@ -1,5 +1,5 @@
 // Loads and stores for a gang.
-import { times, type Expr } from '../../../ir/flat/expr.js';
+import { splitOffset, times, type Expr } from '../../../ir/flat/expr.js';
 import type { Load, Location, Store } from '../../../ir/flat/statements.js';
 import type { Code } from '../binary/code.js';
 import { f32, i32, select, V128, v128, type Wasm } from '../binary/instructions.js';
@@ -10,6 +10,27 @@ import { typeOf, VECTOR_LANES, type Values } from './values.js';
 const isConsecutive = (addresses: Addresses): boolean => 'stride' in addresses && addresses.stride === 4;
 const isTrue = (condition: Expr): boolean => condition.op === 'constant' && condition.value === 1;
 
+type Read = Extract<Expr, { op: 'read' }>;
+
+/** Its place among the four words that it may be loaded with. */
+const wordOf = ({ args }: Read): number => splitOffset(args[0])[1] & 3;
+
+/** For each read among `exprs`, those that lie in the same four words. */
+export function groupReads(exprs: readonly Expr[]): Map<Expr, Read[]> {
+  const byPlace = new Map<string, Read[]>();
+  const groups = new Map<Expr, Read[]>();
+  for (const expr of exprs) {
+    if (expr.op !== 'read') continue;
+    const [base, offset] = splitOffset(expr.args[0]);
+    const place = `${expr.memory.name} ${base?.id} ${offset >> 2}`;
+    const group = byPlace.get(place) ?? [];
+    group.push(expr);
+    byPlace.set(place, group);
+    groups.set(expr, group);
+  }
+  return groups;
+}
+
 export class Accesses {
   constructor(
     private readonly code: Code,
@@ -17,21 +38,28 @@ export class Accesses {
     private readonly addresses: AddressMaker,
   ) {}
 
-  read(expr: Extract<Expr, { op: 'read' }>): void {
+  /** `beside` are the reads of the same four words, this one included, that the same region needs. */
+  read(expr: Read, beside: readonly Read[]): void {
     const { code, values } = this;
+    if (values.isBound(expr)) return;
     const addresses = this.addresses.clamped(expr.memory, expr.args[0], false);
     const [offset, address] = addressAt(addresses, 0);
     if (values.strideOf(expr) === 0) return values.bindLoaded(expr, address, offset);
-    values.bind(
-      expr,
-      times(values.parts, (part) => code.let(V128, this.gather(addresses, 0, part))),
-    );
+    const columns = this.gatherColumns({ ...addresses, offset: addresses.offset - 4 * wordOf(expr) }, beside.length);
+    for (const read of columns ? beside : [expr]) {
+      const loaded = (part: number): Wasm => columns?.[part][wordOf(read)] ?? this.gather(addresses, 0, part);
+      values.bind(
+        read,
+        times(values.parts, (part) => code.let(V128, loaded(part))),
+      );
+    }
   }
 
   load({ memory, address, valid, results }: Load, mask: Mask): void {
     const { code, values } = this;
     const sure = isTrue(valid);
     const addresses = this.addresses.clamped(memory, address[0], sure, mask);
+    const columns = values.strideOf(results[0]) === 0 ? undefined : this.gatherColumns(addresses, results.length);
     results.forEach((result, word) => {
       if (values.strideOf(result) === 0) {
         const [offset, at] = addressAt(addresses, 0);
@@ -41,7 +69,7 @@ export class Accesses {
         return values.bind(result, [code.let(typeOf(result), loaded)]);
       }
       const inRange = sure ? undefined : values.vectors(valid);
-      const parts = times(values.parts, (part) => this.gather(addresses, word, part));
+      const parts = times(values.parts, (part) => columns?.[part][word] ?? this.gather(addresses, word, part));
       values.bind(
         result,
         parts.map((loaded, part) => code.let(V128, inRange ? v128.and(loaded, inRange[part]) : loaded)),
@@ -76,6 +104,15 @@ export class Accesses {
     if (uniform) return code.if(uniform, () => emit(mask));
     const both = values.vectors(valid).map((part, i) => (mask ? code.let(V128, v128.and(part, mask[i])) : part));
     code.if(anyOf(both), () => emit(both));
+  }
+
+  /** Where enough of them are `wanted`, loads four words for each lane at once. Gives each part's four columns. */
+  private gatherColumns(addresses: Addresses, wanted: number): Wasm[][] | undefined {
+    if (wanted < 3 || ('stride' in addresses && (addresses.stride === 0 || addresses.stride === 4))) return undefined;
+    const row = (lane: number): Wasm => this.code.let(V128, v128.load(...addressAt(addresses, lane)));
+    return times(this.values.parts, (part) =>
+      this.transpose(times(VECTOR_LANES, (lane) => row(part * VECTOR_LANES + lane))),
+    );
   }
 
   private gather(addresses: Addresses, word: number, part: number): Wasm {

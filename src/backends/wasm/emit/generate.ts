@@ -19,7 +19,7 @@ import { F32, f32, I32, i32, V128, v128, type Local, type Wasm } from '../binary
 import { encodeModule } from '../binary/module.js';
 import type { Inputs } from '../inputs.js';
 import type { Gang } from '../passes/gang.js';
-import { Accesses } from './accesses.js';
+import { Accesses, groupReads } from './accesses.js';
 import { AddressMaker } from './addresses.js';
 import { Atomics } from './atomics.js';
 import { anyOf } from './masks.js';
@@ -77,7 +77,6 @@ class Generator {
 
   private define(expr: Expr): void {
     const { code, values } = this;
-    if (expr.op === 'read') return this.accesses.read(expr);
     if (expr.op !== 'apply') return values.alias(expr, expr.args[0]);
     if (values.strideOf(expr) !== undefined) {
       const operands = expr.args.map((arg) => values.scalar(arg));
@@ -93,8 +92,12 @@ class Generator {
 
   private region(region: Region, context: Context): void {
     const due = this.due.get(region);
+    const reads = groupReads(due?.flat() ?? []);
     for (let index = 0; index <= region.body.length; index++) {
-      for (const expr of due?.[index] ?? []) this.define(expr);
+      for (const expr of due?.[index] ?? []) {
+        if (expr.op === 'read') this.accesses.read(expr, reads.get(expr)!);
+        else this.define(expr);
+      }
       if (index < region.body.length) this.statement(region.body[index], context);
     }
   }

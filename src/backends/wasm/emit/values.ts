@@ -34,6 +34,7 @@ export class Values implements Surroundings {
   /** How many vectors hold a value that varies. */
   readonly parts: number;
   private readonly values = new Map<Expr, Value>();
+  private readonly strides = new Map<Expr, number | undefined>();
   private readonly constants = new Map<string, Local>();
 
   /** `leafOf` gives the first lane's value of a leaf, as a pinned local or a constant. */
@@ -48,7 +49,10 @@ export class Values implements Surroundings {
 
   /** Undefined for a value that varies in no known way. */
   strideOf(expr: Expr): number | undefined {
-    return this.lanes ? this.lanes.spreadOf(expr)?.stride : 0;
+    const { lanes, strides } = this;
+    if (!lanes || expr.op === 'constant') return 0;
+    if (!strides.has(expr)) strides.set(expr, lanes.spreadOf(expr)?.stride);
+    return strides.get(expr);
   }
 
   readonly uniform = (expr: Expr): Wasm | undefined => (this.strideOf(expr) === 0 ? this.scalar(expr) : undefined);
@@ -107,6 +111,10 @@ export class Values implements Surroundings {
     const scalar = this.code.lazy(typeOf(expr), address, () => (expr.kind === 'f32' ? f32 : i32).load(offset, address));
     const vector = this.code.lazy(V128, address, () => v128.loadSplat(offset, address));
     this.values.set(expr, { scalar, vectors: () => this.fill([vector()]) });
+  }
+
+  isBound(expr: Expr): boolean {
+    return this.values.has(expr);
   }
 
   alias(expr: Expr, other: Expr): void {

@@ -48,10 +48,16 @@ function spanOfCounter(gang: Gang, spans: Spans, loop: Loop): [Expr, Span] | und
 }
 
 class FastPaths {
+  private analysed?: Lanes;
+
   constructor(
     private readonly gang: Gang,
-    private readonly lanes: Lanes,
+    private readonly whole: Body,
   ) {}
+
+  private get lanes(): Lanes {
+    return (this.analysed ??= new Lanes(this.whole, this.gang.leaves, this.gang.size));
+  }
 
   visit(body: Body): Statement[] {
     return body.map((statement) => {
@@ -97,5 +103,5 @@ class FastPaths {
 }
 
 export function addFastPaths(gang: Gang, body: Body): Body {
-  return new FastPaths(gang, new Lanes(body, gang.leaves, gang.size)).visit(body);
+  return new FastPaths(gang, body).visit(body);
 }
