@@ -2,14 +2,9 @@
 import type { BackendHooks } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp } from '../../ir/layout.js';
-import {
-  BUFFER_COPY_DST,
-  BUFFER_COPY_SRC,
-  BUFFER_MAP_READ,
-  BUFFER_STORAGE,
-  BUFFER_UNIFORM,
-  MAP_READ,
-} from './flags.js';
+import { popScopes, pushScopes } from './error-scopes.js';
+import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_STORAGE, BUFFER_UNIFORM, MAP_READ } from './flags.js';
+import { ReadBuffers } from './read-buffers.js';
 
 /** Every device allows a binding to start at a multiple of this. */
 export const BINDING_ALIGNMENT = 256;
@@ -24,9 +19,6 @@ export const TRUSTED_MILLISECONDS = 10;
 export const FIRST_GUESS = 0.25e-6;
 /** A wait that lasts this long is looked into. */
 const SUSPICIOUS_MILLISECONDS = 1000;
-const LARGEST_POOLED_READ = 1 << 24;
-const MOST_POOLED_READS = 8;
-const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export class Queue {
   /** Holds the small pieces of data of one batch. It is uploaded just ahead of the batch, so each can start afresh. */
@@ -48,7 +40,7 @@ export class Queue {
   private commandCount = 0;
   private milliseconds = 0;
   private isOpen = false;
-  private readonly idleReadBuffers: GPUBuffer[] = [];
+  private readonly readBuffers = new ReadBuffers();
   /** Settles once every fault so far has been reported. */
   private checked: Promise<unknown> = Promise.resolve();
   private ended?: DownlevelError;
@@ -63,7 +55,7 @@ export class Queue {
 
   /** Runs `work`, and gives the first error that the device finds in it. */
   capture(work: () => void): Promise<DownlevelError | undefined> {
-    this.pushScopes();
+    pushScopes(this.device);
     let verdict: Promise<DownlevelError | undefined>;
     try {
       work();
@@ -84,7 +76,7 @@ export class Queue {
   open(): void {
     if (this.isOpen) return;
     this.isOpen = true;
-    this.pushScopes();
+    pushScopes(this.device);
     void Promise.resolve().then(() => this.flush());
   }
 
@@ -169,13 +161,7 @@ export class Queue {
   ): Promise<Uint8Array> {
     const audited = this.runAudits();
     const commands = this.commands();
-    const idle = this.idleReadBuffers;
-    const size = byteLength > LARGEST_POOLED_READ ? byteLength : 2 ** Math.ceil(Math.log2(byteLength || 4));
-    const found = idle.findIndex((buffer) => buffer.size === size);
-    const [target] =
-      found < 0
-        ? [this.device.createBuffer({ size, usage: BUFFER_MAP_READ | BUFFER_COPY_DST })]
-        : idle.splice(found, 1);
+    const target = this.readBuffers.take(this.device, byteLength);
     copy(commands, target);
     const verdict = this.flush();
     const mapping = target.mapAsync(MAP_READ, 0, byteLength).catch((reason: Error) => reason);
@@ -189,8 +175,7 @@ export class Queue {
     }
     const bytes = take(new Uint8Array(target.getMappedRange(0, byteLength)));
     target.unmap();
-    if (size > LARGEST_POOLED_READ) target.destroy();
-    else if (idle.push(target) > MOST_POOLED_READS) idle.shift()!.destroy();
+    this.readBuffers.giveBack(target);
     return bytes;
   }
 
@@ -262,18 +247,9 @@ export class Queue {
     this.ring = this.device.createBuffer({ size, usage });
   }
 
-  private pushScopes(): void {
-    for (const filter of ERROR_FILTERS) this.device.pushErrorScope(filter);
-  }
-
-  /** Running out of memory comes first, since it causes validation errors. */
   private async popScopes(): Promise<DownlevelError | undefined> {
-    const [memory, ...others] = await Promise.all(
-      ERROR_FILTERS.map(() => this.device.popErrorScope().catch(() => null)),
-    );
-    if (memory ?? others.find(Boolean)) this.errorCount++;
-    if (memory) return new DownlevelError('limit', `the WebGPU device is out of memory: ${memory.message}`);
-    const error = others.find(Boolean);
-    return error ? new DownlevelError('unsupported', `WebGPU refused the work: ${error.message}`) : undefined;
+    const error = await popScopes(this.device);
+    if (error) this.errorCount++;
+    return error;
   }
 }

@@ -6,8 +6,11 @@ import type { StorageFormat } from '../../ir/texture-formats.js';
 import { volumeOf } from './grid.js';
 import { hasBarriers, type Extension } from './wgsl/index.js';
 import { narrowWorkgroups } from './wgsl/narrow-workgroups.js';
+import { widenInvocations } from './wgsl/widen-invocations.js';
 import { flattenElseChains } from './wgsl/flatten-else-chains.js';
 import { uniformsAsStorage } from './wgsl/uniforms-as-storage.js';
+
+const MOST_COPIES = 8;
 
 type Limit = Exclude<keyof GPUSupportedLimits, '__brand'>;
 
@@ -61,19 +64,28 @@ export interface Fitting {
   readonly notes: readonly string[];
 }
 
+/** With barriers, the invocations that one stands for must run side by side, and each needs a copy of the code. */
+function widened(program: Program, widest: number): Program {
+  const total = volumeOf(program.workgroupSize);
+  let count = Math.ceil(total / widest);
+  while (total % count) count++;
+  return (count > 1 && count <= MOST_COPIES && hasBarriers(program) && widenInvocations(program, count)) || program;
+}
+
 /** Throws `'unsupported'` if no rewriting will do. The ledger takes the place of one storage buffer. */
 export function fit(original: Program, device: GPUDevice, needsLedger: boolean): Fitting {
   const { limits } = device;
-  const program = simplify(original, limits);
-  checkLimits(program, device, needsLedger);
-  const size = program.workgroupSize;
+  const simple = simplify(original, limits);
+  const size = original.workgroupSize;
   const total = volumeOf(size);
-  const widest = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
   const sides = [limits.maxComputeWorkgroupSizeX, limits.maxComputeWorkgroupSizeY, limits.maxComputeWorkgroupSizeZ];
-  if (total <= limits.maxComputeInvocationsPerWorkgroup && size.every((side, axis) => side <= sides[axis])) {
-    return { program, notes: [] };
-  }
-  const width = Math.ceil(total / Math.ceil(total / widest));
-  const note = `The device allows no workgroup of ${size.join(' x ')}, so a row of ${width} invocations does its work.`;
-  return { program, extension: narrowWorkgroups(size, width), notes: [note] };
+  const fits = total <= limits.maxComputeInvocationsPerWorkgroup && size.every((side, axis) => side <= sides[axis]);
+  const widest = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+  const program = fits ? simple : widened(simple, widest);
+  checkLimits(program, device, needsLedger);
+  if (fits) return { program, notes: [] };
+  const notes = [`The device allows no workgroup of ${size.join(' x ')}, so a row of invocations does its work.`];
+  if (program !== simple) return { program, notes };
+  const width = hasBarriers(program) ? total : Math.ceil(total / Math.ceil(total / widest));
+  return { program, extension: narrowWorkgroups(size, width), notes };
 }

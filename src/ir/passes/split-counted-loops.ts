@@ -1,18 +1,23 @@
 import { walk, walkProgram, type Instruction, type Loop, type Program, type Value } from '../nodes.js';
 import { findCounters, type Counter } from './loop-counters.js';
-import { BOOL, rewriteBlock, rewriteProgram, U32, type Builder } from './rewrite.js';
+import { BOOL, constant, rewriteBlock, rewriteProgram, U32, type Builder } from './rewrite.js';
 
 /** In a longer loop the checks hardly count, and a copy would slow the compiler. */
 const MOST_INSTRUCTIONS = 200;
 const FREE_OF_EFFECTS = ['compute', 'extract', 'access', 'arrayLength'];
 
-/** The runtime-sized array that `node` indexes by the counter, if it does. */
-function arrayIndexedBy(node: Instruction, { variable }: Counter): Value | undefined {
-  if (node.op !== 'access') return undefined;
+/** The length of the array that a pointer leads to: 0 if the bound buffer sets it, and nothing for other types. */
+function lengthOf({ type }: Value): number | undefined {
+  return type.form === 'pointer' && type.target.form === 'array' ? (type.target.count ?? 0) : undefined;
+}
+
+/** The array that `node` indexes by the counter, unless the counter's own limit keeps it within that array. */
+function arrayAtRisk(node: Instruction, { variable, limit }: Counter): Value | undefined {
   const [array, index] = node.args;
-  const target = array.type.form === 'pointer' && array.type.target;
-  const isCounter = index.op === 'load' && index.args[0] === variable;
-  return isCounter && target && target.form === 'array' && !target.count ? array : undefined;
+  if (node.op !== 'access' || index.op !== 'load' || index.args[0] !== variable) return undefined;
+  const length = lengthOf(array);
+  const isSettled = length ? limit.op === 'constant' : limit.op === 'arrayLength' && limit.args[0] === array;
+  return length === undefined || isSettled ? undefined : array;
 }
 
 /** Works a value of the loop out ahead of it, if it is the same on every iteration. */
@@ -55,16 +60,17 @@ export function splitCountedLoops(program: Program): Program {
     const isPlain = !nodes.slice(1).some(({ op }) => op === 'loop' || op === 'barrier' || op === 'uniformLoad');
     const usesInside = nodes.flatMap(({ args }) => args.filter((arg) => arg === counter.variable)).length;
     const outlivesLoop = usesInside !== uses.get(findCounters(original as Loop)[0]?.variable);
-    const arrays = new Set(nodes.flatMap((node) => arrayIndexedBy(node, counter) ?? []));
+    const arrays = new Set(nodes.flatMap((node) => arrayAtRisk(node, counter) ?? []));
     if (!isPlain || outlivesLoop || !arrays.size || nodes.length > MOST_INSTRUCTIONS) return;
-    if (counter.limit.op === 'arrayLength' && arrays.size === 1 && arrays.has(counter.limit.args[0])) return;
 
     const inside = new Set<Value>(nodes);
     const limit = hoist(code, counter.limit, inside);
     if (!limit) return;
     let bound = limit;
     for (const array of arrays) {
-      bound = code.compute('min', U32, bound, code.add('arrayLength', U32, [hoist(code, array, inside)!]));
+      const count = lengthOf(array);
+      const length = count ? constant(U32, count) : code.add('arrayLength', U32, [hoist(code, array, inside)!]);
+      bound = code.compute('min', U32, bound, length);
     }
     code.when(
       code.compute('==', BOOL, bound, limit),

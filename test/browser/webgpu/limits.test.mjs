@@ -4,7 +4,7 @@ import { imitate } from '../../../src/verify/profiles/index.js';
 import { forEachBackend, useEngine } from '../../support/backends.mjs';
 import { useProfiles } from '../../support/profiles/survival.mjs';
 import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
-import { patched } from './support.mjs';
+import { patched, rejection } from './support.mjs';
 
 describe('the WebGPU self-test', () => {
   forEachBackend(() => {
@@ -34,6 +34,7 @@ describe('WebGPU in compatibility mode', () => {
     (backend) => {
       useProfiles('webgpu-compatibility');
       const context = useEngine({ backend });
+      const reference = useEngine({ backend: 'cpu' });
 
       it('runs a workgroup of 20 x 15 x 2, each invocation with its own ids and private memory', async () => {
         const body = 'mine += l; o[(id.z * 16 + id.y) * 25 + id.x] = mine + 1000 * g.x;';
@@ -51,6 +52,38 @@ describe('WebGPU in compatibility mode', () => {
         const wgsl = kernelOver('o', 't[l] = o[id.z]; workgroupBarrier(); o[id.z] = t[99 - l];', options);
         const { o } = await runOnce(context.engine, wgsl, { o: wordsOf(100) }, { workgroups: 1 });
         expect(o).to.eql(listOf(100).reverse());
+      });
+
+      const TILE = `var<workgroup> t: array<u32, 384>; var<private> calls: u32;
+        fn bump() -> u32 { calls++; return calls; }
+        fn pass_on(l: u32, v: u32) -> u32 {
+          t[l] = v + bump(); workgroupBarrier(); let r = t[(l + 131) % 384]; workgroupBarrier();
+          if l % 2 == 0 { return r; }
+          return r * 3;
+        }`;
+      const WITH_BARRIERS = {
+        'calls and private memory': 'o[at] = pass_on(l, pass_on(l, o[at])) + calls;',
+        'a reduction in a loop': `t[l] = o[at];
+          for (var s = 128u; s > 0; s /= 2) { workgroupBarrier(); if s == 8 { continue; } if l < s { t[l] += t[l + s]; } }
+          o[at] = workgroupUniformLoad(&t[0]) + l;`,
+        'returns before and after them': `if g.x == 1 { return; } var k = 0u;
+          while k != 2 { o[at] = pass_on(l, o[at]); k++; }
+          for (var j = 0u; j < 5; j++) { if j == l % 7 { return; } o[at] += bump(); }
+          o[at] = 1;`,
+      };
+      for (const [name, body] of Object.entries(WITH_BARRIERS)) {
+        it(`runs a workgroup of 24 x 16 with barriers as the reference does: ${name}`, async () => {
+          const wgsl = kernelOver('o', `let at = id.y * 72 + id.x; ${body}`, { size: '24, 16', declarations: TILE });
+          const run = (engine) => runOnce(engine, wgsl, { o: wordsOf(1152, (i) => i * i) }, { workgroups: 3 });
+          expect((await run(context.engine)).o).to.eql((await run(reference.engine)).o);
+        });
+      }
+
+      it('refuses such a workgroup if its invocations may part ways inside a branch with barriers', async () => {
+        const body = 'if g.x == 0 { workgroupBarrier(); if l > 200 { return; } } o[i] = 1;';
+        const error = await rejection(context.engine.kernel(kernelOver('o', body, { size: 256 })));
+        expect(error).to.include({ code: 'unsupported' });
+        expect(error.message).to.include('maxComputeInvocationsPerWorkgroup');
       });
 
       it('reads a uniform of more than 16 KiB', async () => {

@@ -12,7 +12,7 @@ import type { Extension } from '../wgsl/index.js';
 import { estimateWork } from './estimate-work.js';
 import { budgetExtension, CUT_SHORT, launchExtension, OFFSET } from './launchers.js';
 import { Ledger } from './ledger.js';
-import { nextBox, Pace } from './slices.js';
+import { evenShare, nextBox, Pace } from './slices.js';
 
 /** A longer dispatch waits for each slice, which keeps its speed up to date. */
 const MOST_QUEUED_SLICES = 16;
@@ -71,9 +71,11 @@ export class Supervisor {
     const buffers = program.globals.filter(({ type }) => type.form === 'pointer' && type.space === 'storage');
     this.writesLedger = this.needsLedger || buffers.length < context.device.limits.maxStorageBuffersPerShaderStage;
     const hasBudget = unproved.length > 0;
+    // An invocation that stands for several at once spends for them all.
+    const copies = volumeOf(this.program.workgroupSize) / volumeOf(program.workgroupSize);
     return {
       program: options.unchecked || !options.shortcuts || wasRefused ? program : splitCountedLoops(program),
-      budget: hasBudget ? budgetExtension(unproved, options.loopBudget!, wasRefused) : undefined,
+      budget: hasBudget ? budgetExtension(unproved, copies * options.loopBudget!, wasRefused) : undefined,
       offset: OFFSET,
       launch: launchExtension(program, context.device, { writesLedger: this.writesLedger, hasBudget, watchesCap }),
     };
@@ -137,10 +139,7 @@ export class Supervisor {
   ): void {
     const { threads, groups } = job.grid;
     const { queue } = this.context;
-    // Slices of one size waste less than full ones and a scrap.
-    const slice = Math.ceil(
-      (end - start) / Math.ceil((end - start) / Math.min(wanted, this.mostWorkgroups(operations))),
-    );
+    const slice = Math.min(evenShare(end - start, wanted), this.mostWorkgroups(operations));
     let launched = 0;
     let largest = 0;
     const listener = (fault: number, receipts = launched): void => {

@@ -1,4 +1,5 @@
 // How a long dispatch is cut up, and how much of it goes into one slice.
+import { roundUp } from '../../../ir/layout.js';
 import type { Triple } from '../../../ir/nodes.js';
 import { SIDE } from '../grid.js';
 import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS } from '../queue.js';
@@ -15,6 +16,12 @@ export function nextBox([x, y, z]: Triple, done: number, most: number): [origin:
   const width = fit(x - origin[0], 1);
   const height = width < x ? 1 : fit(y - origin[1], x);
   return [origin, [width, height, width < x || height < y ? 1 : fit(z - origin[2], x * y)]];
+}
+
+/** About `wanted`, but such that `total` leaves no scrap, and a slice shares out evenly among a device's cores. */
+export function evenShare(total: number, wanted: number): number {
+  const share = total / Math.ceil(total / wanted);
+  return roundUp(share, 2 ** Math.floor(Math.log2(share) / 2));
 }
 
 /** How fast the device has run one kernel. */
