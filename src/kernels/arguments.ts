@@ -40,3 +40,16 @@ export function checkInteger(name: string, value: unknown, least = -Infinity, mo
 export function checkObject(name: string, value: unknown): void {
   if (typeof value !== 'object' || value === null) badArgument(`${name} must be an object, not ${show(value)}`);
 }
+
+export function checkChoice<Choice>(name: string, value: unknown, choices: readonly Choice[]): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  const shown = choices.map(show);
+  return badArgument(`${name} must be ${shown.slice(0, -1).join(', ')} or ${shown.pop()}, not ${show(value)}`);
+}
+
+/** Checks that a value is an object with none but the `valid` keys, so that a misspelt one is not silent. */
+export function checkKeys(name: string, value: unknown, valid: readonly string[]): void {
+  checkObject(name, value);
+  const unknown = Object.keys(value as object).find((key) => !valid.includes(key));
+  if (unknown) badArgument(`'${unknown}' is not among ${name}; the valid ones are: ${valid.join(', ')}`);
+}

@@ -1,0 +1,106 @@
+// Flags are packed into masks of 32, and the masks' counts are scanned. Then either each mask hands out its elements
+// or, where scattered stores are dear, each quad of the output searches for its own.
+
+@group(0) @binding(2) var<uniform> count: u32;
+@group(0) @binding(3) var<storage, read> masks: array<u32>;
+// For each mask, how many elements are kept up to its end.
+@group(0) @binding(4) var<storage, read> ends: array<u32>;
+// For every 32nd place of the output, the mask that fills it.
+@group(0) @binding(5) var<storage, read> landmarks: array<u32>;
+
+fn maskCount() -> u32 {
+  return (count + 31u) >> 5u;
+}
+
+fn bitsOf(flags: vec4u) -> u32 {
+  return dot(min(flags, vec4u(1u)), vec4u(1u, 2u, 4u, 8u));
+}
+
+@compute @workgroup_size(64)
+fn packFlags(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= maskCount()) {
+    return;
+  }
+  var mask = 0u;
+  if (id.x < (count >> 5u)) {
+    for (var quad = 0u; quad < 8u; quad++) {
+      mask |= bitsOf(quads[8u * id.x + quad]) << (4u * quad);
+    }
+  } else {
+    for (var bit = 0u; bit < count % 32u; bit++) {
+      mask |= min(input[32u * id.x + bit], 1u) << bit;
+    }
+  }
+  output[id.x] = mask;
+}
+
+@compute @workgroup_size(64)
+fn countMasks(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x < maskCount()) {
+    output[id.x] = countOneBits(masks[id.x]);
+  }
+}
+
+@compute @workgroup_size(64)
+fn scatter(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= maskCount()) {
+    return;
+  }
+  var mask = masks[id.x];
+  let end = ends[id.x];
+  for (var place = end - countOneBits(mask); place < end; place++) {
+    output[place] = input[32u * id.x + firstTrailingBit(mask)];
+    mask &= mask - 1u;
+  }
+}
+
+// The mask that fills a place, known to be from `least` to `most`.
+fn findMask(place: u32, least: u32, most: u32) -> u32 {
+  var low = least;
+  var high = most;
+  for (var halvings = 0u; halvings < 32u; halvings++) {
+    if (low >= high) {
+      break;
+    }
+    let probe = (low + high) >> 1u;
+    let isBefore = ends[probe] <= place;
+    low = select(low, probe + 1u, isBefore);
+    high = select(probe, high, isBefore);
+  }
+  return low;
+}
+
+@compute @workgroup_size(64)
+fn findLandmarks(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x <= maskCount()) {
+    output[id.x] = findMask(32u * id.x, 0u, maskCount() - 1u);
+  }
+}
+
+// Where the set bit is that has `above` others above it. It counts the bits of ever wider fields, then narrows down.
+fn findBit(mask: u32, above: u32) -> u32 {
+  let twos = mask - ((mask >> 1u) & 0x55555555u);
+  let fours = (twos & 0x33333333u) + ((twos >> 2u) & 0x33333333u);
+  let eights = (fours + (fours >> 4u)) & 0x0f0f0f0fu;
+  let sixteens = eights + (eights >> 8u);
+  var found = narrow(vec2u(0u, above), sixteens, 16u, 31u);
+  found = narrow(found, eights, 8u, 15u);
+  found = narrow(found, fours, 4u, 7u);
+  found = narrow(found, twos, 2u, 3u);
+  return narrow(found, mask, 1u, 1u).x;
+}
+
+// `found` is the lowest bit of a field, and how many of its set bits to pass. This keeps one half of the field.
+fn narrow(found: vec2u, counts: u32, width: u32, countMask: u32) -> vec2u {
+  let upper = (counts >> (found.x + width)) & countMask;
+  return select(vec2u(found.x, found.y - upper), vec2u(found.x + width, found.y), found.y < upper);
+}
+
+@compute @workgroup_size(64)
+fn gather(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= ends[maskCount() - 1u]) {
+    return;
+  }
+  let mask = findMask(id.x, landmarks[id.x >> 5u], landmarks[(id.x >> 5u) + 1u]);
+  output[id.x] = input[32u * mask + findBit(masks[mask], ends[mask] - 1u - id.x)];
+}

@@ -1,0 +1,6 @@
+export { createCompact } from './compact.js';
+export { createHistogram } from './histogram.js';
+export { createReduce } from './reduce.js';
+export { createScan } from './scan.js';
+export { createSort } from './sort.js';
+export type * from './types.js';
