@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import typescript from '@rollup/plugin-typescript';
@@ -19,12 +20,15 @@ const wgsl = {
   },
 };
 
-/** twgl.js is bundled, so that only the parts in use are downloaded. Its licence has to travel with them. */
-const twglLicense = {
-  name: 'twgl-license',
+/** These packages are bundled, so that only the parts in use are downloaded. Their licences have to travel with them. */
+const BUNDLED = { 'twgl.js': 'LICENSE.md', papaparse: 'LICENSE' };
+const licenses = {
+  name: 'licenses',
   generateBundle() {
-    const source = readFileSync('node_modules/twgl.js/LICENSE.md');
-    this.emitFile({ type: 'asset', fileName: 'twgl.js-LICENSE.md', source });
+    for (const [name, file] of Object.entries(BUNDLED)) {
+      const source = readFileSync(`node_modules/${name}/${file}`);
+      this.emitFile({ type: 'asset', fileName: `${name}-LICENSE.md`, source });
+    }
   },
 };
 
@@ -43,6 +47,8 @@ export default {
     index: 'src/index.ts',
     elements: 'src/embed/elements/index.ts',
     nbody: 'src/kernels/nbody/index.ts',
+    'nbody-csv': 'src/kernels/nbody/csv/index.ts',
+    primitives: 'src/kernels/primitives/index.ts',
     phantom: 'src/kernels/phantom/index.ts',
     testing: 'src/testing/index.ts',
   },
@@ -52,11 +58,13 @@ export default {
   plugins: [
     clean,
     wgsl,
-    nodeResolve(),
+    // Papa Parse's build for browsers needs nothing from Node, and so serves both.
+    nodeResolve({ browser: true }),
+    commonjs({ include: /papaparse/ }),
     typescript({ tsconfig: 'tsconfig.build.json' }),
     // The comments that stay tell a user's bundler to leave Dawn's import alone.
     terser({ ecma: 2020, compress: { passes: 2 }, format: { comments: /webpackIgnore|@vite-ignore|@license/ } }),
-    twglLicense,
+    licenses,
     standalones,
   ],
   onwarn(warning, warn) {

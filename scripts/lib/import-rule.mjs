@@ -22,11 +22,11 @@ const PARTS = [
     types: ['src/core/test-mode.'],
   },
   { part: /^src\/index\./, uses: ['src/core/', 'src/ir/'] },
-  { part: /^src\/kernels\//, uses: ['src/index.'] },
+  { part: /^src\/kernels\//, uses: ['src/index.', 'papaparse'] },
   { part: /^src\/testing\//, uses: ['src/core/', 'src/ir/', 'src/verify/'] },
   { part: /^src\/cli\//, uses: ['src/', 'node:'] },
   { part: /^src\/embed\/plugin\//, uses: ['src/ir/', 'src/wgsl/', 'node:', 'unplugin'] },
-  { part: /^src\/embed\//, uses: ['src/index.', 'src/kernels/nbody/index.', 'src/kernels/phantom/index.'] },
+  { part: /^src\/embed\//, uses: ['src/index.', 'src/kernels/nbody/index.', 'src/kernels/phantom/index.', 'src/kernels/primitives/index.'] },
   { part: /^demo\/check\//, uses: ['downlevel', 'demo/dom.', 'test/cases/'] },
   { part: /^demo\//, uses: ['downlevel', 'src/embed/governor.'] },
 ];

@@ -7,15 +7,11 @@ struct Params {
   end: u32,
   softeningSquared: f32,
   G: f32,
-  // How far `velocities` lags behind `bodies`.
-  lag: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> bodies: array<vec4f>; // position, mass
 @group(0) @binding(2) var<storage, read_write> sums: array<vec4f>;
-@group(0) @binding(3) var<storage, read> velocities: array<vec4f>;
-@group(0) @binding(4) var<storage, read> accelerations: array<vec4f>;
 
 override WORKGROUP_SIZE: u32 = 64;
 
@@ -73,7 +69,7 @@ fn tiled(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_ind
   }
 }
 
-// Gives each body's velocity at the instant of its position and, in w, the sum of mass over distance of the others.
+// Adds to each w the sum of mass over distance of the other bodies.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= arrayLength(&sums)) {
@@ -88,6 +84,5 @@ fn measure(@builtin(global_invocation_id) id: vec3u) {
     let counts = other != id.x && squared > COINCIDENT;
     depth += select(0.0, body.w, counts) * inverseSqrt(max(squared, COINCIDENT));
   }
-  let velocity = velocities[id.x].xyz + accelerations[id.x].xyz * params.lag;
-  sums[id.x] = vec4f(velocity, earlierSum(id.x).w + depth);
+  sums[id.x] += vec4f(0.0, 0.0, 0.0, depth);
 }

@@ -1,6 +1,7 @@
 // Compiles and dispatches the kernels of forces.wgsl.
 import type { Buffer, Engine, Kernel } from '../../index.js';
 import source from './forces.wgsl';
+import type { Gravity, StateBuffers } from './gravity.js';
 import type { Setup } from './setup.js';
 import type { NBodyMethod } from './types.js';
 
@@ -10,13 +11,15 @@ export const DEFAULT_WORKGROUP_SIZE = 64;
 /** Some drivers stop an invocation after 65,535 loop iterations in all, so a dispatch stays well short of that. */
 export const SOURCES_PER_DISPATCH = 8192;
 
-export interface PairSum<Entry = NBodyMethod | 'measure'> {
+export type DirectMethod = Exclude<NBodyMethod, 'fast'>;
+
+export interface PairSum<Entry = DirectMethod | 'measure'> {
   readonly kernel: Kernel;
   readonly entryPoint: Entry;
   readonly workgroupSize: number;
 }
 
-export async function compilePairSum<Entry extends NBodyMethod | 'measure'>(
+export async function compilePairSum<Entry extends DirectMethod | 'measure'>(
   engine: Engine,
   entryPoint: Entry,
   workgroupSize = DEFAULT_WORKGROUP_SIZE,
@@ -26,20 +29,37 @@ export async function compilePairSum<Entry extends NBodyMethod | 'measure'>(
 }
 
 export interface PairSumWork {
-  readonly buffers: { bodies: Buffer; sums: Buffer; velocities?: Buffer; accelerations?: Buffer };
+  readonly buffers: { bodies: Buffer; sums: Buffer };
   /** How many bodies get a sum, and how many each sum runs over. Both count from the first body. */
   readonly targets: number;
   readonly sources: number;
-  readonly lag?: number;
 }
 
 export function dispatchPairSum(sum: PairSum, { softeningSquared, G }: Setup, work: PairSumWork): void {
-  const { buffers, targets, sources, lag = 0 } = work;
+  const { buffers, targets, sources } = work;
   const workgroups = Math.ceil(targets / sum.workgroupSize);
   let first = 0;
   do {
     const end = Math.min(first + SOURCES_PER_DISPATCH, sources);
-    sum.kernel.dispatch({ ...buffers, params: { first, end, softeningSquared, G, lag } }, { workgroups });
+    sum.kernel.dispatch({ ...buffers, params: { first, end, softeningSquared, G } }, { workgroups });
     first = end;
   } while (first < sources);
+}
+
+/** Direct summation, by one of its two kernels. */
+export async function createDirect(
+  engine: Engine,
+  setup: Setup,
+  { bodies, accelerations, measurements }: StateBuffers,
+  forces: PairSum<DirectMethod>,
+): Promise<Gravity> {
+  const measure = await compilePairSum(engine, 'measure');
+  const allPairs = { targets: setup.count, sources: setup.count };
+  return {
+    method: forces.entryPoint,
+    workgroupSize: forces.workgroupSize,
+    accelerate: () => dispatchPairSum(forces, setup, { buffers: { bodies, sums: accelerations }, ...allPairs }),
+    addDepths: () => dispatchPairSum(measure, setup, { buffers: { bodies, sums: measurements }, ...allPairs }),
+    destroy() {},
+  };
 }

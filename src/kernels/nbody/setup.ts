@@ -1,8 +1,8 @@
 // Checks the caller's options and copies them into the layout that the kernels use.
-import { badArgument, checkInteger, checkNumber, checkObject, isFiniteFloat, show } from '../arguments.js';
-import type { NBodyMethod, NBodyOptions } from './types.js';
+import { badArgument, checkChoice, checkInteger, checkNumber, checkObject, isFiniteFloat, show } from '../arguments.js';
+import type { NBodyBodies, NBodyMethod, NBodyOptions } from './types.js';
 
-export const METHODS: readonly NBodyMethod[] = ['direct', 'tiled'];
+export const METHODS: readonly NBodyMethod[] = ['direct', 'tiled', 'fast'];
 
 /** The square of a longer distance overflows an f32, and the pull would vanish without a sign. */
 const MAX_LENGTH = 1e18;
@@ -16,6 +16,9 @@ export interface Setup {
   readonly dt: number;
   readonly softeningSquared: number;
   readonly G: number;
+  readonly accuracy: number;
+  /** A tree needs a centre of mass that lies among the bodies. */
+  readonly suitsTree: boolean;
   readonly method?: NBodyMethod;
   readonly workgroupSize?: number;
 }
@@ -33,47 +36,57 @@ function checkTriples(name: string, values: Float32Array, count: number): void {
   badArgument(`${name} has ${values.length} numbers, but ${count} masses need ${3 * count}: ${fault}`);
 }
 
-function finiteValue(name: string, values: Float32Array, index: number, body: number): number {
-  const value = values[index];
-  if (!isFiniteFloat(value)) badArgument(`${name}[${index}], of body ${body}, is ${show(value)}: it must be finite`);
-  return value;
+function checkFinite(name: string, values: Float32Array, perBody: number): void {
+  for (let index = 0; index < values.length; index++) {
+    if (isFiniteFloat(values[index])) continue;
+    badArgument(
+      `${name}[${index}], of body ${Math.floor(index / perBody)}, is ${show(values[index])}: it must be finite`,
+    );
+  }
+}
+
+export function checkBodies({ positions, velocities, masses }: NBodyBodies): void {
+  checkArray('positions', positions);
+  checkArray('velocities', velocities);
+  checkArray('masses', masses);
+  if (masses.length === 0) badArgument('masses is empty: a system needs at least one body');
+  checkTriples('positions', positions, masses.length);
+  checkTriples('velocities', velocities, masses.length);
+  checkFinite('positions', positions, 3);
+  checkFinite('velocities', velocities, 3);
+  checkFinite('masses', masses, 1);
+}
+
+function toQuads(triples: Float32Array, fourths?: Float32Array): Float32Array {
+  const quads = new Float32Array((triples.length / 3) * 4);
+  for (let index = 0; index < triples.length; index++) quads[index + Math.floor(index / 3)] = triples[index];
+  fourths?.forEach((value, body) => (quads[4 * body + 3] = value));
+  return quads;
 }
 
 export function readSetup(options: NBodyOptions): Setup {
   checkObject('the options of createNBody', options);
-  const { positions, velocities, masses, G = 1, method, workgroupSize } = options;
-  checkArray('positions', positions);
-  checkArray('velocities', velocities);
-  checkArray('masses', masses);
-  const count = masses.length;
-  if (count === 0) badArgument('masses is empty: a system needs at least one body');
-  checkTriples('positions', positions, count);
-  checkTriples('velocities', velocities, count);
-  if (method !== undefined && !METHODS.includes(method)) {
-    badArgument(`method must be ${METHODS.map(show).join(' or ')}, not ${show(method)}`);
+  checkBodies(options);
+  const { positions, velocities, masses, G = 1, accuracy = 0.01, method, workgroupSize } = options;
+  const far = positions.findIndex((coordinate) => Math.abs(coordinate) > MAX_LENGTH);
+  if (far >= 0) {
+    badArgument(`positions[${far}], of body ${Math.floor(far / 3)}, is beyond 1e18: use a larger unit of length`);
   }
+  const negative = masses.findIndex((mass) => mass < 0);
+  const isWeighable = isFiniteFloat(masses.reduce((sum, mass) => sum + mass, 0));
+  if (method === 'fast' && negative >= 0) badArgument(`masses[${negative}] is negative, so method cannot be 'fast'`);
+  if (method === 'fast' && !isWeighable) badArgument('the masses add up to more than an f32 holds: use a larger unit');
 
-  const setup: Setup = {
-    count,
-    bodies: new Float32Array(4 * count),
-    velocities: new Float32Array(4 * count),
+  return {
+    count: masses.length,
+    bodies: toQuads(positions, masses),
+    velocities: toQuads(velocities),
     dt: checkNumber('dt', options.dt),
     softeningSquared: checkNumber('softening', options.softening, 0, MAX_LENGTH) ** 2,
     G: checkNumber('G', G),
-    method,
+    accuracy: checkNumber('accuracy', accuracy, 0.0001, 0.1),
+    suitsTree: negative < 0 && isWeighable,
+    method: method === undefined ? undefined : checkChoice('method', method, METHODS),
     workgroupSize: workgroupSize === undefined ? undefined : checkInteger('workgroupSize', workgroupSize, 1, 256),
   };
-  for (let body = 0; body < count; body++) {
-    for (let axis = 0; axis < 3; axis++) {
-      const index = 3 * body + axis;
-      const coordinate = finiteValue('positions', positions, index, body);
-      if (Math.abs(coordinate) > MAX_LENGTH) {
-        badArgument(`positions[${index}], of body ${body}, is beyond 1e18: use a larger unit of length`);
-      }
-      setup.bodies[4 * body + axis] = coordinate;
-      setup.velocities[4 * body + axis] = finiteValue('velocities', velocities, index, body);
-    }
-    setup.bodies[4 * body + 3] = finiteValue('masses', masses, body, body);
-  }
-  return setup;
 }

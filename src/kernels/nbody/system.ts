@@ -2,17 +2,10 @@ import { DownlevelError, type Buffer, type Engine, type Kernel } from '../../ind
 import { checkInteger } from '../arguments.js';
 import advanceSource from './advance.wgsl';
 import { chooseMethod } from './choose-method.js';
-import { BYTES_PER_BODY, compilePairSum, dispatchPairSum, type PairSum } from './pair-sum.js';
+import type { Gravity, StateBuffers } from './gravity.js';
+import { BYTES_PER_BODY } from './pair-sum.js';
 import { readSetup, type Setup } from './setup.js';
-import type { NBody, NBodyEnergy, NBodyMethod, NBodyOptions, NBodyState } from './types.js';
-
-interface Kernels {
-  readonly forces: PairSum<NBodyMethod>;
-  readonly measure: PairSum;
-  readonly advance: Kernel;
-}
-
-type Buffers = Readonly<Record<'bodies' | 'velocities' | 'accelerations' | 'measurements', Buffer>>;
+import type { NBody, NBodyEnergy, NBodyOptions, NBodyState } from './types.js';
 
 function dropEveryFourth(quads: Float32Array): Float32Array {
   const triples = new Float32Array((quads.length / 4) * 3);
@@ -36,34 +29,36 @@ function totalEnergy({ count, bodies, G }: Setup, measurements: Float32Array): N
  * Kick-drift-kick leapfrog. The closing kick of a step is left until the next one opens, which saves a pass, and a
  * measurement applies it to a copy. So neither reading nor the batching of steps changes the trajectory.
  */
-function leapfrog(setup: Setup, { forces, measure, advance }: Kernels, buffers: Buffers): NBody {
+function leapfrog(setup: Setup, gravity: Gravity, advance: Kernel, buffers: StateBuffers): NBody {
   const { count, dt } = setup;
   const { bodies, velocities, accelerations, measurements } = buffers;
   const eachBody = { threads: count };
   let steps = 0;
   let lag = 0;
+  let hasPulls = false;
   let destroyed = false;
 
   function checkAlive(): void {
     if (destroyed) throw new DownlevelError('destroyed', 'this N-body system has been destroyed');
   }
 
-  function accelerate(): void {
-    dispatchPairSum(forces, setup, { buffers: { bodies, sums: accelerations }, targets: count, sources: count });
+  function findFirstPulls(): void {
+    if (!hasPulls) gravity.accelerate();
+    hasPulls = true;
   }
 
-  function measureAgainst(sources: number): Promise<Float32Array> {
+  function measureVelocities(): void {
     checkAlive();
-    const bound = { bodies, velocities, accelerations, sums: measurements };
-    dispatchPairSum(measure, setup, { buffers: bound, targets: count, sources, lag });
-    return measurements.read({ as: Float32Array });
+    measurements.copyFrom(velocities);
+    if (lag) advance.dispatch({ values: measurements, rates: accelerations, duration: lag }, eachBody);
   }
 
   return {
     count,
-    method: forces.entryPoint,
-    workgroupSize: forces.workgroupSize,
+    method: gravity.method,
+    workgroupSize: gravity.workgroupSize,
     bodies,
+    velocities,
     get time(): number {
       return steps * dt;
     },
@@ -71,22 +66,29 @@ function leapfrog(setup: Setup, { forces, measure, advance }: Kernels, buffers: 
       checkAlive();
       const last = steps + checkInteger('the count of steps', stepCount, 0);
       for (; steps < last; steps++) {
-        if (steps === 0) accelerate();
+        findFirstPulls();
         advance.dispatch({ values: velocities, rates: accelerations, duration: lag + dt / 2 }, eachBody);
         advance.dispatch({ values: bodies, rates: velocities, duration: dt }, eachBody);
-        accelerate();
+        gravity.accelerate();
         lag = dt / 2;
       }
     },
     async read(): Promise<NBodyState> {
-      const [measured, placed] = await Promise.all([measureAgainst(0), bodies.read({ as: Float32Array })]);
+      measureVelocities();
+      const [measured, placed] = await Promise.all(
+        [measurements, bodies].map((each) => each.read({ as: Float32Array })),
+      );
       return { positions: dropEveryFourth(placed), velocities: dropEveryFourth(measured) };
     },
     async energy(): Promise<NBodyEnergy> {
-      return totalEnergy(setup, await measureAgainst(count));
+      measureVelocities();
+      findFirstPulls();
+      gravity.addDepths();
+      return totalEnergy(setup, await measurements.read({ as: Float32Array }));
     },
     destroy(): void {
       destroyed = true;
+      gravity.destroy();
       for (const buffer of Object.values(buffers)) buffer.destroy();
     },
   };
@@ -102,15 +104,14 @@ export async function createNBody(engine: Engine, options: NBodyOptions): Promis
     return buffer;
   }
   try {
-    const buffers: Buffers = {
+    const buffers: StateBuffers = {
       bodies: allocate(setup.bodies),
       velocities: allocate(setup.velocities),
       accelerations: allocate(setup.count * BYTES_PER_BODY),
       measurements: allocate(setup.count * BYTES_PER_BODY),
     };
-    const [measure, advance] = await Promise.all([compilePairSum(engine, 'measure'), engine.kernel(advanceSource)]);
-    const forces = await chooseMethod(engine, setup, buffers.bodies);
-    return leapfrog(setup, { forces, measure, advance }, buffers);
+    const advance = await engine.kernel(advanceSource);
+    return leapfrog(setup, await chooseMethod(engine, setup, buffers), advance, buffers);
   } catch (error) {
     for (const buffer of made) buffer.destroy();
     throw error;

@@ -1,7 +1,10 @@
 import type { Buffer } from '../../index.js';
 
-/** `'direct'` reads every body from storage. `'tiled'` shares each fetch through workgroup memory. */
-export type NBodyMethod = 'direct' | 'tiled';
+/**
+ * `'direct'` and `'tiled'` sum over all pairs: the first reads every body from storage, and the second shares each fetch
+ * through workgroup memory. `'fast'` lets a tree stand in for far bodies.
+ */
+export type NBodyMethod = 'direct' | 'tiled' | 'fast';
 
 /** Triples of x, y and z, one for each body. */
 export interface NBodyState {
@@ -9,8 +12,11 @@ export interface NBodyState {
   velocities: Float32Array;
 }
 
-export interface NBodyOptions extends NBodyState {
+export interface NBodyBodies extends NBodyState {
   masses: Float32Array;
+}
+
+export interface NBodyOptions extends NBodyBodies {
   /** The time that one step takes. A negative one runs the system backwards. */
   dt: number;
   /** A body at offset d pulls with G·m·d / (d² + softening²)^1.5. It may be 0. */
@@ -19,7 +25,9 @@ export interface NBodyOptions extends NBodyState {
   G?: number;
   /** Left out, the methods are timed on the device and the fastest is taken. */
   method?: NBodyMethod;
-  /** Left out, it is timed along with the method, or is 64 when `method` is given. */
+  /** For `'fast'`: the median relative error of a force to stay within, from 0.0001 to 0.1. The default is 0.01. */
+  accuracy?: number;
+  /** For direct summation. Left out, it is timed along with the method, or is 64 when `method` is given. */
   workgroupSize?: number;
 }
 
@@ -41,6 +49,8 @@ export interface NBody {
    * `view.points(system.bodies, { count: system.count, stride: 16, components: 3, matrix })`
    */
   readonly bodies: Buffer;
+  /** An `array<vec4f>` of velocities and zeros, half a step behind `bodies` once it has stepped. Do not write it. */
+  readonly velocities: Buffer;
   /** Queues `count` steps, 1 by default, and returns at once. */
   step(count?: number): void;
   /** Positions and velocities at one instant, as of this call. */

@@ -155,11 +155,10 @@ forEachBackend((backend) => {
         const data = new Float32Array(4 * sources);
         for (let body = 1; body < sources; body++) data.set([1, 0, 0, 1], 4 * body);
         const buffers = { bodies: engine.buffer(data), sums: engine.buffer(Float32Array.of(9, 9, 9, 9)) };
-        Object.assign(buffers, { velocities: engine.buffer(16), accelerations: engine.buffer(16) });
         made.push(...Object.values(buffers));
         const sum = await compilePairSum(engine, entryPoint, 32);
         dispatchPairSum(sum, { softeningSquared: 0, G: 1 }, { buffers, targets: 1, sources });
-        const expected = entryPoint === 'measure' ? [0, 0, 0, sources - 1] : [sources - 1, 0, 0, 0];
+        const expected = entryPoint === 'measure' ? [9, 9, 9, 9 + sources - 1] : [sources - 1, 0, 0, 0];
         expect(largestGap(await buffers.sums.read(), expected)).to.be.below(0.5);
       });
     }

@@ -64,7 +64,7 @@ describe('createNBody', () => {
   const withValue = (name, index, value) => ({ [name]: figureEight()[name].fill(value, index, index + 1) });
 
   it('exports only what is documented', () => {
-    const names = ['collidingGalaxies', 'createNBody', 'discGalaxy', 'figureEight', 'plummerSphere'];
+    const names = ['collidingGalaxies', 'createNBody', 'discGalaxy', 'figureEight', 'plummerSphere', 'suggestSettings'];
     expect(Object.keys(nbody)).to.have.members(names);
   });
 
@@ -82,7 +82,10 @@ describe('createNBody', () => {
     [{ softening: undefined }, /softening must be/],
     [{ softening: -1 }, /softening must be/],
     [{ G: NaN }, /G must be/],
-    [{ method: 'tree' }, /'direct' or 'tiled', not 'tree'/],
+    [{ method: 'tree' }, /'direct', 'tiled' or 'fast', not 'tree'/],
+    [{ accuracy: 0 }, /accuracy must be a finite number from 0.0001 to 0.1/],
+    [{ method: 'fast', masses: [1, -1, 1] }, /masses\[1\] is negative/],
+    [{ method: 'fast', masses: [3e38, 3e38, 1] }, /add up to more than an f32/],
     [{ workgroupSize: 0 }, /workgroupSize must be/],
   ];
   for (const [changes, message] of faults) {

@@ -1,0 +1,73 @@
+// Finds a file's header, and from it the separator and the place of each column.
+import Papa from 'papaparse';
+import { DownlevelError } from '../../../index.js';
+
+export const COLUMNS = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'];
+/** A spreadsheet's #N/A or #DIV/0!, or a body named #1, does not start a comment: skipping it would drop a body. */
+export const COMMENT_MARK = /^[\s"]*(#(?!#+[,;\t]|N\/A|[A-Z/0]+[!?]|\d+"?[,;\t])|\/\/|%)/;
+
+/** A space stands for any run of white space. */
+const SEPARATORS = [',', ';', '\t', '|', ' '];
+const UNIT = /\s*(\([^()]*\)|\[[^[\]]*\])/g;
+
+export interface Header {
+  /** Counted from 1. */
+  readonly line: number;
+  readonly separator: string;
+  readonly names: readonly string[];
+}
+
+export function badLine(line: number, message: string): never {
+  throw Object.assign(new DownlevelError('argument', `line ${line}: ${message}`), { line });
+}
+
+/** Readies lines for the parser, which takes one character as a separator. */
+export function joinLines(lines: readonly string[], separator: string): string {
+  return (separator === ' ' ? lines.map((line) => line.trim().replace(/\s+/g, ' ')) : lines).join('\n');
+}
+
+function namesIn(line: string, separator: string): string[] {
+  // NumPy and gnuplot write the header as a comment.
+  const text = joinLines([line.replace(/^\s*(#|\/\/|%)+/, '').replace(UNIT, '')], separator);
+  const [cells = []] = Papa.parse<string[]>(text, { delimiter: separator }).data;
+  return cells.map((cell) => cell.toLowerCase().replace(/[\s_"]/g, '')).map((name) => (name === 'm' ? 'mass' : name));
+}
+
+function missingFrom({ names }: Header): string[] {
+  return COLUMNS.filter((column) => !names.includes(column));
+}
+
+/** Whatever is above the header is a title, unless it looks like a body. */
+function looksLikeBody(line: string): boolean {
+  const words = line.split(/[\s,;|"]+/).filter(Boolean);
+  return !COMMENT_MARK.test(line) && words.filter((word) => !Number.isNaN(Number(word))).length >= COLUMNS.length;
+}
+
+/** The first line that names every column. A comment serves only if no other line above the bodies does. */
+export function findHeader(lines: readonly string[]): Header {
+  const firstBody = lines.findIndex(looksLikeBody);
+  const above = firstBody < 0 ? lines : lines.slice(0, firstBody);
+  const fault = (header: Header): number =>
+    2 * missingFrom(header).length + Number(COMMENT_MARK.test(lines[header.line - 1]));
+  let best: Header | undefined;
+  for (const [index, line] of above.entries()) {
+    // Tabs that only line columns up are white space.
+    const separators = SEPARATORS.filter((separator) => separator !== '\t' || !/\S\t\t+\S/.test(line));
+    for (const separator of separators) {
+      const header = { line: index + 1, separator, names: namesIn(line, separator) };
+      if (!best || fault(header) < fault(best)) best = header;
+    }
+    if (!fault(best!)) break;
+  }
+
+  const wanted = COLUMNS.join(',');
+  if (!best || missingFrom(best).length > COLUMNS.length - 2) {
+    badLine(Math.max(firstBody + 1, 1), `there is no header; put a line such as ${wanted} above the bodies`);
+  }
+  const { line, names } = best;
+  const missing = missingFrom(best);
+  if (missing.length) badLine(line, `the header has no column ${missing.join(', ')}; it needs ${wanted}, in any order`);
+  const twice = COLUMNS.find((column) => names.indexOf(column) !== names.lastIndexOf(column));
+  if (twice) badLine(line, `the header has two columns for ${twice}`);
+  return best;
+}

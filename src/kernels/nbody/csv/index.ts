@@ -1,0 +1,2 @@
+export { formatBodies } from './format.js';
+export { parseBodies } from './parse.js';

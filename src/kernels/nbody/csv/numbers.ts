@@ -1,0 +1,57 @@
+// Reads one file's numbers, which all have the same decimal mark: a point or a comma.
+import { badLine } from './columns.js';
+
+const PLAIN = /^[+-]?(\d+[.,]?\d*|[.,]\d+)([ed][+-]?\d+)?$/i;
+/** Thousands that nothing else could be: the groups are several, or have a fraction, or are parted by a space. */
+const GROUPED = /^([+-]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d*)?$/;
+/** One and a bit, or a thousand and some. */
+const AMBIGUOUS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+
+interface Sighting {
+  readonly mark: string;
+  readonly text: string;
+  readonly line: number;
+}
+
+export class NumberReader {
+  private first?: Sighting;
+  private isMarkCertain = false;
+
+  constructor(private readonly separator: string) {}
+
+  read(cell: string, column: string, line: number): number {
+    const text = cell.trim().replace(/^\u2212/, '-');
+    if (!text) badLine(line, `${column} is empty`);
+    let digits = text;
+    if (!PLAIN.test(text)) {
+      const [, whole, , fraction = ''] = GROUPED.exec(text) ?? badLine(line, `${column} is '${text}', not a number`);
+      digits = whole.replace(/[^\d+-]/g, '') + fraction;
+    }
+    const mark = digits.includes('.') ? '.' : digits.includes(',') ? ',' : undefined;
+    if (mark) this.note({ mark, text, line });
+    const value = Math.fround(Number(digits.replace(',', '.').replace(/d/i, 'e')));
+    if (!Number.isFinite(value)) badLine(line, `${column} is ${text}, too large for a 32-bit float`);
+    return value;
+  }
+
+  /** Refuses a file in which no number showed whether its mark parts thousands. */
+  finish(): void {
+    const { first } = this;
+    if (!first || this.isMarkCertain || (first.mark === '.' && this.separator !== ';')) return;
+    const { line, text, mark } = first;
+    const fix = `write ${text}0 for a fraction, or ${text.replace(mark, '')} for thousands`;
+    badLine(line, `'${text}' can be read in two ways, and no other number settles it; ${fix}`);
+  }
+
+  private note(sighting: Sighting): void {
+    const first = (this.first ??= sighting);
+    if (sighting.mark !== first.mark) {
+      const other = `'${first.text}' on line ${first.line} has a '${first.mark}'`;
+      badLine(
+        sighting.line,
+        `'${sighting.text}' has a '${sighting.mark}', but ${other}; use one decimal mark throughout`,
+      );
+    }
+    this.isMarkCertain ||= !AMBIGUOUS.test(sighting.text);
+  }
+}

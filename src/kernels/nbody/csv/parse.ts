@@ -1,0 +1,70 @@
+import Papa from 'papaparse';
+import { badArgument, show } from '../../arguments.js';
+import type { NBodyBodies } from '../types.js';
+import { badLine, COLUMNS, COMMENT_MARK, findHeader, joinLines, type Header } from './columns.js';
+import { NumberReader } from './numbers.js';
+
+/** Spreadsheets save "Unicode text" as UTF-16. Other encodings differ from UTF-8 only in titles and names. */
+function decode(file: string | ArrayBuffer | Uint8Array): string {
+  if (typeof file === 'string') return file.replace(/^\ufeff/, '');
+  if (typeof file?.byteLength !== 'number') badArgument(`the file must be text or bytes, not ${show(file)}`);
+  const bytes = new Uint8Array(file);
+  const isLittleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
+  const isBigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
+  return new TextDecoder(isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+/** Gives the cells of each row below the header that is not empty or a comment. */
+function forEachRow(lines: readonly string[], header: Header, visit: (cells: string[], line: number) => void): void {
+  const { separator } = header;
+  // A comment may hold a quotation mark with no partner, so the parser must not see it.
+  const rows = lines.slice(header.line).map((text) => (COMMENT_MARK.test(text) ? '' : text));
+  let line = header.line + 1;
+  Papa.parse<string[]>(joinLines(rows, separator), {
+    delimiter: separator,
+    newline: '\n',
+    step({ data: cells, errors }) {
+      if (errors.length) badLine(line, 'a quotation mark is not closed');
+      if (cells.some((cell) => cell.trim())) visit(cells, line);
+      for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+      line++;
+    },
+  });
+}
+
+function checkWidth(cells: readonly string[], { names, separator }: Header, line: number): void {
+  const named = names.filter(Boolean).length;
+  const isLong = cells.slice(names.length).some((cell) => cell.trim());
+  // White space cannot show which cell is missing.
+  if (
+    !isLong &&
+    cells.length >= (separator === ' ' ? named : Math.max(...COLUMNS.map((name) => names.indexOf(name))) + 1)
+  )
+    return;
+  const hint = isLong && separator === ',' ? '; with decimal commas, part the columns with semicolons' : '';
+  badLine(line, `there are ${cells.length} values, and the header has ${named} columns${hint}`);
+}
+
+/** Reads bodies from CSV with the columns x, y, z, vx, vy, vz and mass. A fault is an `'argument'` error with a `line`. */
+export function parseBodies(file: string | ArrayBuffer | Uint8Array): NBodyBodies {
+  const lines = decode(file).split(/\r*\n|\r/);
+  const header = findHeader(lines);
+  const places = COLUMNS.map((column) => header.names.indexOf(column));
+  const reader = new NumberReader(header.separator);
+  const [positions, velocities, masses] = [3, 3, 1].map((width) => new Float32Array(width * lines.length));
+  let count = 0;
+  forEachRow(lines, header, (cells, line) => {
+    checkWidth(cells, header, line);
+    const values = places.map((place, column) => reader.read(cells[place], COLUMNS[column], line));
+    positions.set(values.slice(0, 3), 3 * count);
+    velocities.set(values.slice(3, 6), 3 * count);
+    masses[count++] = values[6];
+  });
+  if (!count) badLine(header.line, 'there are no bodies below the header');
+  reader.finish();
+  return {
+    positions: positions.slice(0, 3 * count),
+    velocities: velocities.slice(0, 3 * count),
+    masses: masses.slice(0, count),
+  };
+}
