@@ -3,13 +3,14 @@
 import { check } from './check/index.js';
 import { Arguments, helpFor, twoColumns, type Command, type Outcome } from './command.js';
 import { spellOutNumbers } from './json.js';
+import { nbody } from './nbody/index.js';
 import { types } from './types.js';
 import { verify } from './verify/index.js';
 
 /** Set by scripts/lib/build-cli.mjs. */
 declare const PACKAGE_VERSION: string;
 
-const COMMANDS: readonly Command[] = [check, verify, types];
+const COMMANDS: readonly Command[] = [check, verify, types, nbody];
 const STATUSES =
   'The exit status is 0 for success, 1 if a fault was found, and 2 if the command could not do its work.';
 
