@@ -1,5 +1,6 @@
 // The controls of a scene.
 import { make, setText } from './dom.js';
+import type { Stage } from './stage.js';
 
 export interface Range {
   readonly min: number;
@@ -34,18 +35,21 @@ export class Panel {
     return move;
   }
 
-  /** One button for each key of `choices`. */
-  choice<Value>(choices: Record<string, Value>, chosen: Value, onChange: (value: Value) => void): void {
+  /** One button for each key of `choices`. Returns a function that shows none of them as chosen. */
+  choice<Value>(choices: Record<string, Value>, chosen: Value, onChange: (value: Value) => void): () => void {
+    const mark = (current?: HTMLElement): void =>
+      buttons.forEach((button) => button.setAttribute('aria-current', `${button === current}`));
     const buttons = Object.entries(choices).map(([label, value]) => {
       const button = make('button', { type: 'button' }, label);
       button.setAttribute('aria-current', `${value === chosen}`);
       button.onclick = () => {
-        for (const other of buttons) other.setAttribute('aria-current', `${other === button}`);
+        mark(button);
         onChange(value);
       };
       return button;
     });
     this.elements.push(make('div', { className: 'segments' }, ...buttons));
+    return mark;
   }
 
   /** Returns a function that sets the switch without calling `onChange`. */
@@ -64,6 +68,24 @@ export class Panel {
 
   button(label: string, onClick: () => void): void {
     this.elements.push(make('button', { type: 'button', className: 'action', onclick: onClick }, label));
+  }
+
+  /** A button that asks for a file, which may also be dropped on the stage. */
+  file(label: string, accept: string, stage: Stage, open: (file: File) => Promise<void>): void {
+    const openFirst = (files?: FileList | null): void => void (files?.length && open(files[0]));
+    const picker = make('input', { type: 'file', accept, hidden: true });
+    picker.onchange = () => {
+      openFirst(picker.files);
+      // So that the same file can be chosen again once it is mended.
+      picker.value = '';
+    };
+    this.elements.push(picker);
+    this.button(label, () => picker.click());
+    stage.on('dragover', (event) => event.preventDefault());
+    stage.on('drop', (event) => {
+      event.preventDefault();
+      openFirst(event.dataTransfer?.files);
+    });
   }
 
   /** Returns a function that shows a value. */

@@ -57,8 +57,7 @@ export const filter: SceneKind = {
       textures = undefined;
     }
 
-    async function open(file: File | undefined): Promise<void> {
-      if (!file) return;
+    async function open(file: File): Promise<void> {
       try {
         paint = await painterOf(file);
       } catch {
@@ -69,21 +68,13 @@ export const filter: SceneKind = {
       textures?.picture.write(paintCanvas(paint, textures.picture.width, textures.picture.height));
     }
 
-    const picker = make('input', { type: 'file', accept: 'image/*', hidden: true });
-    picker.onchange = () => open(picker.files?.[0]);
-    panel.elements.push(picker);
-    panel.button('Choose a picture…', () => picker.click());
+    panel.file('Choose a picture…', 'image/*', stage, open);
     const showFile = panel.readout('Picture');
     showFile('a painted sunset');
     panel.choice({ Neon: neon, Halftone: halftone, Ripple: ripple }, kernel, (chosen) => (kernel = chosen));
     panel.slider('Strength', { min: 0, max: 1, step: 0.01, value: strength }, (value) => (strength = value));
     panel.note('Your picture stays on your device.');
 
-    stage.on('dragover', (event) => event.preventDefault());
-    stage.on('drop', (event) => {
-      event.preventDefault();
-      void open(event.dataTransfer?.files[0]);
-    });
     for (const name of ['pointerdown', 'pointermove'] as const) {
       stage.on(name, (event) => {
         if (event.buttons) divide = stage.pixelAt(event)[0] / stage.width;

@@ -1,68 +1,42 @@
-// The N-body presets, and how each is shown.
-import { collidingGalaxies, discGalaxy, figureEight, plummerSphere, type NBodyOptions } from 'downlevel/nbody';
+// The N-body presets and the visitor's own files, and how each is shown.
+import {
+  collidingGalaxies,
+  discGalaxy,
+  figureEight,
+  plummerSphere,
+  suggestSettings,
+  type NBodyOptions,
+} from 'downlevel/nbody';
 
-export type Color = readonly [number, number, number];
+const MOST_SAMPLED = 4096;
 
 export interface Preset {
-  /** Its `?preset=`. */
-  readonly id: string;
+  /** Its `?preset=`. A file has none. */
+  readonly id?: string;
   readonly distance: number;
   readonly elevation: number;
   readonly stepsPerFrame: number;
   /** For a preset that ignores the count asked for. */
   readonly count?: number;
+  /** What to put at the origin, and what to multiply lengths by. */
+  readonly centre?: readonly number[];
+  readonly scale?: number;
   create(options: { count: number }): NBodyOptions;
-  colorOf(body: number, count: number): Color;
   /** The bodies that shine like a galaxy's core. */
   cores(count: number): number[];
 }
 
-const WHITE_GOLD: Color = [1, 0.88, 0.62];
-const ORANGE: Color = [1, 0.52, 0.26];
-const ROSE: Color = [1, 0.33, 0.62];
-const VIOLET: Color = [0.58, 0.36, 1];
-const BLUE: Color = [0.26, 0.5, 1];
-const ICE: Color = [0.45, 0.88, 1];
-
-function along(colors: readonly Color[], part: number): Color {
-  const place = part * (colors.length - 1);
-  const [below, above] = [colors[Math.floor(place)], colors[Math.ceil(place)]];
-  const channel = (at: number): number => below[at] + (above[at] - below[at]) * (place % 1);
-  return [channel(0), channel(1), channel(2)];
-}
-
 export const PRESETS: Record<string, Preset> = {
-  Disc: {
-    id: 'disc',
-    distance: 3.6,
-    elevation: 0.8,
-    stepsPerFrame: 1,
-    create: discGalaxy,
-    colorOf: (body, count) => along([WHITE_GOLD, ORANGE, ROSE, VIOLET, BLUE, ICE], body / count),
-    cores: () => [0],
-  },
   Collision: {
     id: 'collision',
-    distance: 5.4,
+    distance: 5,
     elevation: 0.9,
     stepsPerFrame: 1,
     create: collidingGalaxies,
-    colorOf(body, count) {
-      const first = Math.ceil(count / 2);
-      if (body < first) return along([WHITE_GOLD, ORANGE, ROSE], body / first);
-      return along([ICE, BLUE, VIOLET], (body - first) / first);
-    },
     cores: (count) => [0, Math.ceil(count / 2)],
   },
-  Cluster: {
-    id: 'cluster',
-    distance: 3.6,
-    elevation: 0.4,
-    stepsPerFrame: 1,
-    create: plummerSphere,
-    colorOf: (body, count) => along([ORANGE, WHITE_GOLD, ICE, BLUE], body / count),
-    cores: () => [],
-  },
+  Disc: { id: 'disc', distance: 3.6, elevation: 0.8, stepsPerFrame: 1, create: discGalaxy, cores: () => [0] },
+  Cluster: { id: 'cluster', distance: 3.6, elevation: 0.4, stepsPerFrame: 1, create: plummerSphere, cores: () => [] },
   'Figure eight': {
     id: 'eight',
     distance: 3.2,
@@ -70,7 +44,30 @@ export const PRESETS: Record<string, Preset> = {
     stepsPerFrame: 5,
     count: 3,
     create: figureEight,
-    colorOf: (body) => [ORANGE, VIOLET, ICE][body],
     cores: () => [0, 1, 2],
   },
 };
+
+/** Of a value that each body has, from an even sample of them. */
+export function quantiles(count: number, valueOf: (body: number) => number, parts: readonly number[]): number[] {
+  const length = Math.min(count, MOST_SAMPLED);
+  const sorted = Float64Array.from({ length }, (_, at) => valueOf(Math.floor((at * count) / length))).sort();
+  return parts.map((part) => sorted[Math.floor(part * length)]);
+}
+
+/** The file never leaves the page. */
+export async function presetOf(file: File): Promise<Preset> {
+  const { parseBodies } = await import('downlevel/nbody/csv');
+  const bodies = parseBodies(await file.arrayBuffer());
+  const { positions, masses } = bodies;
+  const count = masses.length;
+  const centre = [0, 1, 2].map((axis) => {
+    const [low, high] = quantiles(count, (body) => positions[3 * body + axis], [0.25, 0.75]);
+    return (low + high) / 2;
+  });
+  const distanceOf = (body: number): number => Math.hypot(...centre.map((at, axis) => positions[3 * body + axis] - at));
+  const [radius] = quantiles(count, distanceOf, [0.8]);
+  const options = { ...bodies, ...suggestSettings(bodies) };
+  const view = { distance: 4, elevation: 0.9, centre, scale: 1 / (radius || 1) };
+  return { ...view, stepsPerFrame: 1, count, create: () => options, cores: () => [] };
+}

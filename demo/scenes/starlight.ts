@@ -1,64 +1,64 @@
 // Draws a system as stars with trails and haze, in layers of additive points, all from the device's own memory.
 import type { Buffer, Kernel } from 'downlevel';
-import type { NBody } from 'downlevel/nbody';
+import type { NBody, NBodyState } from 'downlevel/nbody';
 import { clamp } from '../dom.js';
 import type { Stage } from '../stage.js';
 import type { Camera } from './camera.js';
-import type { Preset } from './galaxy-presets.js';
+import { quantiles, type Preset } from './galaxy-presets.js';
 
-const SPRITE_FLOATS = 8;
-const SPRITE = { stride: 4 * SPRITE_FLOATS, components: 3, blend: 'add' } as const;
+const SPRITE = { stride: 32, components: 3, blend: 'add' } as const;
 const COLOR_OFFSET = 16;
-const HAZE_ALPHA = 0.024;
-/** Where a trail's sprites wait until its body has been somewhere. */
-const OUT_OF_SIGHT = [0, 0, 1e6];
+const CORE_COLOR = [1, 0.88, 0.62];
+/** More would only be smaller, and no longer glow. */
+const MOST_HAZE = 2048;
+/** So many stars fill the picture without being drawn a second time, larger. */
+const CROWD = 20_000;
 
-/** A few bodies need long trails to fill the picture, and many need hardly any. */
+/** A few bodies need long trails to fill the picture, and many need none. */
 function trailLength(count: number): number {
-  return count < 10 ? 110 : Math.min(Math.round(220 / count ** 0.4), 24);
+  return count < 10 ? 110 : clamp(Math.floor(220 / count ** 0.42), 1, 24);
 }
 
-/** The layers of the trails, and one more that holds only the colours of the haze. */
-function firstSprites(positions: Float32Array, preset: Preset, layers: number): Float32Array {
-  const count = positions.length / 3;
-  const sprites = new Float32Array(SPRITE_FLOATS * count * (layers + 1));
-  const brightness = clamp(9 / count ** 0.35, 0.3, 1);
-  for (let body = 0; body < count; body++) {
-    const position = positions.subarray(3 * body, 3 * body + 3);
-    const color = preset.colorOf(body, count);
-    for (let layer = 0; layer < layers; layer++) {
-      const at = SPRITE_FLOATS * (layer * count + body);
-      sprites.set(layer === 0 ? position : OUT_OF_SIGHT, at);
-      sprites.set(color, at + 4);
-      sprites[at + 7] = brightness * (layer === 0 ? 1 : 0.7 * (1 - layer / layers) ** 1.1);
-    }
-    sprites.set([...color, HAZE_ALPHA], SPRITE_FLOATS * (layers * count + body) + 4);
-  }
-  return sprites;
+/** The palette reaches below and above the first speeds, since bodies are flung out and fall in. */
+function speedRange({ velocities }: NBodyState): { slow: number; fast: number } {
+  const speedOf = (body: number): number => Math.hypot(...velocities.subarray(3 * body, 3 * body + 3));
+  const [slow, fast] = quantiles(velocities.length / 3, speedOf, [0.1, 0.97]);
+  return { slow: 0.7 * slow, fast: 1.05 * fast || 1 };
 }
 
 export class Starlight {
   private readonly layers: number;
+  private readonly hazeCount: number;
+  private readonly look: object;
   private sprites: Buffer;
   private spare: Buffer;
 
   constructor(
     private readonly stage: Stage,
-    private readonly trails: Kernel,
+    private readonly kernel: Kernel,
     private readonly system: NBody,
     private readonly preset: Preset,
-    positions: Float32Array,
+    start: NBodyState,
   ) {
-    this.layers = trailLength(system.count);
-    const sprites = firstSprites(positions, preset, this.layers);
-    this.sprites = stage.engine.buffer(sprites);
-    this.spare = stage.engine.buffer(sprites);
+    const { count } = system;
+    // Odd, since a galaxy's stars take its two arms in turn.
+    const hazeSpacing = Math.ceil(count / MOST_HAZE) | 1;
+    const { centre = [0, 0, 0], scale = 1 } = preset;
+    const brightness = Math.min(9 / count ** 0.35, 1);
+    this.layers = trailLength(count);
+    this.hazeCount = Math.ceil(count / hazeSpacing);
+    this.look = { centre, scale, ...speedRange(start), brightness, layers: this.layers, hazeSpacing };
+    const byteLength = SPRITE.stride * (count * this.layers + this.hazeCount);
+    this.sprites = stage.engine.buffer(byteLength);
+    this.spare = stage.engine.buffer(byteLength);
+    this.follow();
   }
 
   /** Adds the bodies' present positions to the trails. */
   follow(): void {
-    const { bodies, count } = this.system;
-    this.trails.dispatch({ bodies, before: this.sprites, after: this.spare }, { threads: 2 * count * this.layers });
+    const { bodies, velocities } = this.system;
+    const bindings = { look: this.look, bodies, velocities, before: this.sprites, after: this.spare };
+    this.kernel.dispatch(bindings, { threads: this.spare.byteLength / 16 });
     [this.sprites, this.spare] = [this.spare, this.sprites];
   }
 
@@ -70,14 +70,15 @@ export class Starlight {
     const style = { ...SPRITE, matrix };
     const starSize = Math.max(density * clamp(8 / count ** 0.2, 1, 4), 1.5);
 
-    // Haze has the newest positions and the extra layer's colours. Its brightness and cost hardly depend on the count.
-    const haze = { ...style, count, color: this.layers * count * SPRITE.stride + COLOR_OFFSET };
-    const hazeSize = pixelsPerUnit * Math.min(4.4 / Math.sqrt(count), 0.22);
+    // The haze's brightness and cost hardly depend on the count.
+    const offset = this.layers * count * SPRITE.stride;
+    const haze = { ...style, count: this.hazeCount, offset, color: offset + COLOR_OFFSET };
+    const hazeSize = pixelsPerUnit * Math.min(4.4 / Math.sqrt(this.hazeCount), 0.22);
     for (const part of isFrugal ? [0.8, 0.4] : [1, 0.7, 0.45, 0.28]) {
       view.points(this.sprites, { ...haze, size: part * hazeSize });
     }
     view.points(this.sprites, { ...style, count: count * this.layers, size: starSize, color: COLOR_OFFSET });
-    view.points(this.sprites, { ...style, count, size: 1.7 * starSize, color: COLOR_OFFSET });
+    if (count < CROWD) view.points(this.sprites, { ...style, count, size: 1.7 * starSize, color: COLOR_OFFSET });
 
     // A core is a stack of discs, the smaller the brighter.
     const rings = isFrugal ? 7 : 16;
@@ -85,7 +86,7 @@ export class Starlight {
       for (let ring = 0; ring < rings; ring++) {
         const depth = (ring + 0.5) / rings;
         const size = pixelsPerUnit * 0.64 * 0.07 ** depth;
-        const color = [...this.preset.colorOf(core, count), (0.23 * 36 ** depth) / rings];
+        const color = [...CORE_COLOR, (0.23 * 36 ** depth) / rings];
         view.points(this.sprites, { ...style, count: 1, offset: core * SPRITE.stride, size, color });
       }
     }

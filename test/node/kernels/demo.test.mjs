@@ -170,6 +170,24 @@ describe('the demo', function () {
     expect(page.url()).to.include('preset=eight');
   });
 
+  it("runs the visitor's bodies, plots their energy, and names the line of a fault", async () => {
+    await visit('backend=cpu');
+    const pick = (name, rows) =>
+      page.setInputFiles('input[type=file]', {
+        name,
+        mimeType: 'text/csv',
+        buffer: Buffer.from(`x;y;z;vx;vy;vz;m\n${rows}`),
+      });
+    await pick('bad.csv', '1;2;3;4;5;six;7');
+    await page.getByText("bad.csv, line 2: vz is 'six'").waitFor();
+    await pick('pair.csv', '1000;0;0;0;0,5;0;50\n1100;0;0;0;-0,4;0;50');
+    await page.getByText('2 bodies').waitFor();
+    const plot = () => page.locator('.plot').evaluate((canvas) => canvas.toDataURL());
+    const first = await plot();
+    while ((await plot()) === first) await waitForFrames();
+    expect(await colorsIn('#stage'), 'far from the origin, they are still in view').to.have.length.above(5);
+  });
+
   it('names the invocation that made the pixel under the pointer', async () => {
     await visit('backend=cpu&scene=bits');
     const [width, height] = (await text('#stage figcaption span')).match(/\d+/g).map(Number);
