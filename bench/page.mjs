@@ -3,6 +3,7 @@
 // A section is one table: a `title`, a `caption`, `columns`, and `rows({ backends, available })`, which lists the rows
 // as `{ labels, measure }`. `labels` are the first cells, and `measure()` gives the others, or nothing to leave the
 // row out.
+import { bodiesMemory, bodiesTime } from './sections/bodies.mjs';
 import checking from './sections/checking.mjs';
 import checkpoints from './sections/checkpoints.mjs';
 import compile from './sections/compile.mjs';
@@ -15,7 +16,20 @@ import speed from './sections/speed.mjs';
 import startUp from './sections/start-up.mjs';
 
 // Start-up comes first, while the browser's shader caches are empty.
-const SECTIONS = [startUp, speed, dispatches, growth, memory, primitives, compile, frames, checkpoints, checking];
+const SECTIONS = [
+  startUp,
+  speed,
+  dispatches,
+  growth,
+  memory,
+  primitives,
+  bodiesTime,
+  bodiesMemory,
+  compile,
+  frames,
+  checkpoints,
+  checking,
+];
 
 async function runSection({ title, caption, columns, rows }, { only, ...selection }) {
   const table = { title, caption, columns, rows: [], failed: false };

@@ -11,6 +11,10 @@ function bytesPerTexel(format) {
   return (channels.length * bits) / 8;
 }
 
+function notePeak({ peakBytes }, backend, bytes) {
+  peakBytes[backend] = Math.max(peakBytes[backend], bytes);
+}
+
 function watchGl(after, state) {
   const prototype = WebGL2RenderingContext.prototype;
   const storage = new Map();
@@ -30,7 +34,7 @@ function watchGl(after, state) {
     const object = gl.getParameter(gl[binding]);
     storage.set(object, { ...storage.get(object), [level]: bytes });
     const total = [...storage.values()].flatMap(Object.values).reduce((sum, size) => sum + size, 0);
-    state.peakGlBytes = Math.max(state.peakGlBytes, total);
+    notePeak(state, 'webgl2', total);
   }
   const image = (gl, [target, level, format, width, height], depth = 1) =>
     allocate(gl, target, level, width * height * depth * bytesPerTexel(format));
@@ -57,6 +61,14 @@ function watchGpu(after, state) {
     after(GPUDevice.prototype, `create${kind}`, (_device, _args, made) => state.undeleted.add(made));
     after(type.prototype, 'destroy', (object) => state.undeleted.delete(object));
   }
+  after(GPUDevice.prototype, 'createBuffer', () => {
+    const buffers = [...state.undeleted].filter((object) => object instanceof GPUBuffer);
+    notePeak(
+      state,
+      'webgpu',
+      buffers.reduce((sum, { size }) => sum + size, 0),
+    );
+  });
   const follow = (_owner, _args, made) => state.collectable.push(new WeakRef(made));
   for (const kind of COLLECTED_GPU_OBJECTS) after(GPUDevice.prototype, `create${kind}`, follow);
   after(GPUTexture.prototype, 'createView', follow);
@@ -65,10 +77,10 @@ function watchGpu(after, state) {
 
 /**
  * Runs `use` with a function that gives the counts so far: `liveObjects` (collect garbage first), `reads` from a
- * device, and `peakGlBytes` in WebGL textures and buffers.
+ * device, and `peakBytes` by backend: in WebGL textures and buffers, in WebGPU buffers, and in one WebAssembly memory.
  */
 export async function watchDevices(use) {
-  const state = { undeleted: new Set(), collectable: [], reads: 0, peakGlBytes: 0 };
+  const state = { undeleted: new Set(), collectable: [], reads: 0, peakBytes: { webgl2: 0, webgpu: 0, wasm: 0 } };
   const originals = [];
   function after(prototype, method, listener) {
     const original = prototype[method];
@@ -80,12 +92,13 @@ export async function watchDevices(use) {
     };
   }
   watchGl(after, state);
+  after(WebAssembly.Memory.prototype, 'grow', ({ buffer }) => notePeak(state, 'wasm', buffer.byteLength));
   if (navigator.gpu) watchGpu(after, state);
   try {
     return await use(() => {
       state.collectable = state.collectable.filter((reference) => reference.deref());
-      const { undeleted, collectable, reads, peakGlBytes } = state;
-      return { liveObjects: undeleted.size + collectable.length, reads, peakGlBytes };
+      const { undeleted, collectable, reads, peakBytes } = state;
+      return { liveObjects: undeleted.size + collectable.length, reads, peakBytes: { ...peakBytes } };
     });
   } finally {
     for (const [prototype, method, original] of originals) prototype[method] = original;

@@ -14,7 +14,7 @@ function measure(job, scale) {
       check(await run());
       check(await run());
       const bound = Object.values(work.resources).reduce((sum, array) => sum + array.byteLength, 0);
-      const scratch = getCounts().peakGlBytes - bound;
+      const scratch = getCounts().peakBytes.webgl2 - bound;
       return [megabytes(bound), megabytes(scratch), verdict(scratch, SCRATCH_BUDGET + 2 * bound, megabytes)];
     }),
   );
