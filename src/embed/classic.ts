@@ -4,3 +4,4 @@ import './elements/index.js';
 export * from '../index.js';
 export * from '../kernels/nbody/index.js';
 export * from '../kernels/phantom/index.js';
+export * from '../kernels/primitives/index.js';

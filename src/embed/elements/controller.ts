@@ -14,6 +14,8 @@ export class Controller<Settings> implements PlayerHost {
   player?: Player<Settings & CommonSettings>;
   error?: DownlevelError;
   private settings?: Settings & CommonSettings;
+  /** What `describeContent` gave at the last reading. */
+  private content?: string;
   private isReadDue = false;
   private isStopped = false;
 
@@ -24,7 +26,8 @@ export class Controller<Settings> implements PlayerHost {
   ) {
     this.surroundings = new Surroundings(element, shadow.box, {
       onChange: () => (this.player ? this.player.redraw() : this.startIfSeen()),
-      onContent: () => this.readSoon(),
+      // A listener for 'error' may well rewrite the fallback content, which must not bring another try.
+      onContent: () => this.describeContent() !== this.content && this.readSoon(),
     });
     this.readSoon();
   }
@@ -62,13 +65,18 @@ export class Controller<Settings> implements PlayerHost {
     this.endPlayer();
   }
 
+  /** Gives nothing while the parser may have yet to reach the element's children. */
+  private describeContent(): string | undefined {
+    return document.readyState === 'loading' ? undefined : JSON.stringify([this.kind.readContent?.(this.element)]);
+  }
+
   private read(): void {
     const { kind, element, shadow } = this;
+    this.content = this.describeContent();
     try {
       const common = readAttributes(element, COMMON_READERS);
       shadow.arrange(common, kind.label);
-      // The parser may not have reached its children yet.
-      if (document.readyState === 'loading') return;
+      if (!this.content) return;
       this.settings = { ...kind.readContent?.(element), ...readAttributes(element, kind.readers), ...common };
     } catch (error) {
       return this.onFailure(error);

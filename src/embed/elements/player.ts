@@ -90,7 +90,8 @@ export class Player<Settings extends CommonSettings> implements Member {
   }
 
   get maxEffort(): number {
-    return this.started?.kind.restarts && !this.isSettling ? this.effort : this.fullEffort;
+    const wouldRestart = this.keyOf(this.settings, Infinity) !== this.current?.key;
+    return wouldRestart && !this.isSettling ? this.effort : this.fullEffort;
   }
 
   /** The governor's memory of what was too much lasts until an attribute changes. */
@@ -109,8 +110,7 @@ export class Player<Settings extends CommonSettings> implements Member {
   /** Says whether it can take the settings. It cannot change its engine. */
   update(settings: Settings): boolean {
     if (String(settings.backend) !== String(this.settings.backend)) return false;
-    const keyOf = (each: Settings): string | undefined => this.started?.kind.keyOf(each, Infinity);
-    if (keyOf(settings) !== keyOf(this.settings)) this.secondsRun = 0;
+    if (this.keyOf(settings, Infinity) !== this.keyOf(this.settings, Infinity)) this.secondsRun = 0;
     this.settings = settings;
     this.build();
     this.redraw();
@@ -153,6 +153,10 @@ export class Player<Settings extends CommonSettings> implements Member {
     this.current?.scene.destroy();
     this.started?.host.view.destroy();
     this.shared.leave(this);
+  }
+
+  private keyOf(settings: Settings, effort: number): string | undefined {
+    return this.started?.kind.keyOf(settings, effort);
   }
 
   private start(engine: Engine, kind: SceneKind<Settings>): void {

@@ -35,8 +35,6 @@ export interface SceneHost {
 
 /** How to make an element's scenes. An effort of 1 is about what the slowest backend does in a frame. */
 export interface SceneKind<Settings> {
-  /** Whether less effort can mean a new scene, and so a visible restart. */
-  readonly restarts?: boolean;
   /** A scene is replaced when this changes. Any other change reaches it in its next frame. */
   keyOf(settings: Settings, effort: number): string;
   /** How many pixels the picture should have. */

@@ -27,35 +27,41 @@ function declarationsOf(source: string): readonly Declaration[] {
   }
 }
 
-/** An `'argument'` error is the caller's fault and not the module's: an override's value, or the entry point. */
-function tryCompile(source: string, entryPoint?: string, constants?: Record<string, number>): Program | undefined {
+/** An `'argument'` error is not the module's fault: an override needs its value, or there is no entry point. */
+function check(source: string, entryPoint?: string): Program | undefined {
   try {
-    return compileWgsl(source, { entryPoint, constants });
+    return compileWgsl(source, { entryPoint });
   } catch (error) {
     if (error instanceof DownlevelError && error.code === 'argument') return undefined;
     throw error;
   }
 }
 
+function compileWithStandIns(source: string, entryPoint: string, unset: readonly string[]): Program | undefined {
+  for (const value of STAND_INS) {
+    try {
+      return compileWgsl(source, { entryPoint, constants: Object.fromEntries(unset.map((name) => [name, value])) });
+    } catch (error) {
+      // The module has passed its check, so this value is at fault.
+      if (!(error instanceof DownlevelError)) throw error;
+    }
+  }
+  return undefined;
+}
+
 /** Throws the `DownlevelError` that `engine.kernel` would. A module of render stages alone is only parsed. */
 export function reflect(source: string): Reflection {
   const declarations = declarationsOf(source);
   const overrides = declarations.filter((each) => each.kind === 'override');
-  const unset = overrides.filter((each) => !('initial' in each && each.initial));
+  const unset = overrides.filter((each) => !('initial' in each && each.initial)).map(({ name }) => name);
   const namesOf = (stage: string): string[] =>
     declarations.filter((each) => attributeOf(each, stage)).map(({ name }) => name);
 
-  function compile(entryPoint: string): Program | undefined {
-    let program: Program | undefined;
-    for (const value of STAND_INS) {
-      program ??= tryCompile(source, entryPoint, Object.fromEntries(unset.map(({ name }) => [name, value])));
-    }
-    return program;
-  }
-
-  if (!['compute', 'vertex', 'fragment'].flatMap(namesOf).length) tryCompile(source);
+  if (!['compute', 'vertex', 'fragment'].flatMap(namesOf).length) check(source);
   return {
-    entryPoints: new Map(namesOf('compute').map((name) => [name, compile(name)])),
+    entryPoints: new Map(
+      namesOf('compute').map((name) => [name, check(source, name) ?? compileWithStandIns(source, name, unset)]),
+    ),
     overrides: overrides.map(({ name }) => name),
     hasOverrideIds: overrides.some((each) => attributeOf(each, 'id')),
   };

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { filled, isShown, messageOf, until, usePage } from './support.mjs';
+import { filled, frames, isShown, messageOf, until, usePage } from './support.mjs';
 
 const OWN_ENTRY = '@compute @workgroup_size(1) fn main()';
 const FAULTS = [
@@ -50,6 +50,14 @@ describe('an element that fails', () => {
     element.setAttribute('source', filled('0, 1, 0'));
     await page.untilColor(element, [0, 255, 0]);
     expect([isShown(element.firstChild), messageOf(element), element.error]).to.deep.equal([false, '', undefined]);
+  });
+
+  it('lets a listener for its error rewrite its children', async () => {
+    const element = page.add('nbody', { count: 0 });
+    let errors = 0;
+    element.addEventListener('error', () => ++errors < 10 && (element.textContent = 'Sorry'));
+    await frames(3);
+    expect(errors).to.equal(1);
   });
 
   it('fails alone when its loop never ends', async () => {

@@ -17,7 +17,7 @@ import type { Frame, SceneKind } from '../scene.js';
 
 const DEFAULT_COUNT = 4096;
 const BODIES_AT_EFFORT_1 = 256;
-const PIXELS_AT_EFFORT_1 = 400_000;
+const PIXELS_AT_EFFORT_1 = 160_000;
 const BODY = { stride: 16, components: 3, blend: 'add' } as const;
 /** A core is a stack of discs, the smaller the brighter. */
 const CORE_RINGS = 8;
@@ -119,7 +119,6 @@ function drawBodies(view: View, system: NBody, preset: Preset, frame: Frame<NBod
 }
 
 export const stars: SceneKind<NBodySettings> = {
-  restarts: true,
   keyOf: (settings, effort) => [settings.preset, settings.seed, settings.method, countFor(settings, effort)].join(),
   pixels: (effort) => PIXELS_AT_EFFORT_1 * Math.sqrt(effort),
   fullEffort: (settings, screenPixels) =>

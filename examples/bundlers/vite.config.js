@@ -1,0 +1,3 @@
+import { wgsl } from 'downlevel/plugin';
+
+export default { plugins: [wgsl.vite()] };
