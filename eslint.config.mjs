@@ -37,6 +37,6 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] },
   },
-  { files: ['test/**', 'bench/**', 'scripts/**'], languageOptions: { globals: globals.browser } },
+  { files: ['test/**', 'bench/**', 'scripts/**', 'examples/**'], languageOptions: { globals: globals.browser } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
 );

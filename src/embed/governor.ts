@@ -6,8 +6,8 @@ const SLOW_MS = 32;
 const QUICK_MS = 21;
 /** With less work than this, slow frames are the display's doing: a power-saving mode, or compositing in software. */
 const LIGHT_WORK_MS = 15;
-/** How long an effort that proved too much is left untried. */
-const MEMORY_MS = 20_000;
+/** How long an effort that proved too much is left untried. A page that has just loaded is slower than it will be. */
+const MEMORY_MS = { settling: 2000, settled: 20_000 };
 /** Loads within this factor of the heaviest, or of the lightest, change along with it, so that many settle quickly. */
 const ALIKE = 2;
 
@@ -66,7 +66,8 @@ export class Governor {
     const able = free.filter((load) => load.effort > load.minEffort);
     const most = Math.max(...able.map(usage));
     for (const load of able.filter((each) => ALIKE * usage(each) >= most)) {
-      if (load.scene) this.ceilings.set(load.scene, { effort: 0.7 * load.effort, until: Date.now() + MEMORY_MS });
+      const until = Date.now() + MEMORY_MS[load.isSettling ? 'settling' : 'settled'];
+      if (load.scene) this.ceilings.set(load.scene, { effort: 0.7 * load.effort, until });
       load.effort = Math.max(load.effort * factor, load.minEffort);
     }
   }
