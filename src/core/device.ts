@@ -104,12 +104,11 @@ export class Device {
   }
 
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
-    return within(
-      COMPILE_SECONDS,
-      'unsupported',
-      'compiling the kernel',
-      this.wait(() => this.backend.compile(program, options)),
-    );
+    const compile = async (): Promise<DeviceKernel> =>
+      program.enablesHalves
+        ? (await import('./halves.js').catch(unavailable)).compileWithHalves(this.backend, program, options)
+        : this.backend.compile(program, options);
+    return within(COMPILE_SECONDS, 'unsupported', 'compiling the kernel', this.wait(compile));
   }
 
   /** Asks the device for an answer, which vouches for the commands so far unless a failure comes first. */

@@ -3,8 +3,8 @@ import type { DownlevelError } from '../ir/errors.js';
 import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize } from './backend.js';
 import type { BufferHandle } from './buffer.js';
 import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
-import { place, type Slot } from './compile.js';
-import { unavailable, type Device } from './device.js';
+import { place, type CompiledKernel, type Slot } from './compile.js';
+import { unavailable } from './device.js';
 import { Handle } from './handle.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
@@ -25,8 +25,8 @@ export function copy(command: Copy): void | Promise<void> {
   }
 }
 
-/** What the backend binds for a handle whose data is on `device`. */
-function bindingOf(handle: Handle, slot: Slot, device: Device): Binding {
+/** What the backend binds for a handle whose data is on the kernel's device. */
+function bindingOf(handle: Handle, slot: Slot, { device, program }: CompiledKernel): Binding {
   const { resource, regions } = handle;
   const [{ mipLevel, origin }] = regions;
   if (resource.shape) {
@@ -34,7 +34,8 @@ function bindingOf(handle: Handle, slot: Slot, device: Device): Binding {
   }
   // Devices limit the size of a uniform binding, so a long buffer binds only what the type needs.
   const length = slot.kind === 'uniform' ? slot.byteLength : (handle as BufferHandle).byteLength;
-  return { kind: 'buffer', buffer: resource.on(device)!, byteOffset: origin[0], byteLength: length - (length % 4) };
+  const byteLength = length - (length % (program.enablesHalves ? 2 : 4));
+  return { kind: 'buffer', buffer: resource.on(device)!, byteOffset: origin[0], byteLength };
 }
 
 /** A kernel that turns out not to link at these sizes, or to be too much for its device, moves to a later backend. */
@@ -71,7 +72,7 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index];
     const value = values[index];
-    bindings.set(slot.global, value instanceof Handle ? bindingOf(value, slot, device) : value);
+    bindings.set(slot.global, value instanceof Handle ? bindingOf(value, slot, kernel) : value);
   }
   const deviceSize: DispatchSize =
     size instanceof Handle ? { indirect: size.resource.on(device)!, byteOffset: size.byteOffset } : { threads: size };

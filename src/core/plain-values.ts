@@ -1,6 +1,7 @@
 // Between plain JavaScript values and WGSL's memory layout.
+import { fromHalfBits, toHalfBits } from '../ir/half.js';
 import { leavesOf, offsetOfPart, strideOf } from '../ir/layout.js';
-import { partCount, scalarCount, type ScalarKind, type Type } from '../ir/types.js';
+import { partCount, scalarCount, type Type, type ValueKind } from '../ir/types.js';
 import type { PlainValue } from './api/kernel.js';
 import { checkInteger, expected, isList, isObject } from './arguments.js';
 
@@ -9,28 +10,29 @@ export type Packer = (view: DataView, offset: number, value: unknown, path: () =
 
 interface Scalar {
   readonly offset: number;
-  readonly kind: ScalarKind;
+  readonly kind: ValueKind;
 }
 
 /** Where each number of a flat, unpadded array goes. */
 function scalarsOf(type: Type): Scalar[] {
   return leavesOf(type).flatMap(({ offset, kind, size }) =>
-    Array.from({ length: size }, (_, index) => ({ offset: offset + 4 * index, kind })),
+    Array.from({ length: size }, (_, index) => ({ offset: offset + (kind === 'f16' ? 2 : 4) * index, kind })),
   );
 }
 
 /** Stores a number, unless the kind cannot hold it. */
-function store(view: DataView, offset: number, kind: ScalarKind, value: unknown): boolean {
+function store(view: DataView, offset: number, kind: ValueKind, value: unknown): boolean {
   if (typeof value !== 'number') return false;
   if (kind === 'f32') view.setFloat32(offset, value, true);
+  else if (kind === 'f16') view.setUint16(offset, toHalfBits(value), true);
   else if (value === (kind === 'u32' ? value >>> 0 : value | 0)) view.setInt32(offset, value, true);
   else return false;
   return true;
 }
 
-function refuseScalar(path: string, kind: ScalarKind, value: unknown): never {
+function refuseScalar(path: string, kind: ValueKind, value: unknown): never {
   const least = kind === 'u32' ? 0 : -(2 ** 31);
-  if (kind !== 'f32') checkInteger(path, value, least, least + 2 ** 32 - 1);
+  if (kind[0] !== 'f') checkInteger(path, value, least, least + 2 ** 32 - 1);
   expected(path, 'a number', value);
 }
 
@@ -80,7 +82,8 @@ export function createPacker(type: Type): Packer {
   };
 }
 
-function load(view: DataView, offset: number, kind: ScalarKind): number {
+function load(view: DataView, offset: number, kind: ValueKind): number {
+  if (kind === 'f16') return fromHalfBits(view.getUint16(offset, true));
   return view[kind === 'f32' ? 'getFloat32' : kind === 'u32' ? 'getUint32' : 'getInt32'](offset, true);
 }
 

@@ -1,4 +1,6 @@
 // Copies of a dispatch's bindings on the host, for test mode.
+import { inWholeWords } from '../ir/halves/units.js';
+import { roundUp } from '../ir/layout.js';
 import type { Global, Triple } from '../ir/nodes.js';
 import type { Binding, Bindings } from './backend.js';
 import type { BoundValue, Dispatch } from './commands.js';
@@ -10,7 +12,8 @@ async function download(value: BoundValue, binding: Binding): Promise<HostBindin
   if (binding.kind === 'bytes' || binding.kind === 'sampler') return binding;
   const { resource, regions } = value as Handle;
   if (binding.kind === 'buffer') {
-    return { kind: 'bytes', bytes: await resource.read(byteRegion(binding.byteOffset, binding.byteLength)) };
+    const words = await resource.read(byteRegion(binding.byteOffset, roundUp(binding.byteLength, 4)));
+    return { kind: 'bytes', bytes: words.subarray(0, binding.byteLength) };
   }
   const shape = { ...resource.shape!, size: regions[0].size, mipLevelCount: regions.length };
   return { kind: 'texture', shape, levels: await Promise.all(regions.map((level) => resource.read(level))) };
@@ -42,6 +45,8 @@ export function undo({ kernel, values }: Dispatch, before: Snapshot): void {
     const { resource, regions } = values[index] as Handle;
     const copy = before.get(global)!;
     if (copy.kind === 'texture') resource.write(regions[0], copy.levels[0]);
-    if (copy.kind === 'bytes') resource.write(byteRegion(regions[0].origin[0], copy.bytes.length), copy.bytes);
+    if (copy.kind !== 'bytes') return;
+    const words = inWholeWords(copy.bytes);
+    resource.write(byteRegion(regions[0].origin[0], words.length), words);
   });
 }

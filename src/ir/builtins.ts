@@ -7,10 +7,10 @@ import type { BuiltinName } from './signatures.js';
 import type { ScalarKind, Type } from './types.js';
 
 export { BUILTINS, type BuiltinName } from './signatures.js';
-export type Operation = BuiltinName | 'convert' | 'bitcast';
+export type Operation = BuiltinName | 'convert' | 'bitcast' | 'mediump';
 
 /** A built-in that is not here has the name of a primitive, which is applied to each component. */
-const FORMULAS: Record<Exclude<BuiltinName, Primitive> | '*', Formula> & Partial<Record<BuiltinName, Formula>> = {
+const FORMULAS: Record<Exclude<BuiltinName, Primitive> | '*', Formula> & Partial<Record<Operation, Formula>> = {
   '*': formula.multiply,
   all: formula.reduce('&'),
   any: formula.reduce('|'),
@@ -64,7 +64,7 @@ const FORMULAS: Record<Exclude<BuiltinName, Primitive> | '*', Formula> & Partial
 /** Carries out a built-in on the flat scalars of its arguments, and gives the flat scalars of its result. */
 export function expandBuiltin<T>(
   algebra: Algebra<T>,
-  name: BuiltinName,
+  name: Exclude<Operation, 'convert' | 'bitcast'>,
   args: T[][],
   types: readonly Type<unknown>[],
 ): T[] {

@@ -1,5 +1,7 @@
 // IEEE 754 half precision, by its bit pattern.
 
+export const LARGEST_HALF = 65504;
+
 export function roundHalfToEven(value: number): number {
   const rounded = Math.round(value);
   return rounded - value === 0.5 && rounded % 2 ? rounded - 1 : rounded;

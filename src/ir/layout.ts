@@ -1,5 +1,5 @@
 // WGSL's memory layout. Every figure is in bytes.
-import { partCount, partType, type ScalarKind, type Type } from './types.js';
+import { partCount, partType, type Type, type ValueKind } from './types.js';
 
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
@@ -8,21 +8,21 @@ export function roundUp(value: number, multiple: number): number {
 export function alignOf<Kind>(type: Type<Kind>): number {
   switch (type.form) {
     case 'vector':
-      return type.size === 2 ? 8 : 16;
+      return (type.size === 2 ? 2 : 4) * alignOf(partType(type));
     case 'matrix':
     case 'array':
       return alignOf(partType(type));
     case 'struct':
       return type.align;
     default:
-      return 4;
+      return type.form === 'scalar' && type.kind === 'f16' ? 2 : 4;
   }
 }
 
 /** A runtime-sized array counts as one element, which is the least that may be bound. */
 export function sizeOf<Kind>(type: Type<Kind>): number {
   if (type.form === 'struct') return type.size;
-  if (type.form === 'scalar' || type.form === 'atomic') return 4;
+  if (type.form === 'scalar' || type.form === 'atomic') return alignOf(type);
   return (partCount(type) || 1) * strideOf(type);
 }
 
@@ -46,7 +46,7 @@ export function runtimeArrayOf(type: Type): { offset: number; stride: number } |
 /** A scalar or vector within a larger value. It never crosses a 16-byte boundary. */
 export interface Leaf {
   readonly offset: number;
-  readonly kind: ScalarKind;
+  readonly kind: ValueKind;
   readonly size: number;
 }
 

@@ -205,6 +205,8 @@ export interface Program {
   readonly globals: readonly Global[];
   /** The names of the module's other bindable variables. */
   readonly unusedBindings: readonly string[];
+  /** Whether any type may hold an `f16`. */
+  readonly enablesHalves?: boolean;
 }
 
 export function childBlocks(instruction: Instruction): Block[] {

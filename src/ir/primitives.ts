@@ -1,7 +1,7 @@
 // The scalar operations that every operator and built-in expands to, and what each means at run time.
 // A scalar is a JavaScript number in its kind's range, with 0 and 1 for bools.
 import { fromHalfBits, roundHalfToEven, toHalfBits } from './half.js';
-import type { ScalarKind } from './types.js';
+import type { ScalarKind, ValueKind } from './types.js';
 
 /** Gives a result that `toKind` has yet to round or wrap. `kind` is that of the first operand. */
 type Meaning = (a: number, b: number, c: number, kind: ScalarKind) => number;
@@ -21,8 +21,9 @@ export function fromBits(bits: number, kind: ScalarKind): number {
   return float[0];
 }
 
-/** Rounds a number to f32, or wraps it to an integer kind. */
-export function toKind(value: number, kind: ScalarKind): number {
+/** Rounds a number to a float kind, or wraps it to an integer kind. */
+export function toKind(value: number, kind: ValueKind): number {
+  if (kind === 'f16') return fromHalfBits(toHalfBits(value));
   return kind === 'f32' ? Math.fround(value) : kind === 'i32' ? value | 0 : value >>> 0;
 }
 
@@ -105,6 +106,8 @@ const MEANINGS = {
   toHalfBits,
   /** Reads the low 16 bits. */
   fromHalfBits,
+  /** A half, held in an f32, that is an operand of arithmetic which needs no more than a half's precision. */
+  mediump: (a) => a,
   toBool: (a) => +(a !== 0),
   toF32: (a) => a,
   // A float saturates at the largest integer that an f32 can hold too.
@@ -143,6 +146,6 @@ export const CONVERSIONS = { bool: 'toBool', f32: 'toF32', i32: 'toI32', u32: 't
 export const BITCASTS = { f32: 'asF32', i32: 'asI32', u32: 'asU32' } as const;
 
 /** `kind` is that of the first operand. */
-export function evaluate(primitive: Primitive, kind: ScalarKind, a: number, b = 0, c = 0): number {
-  return toKind(PRIMITIVES[primitive](a, b, c, kind), RESULT_KINDS[primitive] ?? kind);
+export function evaluate(primitive: Primitive, kind: ValueKind, a: number, b = 0, c = 0): number {
+  return toKind(PRIMITIVES[primitive](a, b, c, kind === 'f16' ? 'f32' : kind), RESULT_KINDS[primitive] ?? kind);
 }

@@ -1,24 +1,26 @@
 import type { StorageFormat } from './texture-formats.js';
 
 export type ScalarKind = 'bool' | 'i32' | 'u32' | 'f32';
+/** Only the reference, and a WebGPU device that has halves, are given `f16`. For the rest, halves/ lowers it. */
+export type ValueKind = ScalarKind | 'f16';
 export type AddressSpace = 'function' | 'private' | 'workgroup' | 'uniform' | 'storage';
 export type Access = 'read' | 'write' | 'read_write';
 export type TextureDimension = '1d' | '2d' | '2d_array' | '3d';
 
 // `Kind` lets the front end add its abstract numbers. The IR itself holds concrete kinds only.
 
-export interface ScalarType<Kind = ScalarKind> {
+export interface ScalarType<Kind = ValueKind> {
   readonly form: 'scalar';
   readonly kind: Kind;
 }
 
-export interface VectorType<Kind = ScalarKind> {
+export interface VectorType<Kind = ValueKind> {
   readonly form: 'vector';
   readonly kind: Kind;
   readonly size: number;
 }
 
-export interface MatrixType<Kind = ScalarKind> {
+export interface MatrixType<Kind = ValueKind> {
   readonly form: 'matrix';
   readonly kind: Kind;
   readonly columns: number;
@@ -30,14 +32,14 @@ export interface AtomicType {
   readonly kind: 'i32' | 'u32';
 }
 
-export interface ArrayType<Kind = ScalarKind> {
+export interface ArrayType<Kind = ValueKind> {
   readonly form: 'array';
   readonly element: Type<Kind>;
   /** Absent where the bound buffer sets the length. */
   readonly count?: number;
 }
 
-export interface StructMember<Kind = ScalarKind> {
+export interface StructMember<Kind = ValueKind> {
   readonly name: string;
   readonly type: Type<Kind>;
   /** In bytes, with `@align` and `@size` applied. */
@@ -45,7 +47,7 @@ export interface StructMember<Kind = ScalarKind> {
 }
 
 /** Two struct types are the same only if they are one object. */
-export interface StructType<Kind = ScalarKind> {
+export interface StructType<Kind = ValueKind> {
   readonly form: 'struct';
   readonly name: string;
   readonly members: readonly StructMember<Kind>[];
@@ -56,7 +58,7 @@ export interface StructType<Kind = ScalarKind> {
   readonly predeclared?: boolean;
 }
 
-export interface PointerType<Kind = ScalarKind> {
+export interface PointerType<Kind = ValueKind> {
   readonly form: 'pointer';
   readonly space: AddressSpace;
   readonly access: Access;
@@ -79,7 +81,7 @@ export interface VoidType {
   readonly form: 'void';
 }
 
-export type Type<Kind = ScalarKind> =
+export type Type<Kind = ValueKind> =
   | ScalarType<Kind>
   | VectorType<Kind>
   | MatrixType<Kind>

@@ -1,14 +1,13 @@
 // Checks what nodes.ts promises of the IR, for tests of whatever makes or rewrites it. Nothing that ships imports this.
-import { expandOperation } from './builtins.js';
 import { locate } from './errors.js';
-import type { Algebra } from './formulas.js';
+import { expandWithHalves, type HalfAlgebra } from './halves/expand.js';
 import type { Block, Compute, Constant, Func, Instruction, Program, Value } from './nodes.js';
 import { RESULT_KINDS, toKind, type Primitive } from './primitives.js';
-import { partCount, partType, scalarCount, typeName, VOID, type ScalarKind, type Type } from './types.js';
+import { partCount, partType, scalarCount, typeName, VOID, type Type, type ValueKind } from './types.js';
 
-const KINDS: readonly string[] = ['bool', 'i32', 'u32', 'f32'];
+const KINDS: readonly string[] = ['bool', 'i32', 'u32', 'f32', 'f16'];
 /** The kind of a primitive's last operand, where it differs from the first's. */
-const LAST_OPERANDS: Partial<Record<Primitive, ScalarKind>> = {
+const LAST_OPERANDS: Partial<Record<Primitive, ValueKind>> = {
   '<<': 'u32',
   '>>': 'u32',
   ldexp: 'i32',
@@ -25,7 +24,7 @@ function same(a: Type | undefined, b: Type | undefined): boolean {
   return !!a && !!b && typeName(a) === typeName(b);
 }
 
-function isScalarOf({ type }: Value, ...kinds: ScalarKind[]): boolean {
+function isScalarOf({ type }: Value, ...kinds: ValueKind[]): boolean {
   return type.form === 'scalar' && kinds.includes(type.kind);
 }
 
@@ -35,7 +34,7 @@ function targetOf({ type }: { type: Type }): Type {
 }
 
 /** The kind of each flat scalar. */
-function kindsOf(type: Type): ScalarKind[] {
+function kindsOf(type: Type): ValueKind[] {
   if (type.form === 'scalar') return [type.kind];
   return Array.from({ length: partCount(type) }, (_, i) => kindsOf(partType(type, i))).flat();
 }
@@ -51,8 +50,9 @@ function checkConstant({ type, values }: Constant): void {
 }
 
 /** Runs an operation on kinds in place of values, which checks its operands and gives the kinds of its result. */
-const KIND_ALGEBRA: Algebra<ScalarKind> = {
+const KIND_ALGEBRA: HalfAlgebra<ValueKind> = {
   constant: (_, like) => like,
+  toHalf: () => 'f16',
   isSigned: (kind) => kind !== 'u32',
   apply(primitive, ...kinds) {
     const expected = kinds.map((_, i) => (i === kinds.length - 1 && LAST_OPERANDS[primitive]) || kinds[0]);
@@ -64,7 +64,7 @@ const KIND_ALGEBRA: Algebra<ScalarKind> = {
 function checkCompute(node: Compute): void {
   const args = node.args.map(({ type }) => kindsOf(type));
   check(
-    expandOperation(KIND_ALGEBRA, node, args).join() === kindsOf(node.type).join(),
+    expandWithHalves(KIND_ALGEBRA, node, args).join() === kindsOf(node.type).join(),
     'the result has the wrong type',
   );
 }

@@ -5,6 +5,7 @@ import type { Machine } from '../backends/cpu/interpreter/machine.js';
 import type { CpuTexture } from '../backends/cpu/resources.js';
 import type { Binding } from '../core/backend.js';
 import type { Hazard, HostBinding, Snapshot } from '../core/verification-types.js';
+import { roundUp } from '../ir/layout.js';
 import { accessOf, type Global, type Program, type Triple, type Value } from '../ir/nodes.js';
 import { Arithmetic } from './bounds/arithmetic.js';
 import { ALL_SITES, Atomics, findUsedAtomics, type Contention } from './bounds/atomics.js';
@@ -83,7 +84,8 @@ function upload(reference: ReferenceBackend, global: Global, host: HostBinding):
   const isWritable = accessOf(global) !== 'read';
   if (host.kind === 'sampler' || (host.kind === 'bytes' && !isWritable)) return [host];
   if (host.kind === 'bytes') {
-    const bytes = new Uint8Array(host.bytes);
+    const bytes = new Uint8Array(roundUp(host.bytes.length, 4)).subarray(0, host.bytes.length);
+    bytes.set(host.bytes);
     return [{ kind: 'bytes', bytes }, bytes];
   }
   const texture = reference.createTexture(host.shape) as CpuTexture;

@@ -8,6 +8,7 @@ import type { Parts } from './parts.js';
 const IMPORTS: { readonly [Name in keyof Parts]: () => Promise<Parts[Name]> } = {
   analyses: () => import('./analysis/index.js'),
   formulas: () => import('../ir/builtins.js'),
+  halves: () => import('./check/halves.js'),
   overrides: () => import('./check/overrides.js'),
   textures: () => import('./check/textures.js'),
 };

@@ -1,5 +1,6 @@
 import type * as formulas from '../ir/builtins.js';
 import type * as analyses from './analysis/index.js';
+import type * as halves from './check/halves.js';
 import type * as overrides from './check/overrides.js';
 import type * as textures from './check/textures.js';
 
@@ -7,6 +8,7 @@ import type * as textures from './check/textures.js';
 export interface Parts {
   readonly analyses: typeof analyses;
   readonly formulas: Pick<typeof formulas, 'expandBuiltin'>;
+  readonly halves: typeof halves;
   readonly overrides: typeof overrides;
   readonly textures: typeof textures;
 }

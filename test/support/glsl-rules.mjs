@@ -5,7 +5,7 @@ const TYPE = String.raw`(?:float|u?int|bool|[iub]?vec[234]|mat[234](?:x[234])?)`
 /** What is forbidden outright, and why. */
 const FORBIDDEN = [
   [/\bstruct\b/, 'a struct, whose members Adreno cuts to 16 bits'],
-  [/\b(mediump|lowp)\b/, 'a low precision'],
+  [/\blowp\b|\bmediump\b(?! float \w+ = \w+;)/, "a low precision, other than on a copy of a kernel's own f16"],
   [/\bswitch\b/, 'a switch, which some drivers miscompile'],
   [/\buniform\s+\w+\s*\{[^}]*\[/, 'an array in a uniform block'],
   [/\b(texture(Lod|Grad|Proj)?(Offset)?|texelFetchOffset)\s*\(/, 'a texture read other than plain texelFetch'],

@@ -9,6 +9,7 @@ import { proveDevice } from './self-test.js';
 const WANTED_FEATURES = [
   'core-features-and-limits',
   'float32-filterable',
+  'shader-f16',
   'texture-formats-tier1',
   'texture-formats-tier2',
 ] as GPUFeatureName[];
@@ -62,6 +63,7 @@ function backendOf(name: string, context: Context): Backend {
     name: 'webgpu',
     device: name,
     softwareRendered,
+    nativeHalves: device.features.has('shader-f16'),
     limits: { maxBufferSize, maxTextureSize: limits.maxTextureDimension2D },
     createBuffer(byteLength) {
       if (byteLength <= maxBufferSize) return new WebGpuBuffer(context, byteLength);

@@ -6,6 +6,7 @@ import type { BackendName, CompileOptions, Explanation } from '../../core/backen
 import { Device, toDownlevelError } from '../../core/device.js';
 import { LOOP_BUDGET } from '../../core/engine.js';
 import { LINE_BREAK, locate } from '../../ir/errors.js';
+import { emulateHalves, MEDIUMP } from '../../ir/halves/index.js';
 import type { Program } from '../../ir/nodes.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 
@@ -58,7 +59,8 @@ async function explainWebGpu(original: Program): Promise<Explanation> {
 
 async function explain(backend: BackendName, program: Program): Promise<Explanation> {
   if (backend === 'webgpu') return explainWebGpu(program);
-  if (backend === 'webgl2') return preview(program, OPTIONS);
+  if (backend === 'webgl2')
+    return preview(program.enablesHalves ? emulateHalves(program, MEDIUMP).program : program, OPTIONS);
   const device = await Device.open(backend);
   try {
     return (await device.compile(program, OPTIONS)).explain();

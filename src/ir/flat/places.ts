@@ -23,7 +23,7 @@ function isLaidOut(root: Place['root']): boolean {
 }
 
 export function kindsOf(type: Type): ScalarKind[] {
-  return leavesOf(type).flatMap(({ kind, size }) => times(size, () => kind));
+  return leavesOf(type).flatMap(({ kind, size }) => times(size, () => kind as ScalarKind));
 }
 
 export function clearArray(emitter: Emitter, memory: Memory): void {
@@ -108,7 +108,7 @@ export class Places {
       return leavesOf(type).flatMap(({ offset, kind, size }) =>
         emitter.load(
           this.locate(place, offset / 4),
-          times(size, () => kind),
+          times(size, () => kind as ScalarKind),
         ),
       );
     }

@@ -32,7 +32,7 @@ function guard(code: Builder, node: Instruction, inRange: Value): Value {
   }
   if (node.op === 'atomic') return onlyIf(code, inRange, type, (inner) => inner.keep(node));
   code.keep(node);
-  if (type.form === 'vector' && type.kind !== 'bool') return masked(code, node, type, inRange);
+  if (type.form === 'vector' && type.kind.endsWith('32')) return masked(code, node, type, inRange);
   const canSelect = type.form === 'scalar' || type.form === 'vector';
   return canSelect
     ? code.compute('select', type, constant(type), node, inRange)

@@ -10,7 +10,7 @@ const MOST_FLOAT_STEPS = 2 ** 22;
 /** Whether a counter's test must fail in the end. */
 function runsOut({ variable, comparison, limit, update }: Counter): boolean {
   const { operation, args, type } = update;
-  if (type.form !== 'scalar') return false;
+  if (type.form !== 'scalar' || type.kind === 'f16') return false;
   const step = (args.length === 2 && constantOf(args[1])) || 0;
   const rising = comparison[0] === '<';
   const isFloat = type.kind === 'f32';

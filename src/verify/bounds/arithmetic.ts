@@ -7,7 +7,7 @@ import type { Primitive } from '../../ir/primitives.js';
 import type { ScalarType } from '../../ir/types.js';
 import { formatOf, FORMATS, ROUNDING, type FloatFormat } from './accuracy.js';
 import { bounded, doubtOf, UNKNOWN, type BoundedRegister } from './register.js';
-import type { Regrouping } from './regrouping.js';
+import type { Regrouping, Widening } from './regrouping.js';
 import { conversion, floatRule, flushingError, integerRule, logicalRule, type Rule } from './rules.js';
 
 function allZero(i: number, end: number, bounds: Float32Array): boolean {
@@ -36,7 +36,8 @@ export class Arithmetic implements Listener {
     const [first, second = first] = operands.map(({ register }) => bounded(register));
     const [r, a, b = a] = [result, ...operands].map(({ register, kind }) => register.view(kind));
     const [widenFirst, widenSecond] = operands.map(
-      (_, side) => from && this.regrouping.wideningOf(primitive, operands, side, from),
+      (operand, side) =>
+        from && (this.flushingOf(operand) ?? this.regrouping.wideningOf(primitive, operands, side, from)),
     );
     const loop: LaneLoop = (start, end) => {
       const ea = widenFirst ? widenFirst(start, end) : first.bounds;
@@ -95,6 +96,15 @@ export class Arithmetic implements Listener {
     machine.emit(() => {
       if (!at.uniform || !at.exact) machine.active.each(loop);
     });
+  }
+
+  /** A device may flush a constant too, and in halves so common a one as 1e-5 is a denormal. */
+  private flushingOf({ register, kind }: Scalar): Widening | undefined {
+    const format = formatOf(kind);
+    const error = format && this.machine.isConstant(register) && flushingError(register.floats[0], format);
+    if (!error) return undefined;
+    const bounds = new Float32Array(this.machine.laneCount).fill(error);
+    return () => bounds;
   }
 
   /** Gives a lane's new bound from its old, where the primitives do not tell all. */

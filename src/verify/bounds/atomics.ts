@@ -4,6 +4,7 @@ import type { Listener, MemoryAccess } from '../../backends/cpu/interpreter/list
 import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import { walkProgram, type Atomic, type AtomicOperation, type Global, type Program } from '../../ir/nodes.js';
 import type { Value } from '../../ir/nodes.js';
+import { wordsPerAddress } from '../comparison/layout.js';
 import { nameOf, type HazardLog } from '../hazards/log.js';
 import { spaceOf, type Invocations } from '../invocations.js';
 import type { Branches } from './branches.js';
@@ -103,7 +104,7 @@ export class Atomics implements Listener {
     const strays = shadow.atomicStrays;
     const strangers = access.global.slot ? 0 : meetings.strangersTo(family);
     const [offset] = access.offsets;
-    const { length } = access.words();
+    const length = access.words().length / wordsPerAddress(access.global);
     for (let lane = start; lane < end; lane++) {
       const word = addresses[lane] < 0 ? -1 : addresses[lane] + offset;
       const old = word >= 0 && shadow.bounds ? shadow.bounds[word] : 0;

@@ -130,10 +130,12 @@ const fromHalf: Rule = (i, end, out, r, _a, ea) => {
 
 /** To a float, from an integer, a bool or a float of another format. */
 export function conversion(fromFloat: boolean): Rule {
-  return (i, end, out, r, a, ea, _b, _eb, { ulp }) => {
+  return (i, end, out, r, a, ea, _b, _eb, { ulp, leastNormal }) => {
     for (; i < end; i++) {
       const error = fromFloat || ea[i] === 0 ? ea[i] : UNKNOWN;
-      out[i] = error === 0 && r[i] === a[i] ? 0 : error + ROUNDING * ulp * Math.abs(r[i]);
+      const size = Math.abs(r[i]);
+      const flushed = fromFloat && size < leastNormal + error && (a[i] !== 0 || error !== 0) ? leastNormal : 0;
+      out[i] = flushed + (error === 0 && r[i] === a[i] ? 0 : error + ROUNDING * ulp * (size + error));
     }
   };
 }

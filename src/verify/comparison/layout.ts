@@ -1,7 +1,8 @@
-// A binding as a flat list of values: the words of a buffer, or the channels of a texture.
+// A binding as a flat list of values: the words of a buffer (their halves, if it holds an f16), or the channels of a texture.
 import type { TextureShape } from '../../core/backend.js';
 import type { HostBinding } from '../../core/verification-types.js';
 import { fromHalfBits } from '../../ir/half.js';
+import { unitOf } from '../../ir/halves/units.js';
 import { offsetOfPart, strideOf } from '../../ir/layout.js';
 import type { Global } from '../../ir/nodes.js';
 import { fromBits } from '../../ir/primitives.js';
@@ -22,6 +23,8 @@ export interface ValueLayout {
   /** Gives each value as `read()` would, except that halves become numbers. */
   reader(bytes: Uint8Array): (index: number) => number;
   isFloat(index: number): boolean;
+  /** The size at which a float overflows while it is worked out. */
+  largest(index: number): number;
   isAtomic(index: number): boolean;
   /** How far a float may be off once it is stored, if it may be off by `bound` before. */
   allowance(expected: number, bound: number): number;
@@ -29,13 +32,16 @@ export interface ValueLayout {
   pathOf(index: number): string;
 }
 
-const [UNSIGNED, SIGNED, FLOAT, ATOMIC] = [0, 1, 2, 4];
+/** Among halves, a 32-bit value is at its first, and its second is `COVERED`. */
+const [PADDING, UNSIGNED, SIGNED, FLOAT, HALF, COVERED, ATOMIC] = [0, 1, 2, 3, 4, 5, 8];
+const CODES = { bool: UNSIGNED, u32: UNSIGNED, i32: SIGNED, f32: FLOAT, f16: HALF };
 /** Past the largest half. A value too large may be stored as either. */
 const HALF_OVERFLOW = 65536;
 
-/** The interpreter addresses a texture by texels, and all else by words. */
-export function wordsPerAddress({ type }: Global): number {
-  return type.form === 'texture' && type.storage ? formatInfo(type.storage.format).bytesPerTexel / 4 : 1;
+/** The interpreter addresses a texture by texels, and all else by words or by their halves. */
+export function wordsPerAddress(global: Global): number {
+  const { type } = global;
+  return (type.form === 'texture' && type.storage ? formatInfo(type.storage.format).bytesPerTexel : unitOf(global)) / 4;
 }
 
 export function valuesPerAddress({ type }: Global): number {
@@ -55,28 +61,28 @@ export function bytesOf(binding: HostBinding): Uint8Array {
   return bytes;
 }
 
-/** Padding stays 0, and so is compared as a u32. */
-function markKinds(kinds: Uint8Array, type: Type, at: number): void {
+function markKinds(kinds: Uint8Array, unit: number, type: Type, at: number): void {
   if (type.form === 'scalar' || type.form === 'atomic') {
-    kinds[at] =
-      (type.kind === 'f32' ? FLOAT : type.kind === 'i32' ? SIGNED : UNSIGNED) | (type.form === 'atomic' ? ATOMIC : 0);
+    kinds[at] = CODES[type.kind] | (type.form === 'atomic' ? ATOMIC : 0);
+    if (unit === 2 && type.kind !== 'f16') kinds[at + 1] = COVERED;
   } else if (type.form === 'array') {
-    const stride = strideOf(type) / 4;
+    const stride = strideOf(type) / unit;
     const end = at + stride * (type.count ?? Math.floor((kinds.length - at) / stride));
-    markKinds(kinds, type.element, at);
+    markKinds(kinds, unit, type.element, at);
     for (let done = stride; at + done < end; done *= 2)
       kinds.copyWithin(at + done, at, Math.min(at + done, end - done));
   } else {
-    for (let i = 0; i < partCount(type); i++) markKinds(kinds, partType(type, i), at + offsetOfPart(type, i) / 4);
+    for (let i = 0; i < partCount(type); i++)
+      markKinds(kinds, unit, partType(type, i), at + offsetOfPart(type, i) / unit);
   }
 }
 
-function listsOf(type: Type, first: number, wordCount: number): List[] {
+function listsOf(type: Type, first: number, total: number, unit: number): List[] {
   if (type.form === 'struct')
-    return type.members.flatMap((member) => listsOf(member.type, first + member.offset / 4, wordCount));
+    return type.members.flatMap((member) => listsOf(member.type, first + member.offset / unit, total, unit));
   if (type.form !== 'array') return [];
-  const stride = strideOf(type) / 4;
-  return [{ first, stride, count: type.count ?? Math.floor((wordCount - first) / stride) }];
+  const stride = strideOf(type) / unit;
+  return [{ first, stride, count: type.count ?? Math.floor((total - first) / stride) }];
 }
 
 export function pathWithin(type: Type, offset: number): string {
@@ -97,22 +103,30 @@ export function texelPath({ size: [width, height, depth] }: TextureShape, texel:
   return `[${place.slice(0, depth > 1 ? 3 : 2).join(', ')}]`;
 }
 
-function bufferLayout(type: Type, byteLength: number): ValueLayout {
-  const kinds = new Uint8Array(byteLength >> 2);
-  markKinds(kinds, type, 0);
+function bufferLayout(type: Type, byteLength: number, unit: number): ValueLayout {
+  const kinds = new Uint8Array(Math.floor(byteLength / unit));
+  markKinds(kinds, unit, type, 0);
   return {
     count: kinds.length,
-    lists: listsOf(type, 0, kinds.length),
+    lists: listsOf(type, 0, kinds.length, unit),
     reader({ buffer, byteOffset }) {
-      const words = new Int32Array(buffer, byteOffset, kinds.length);
-      const floats = new Float32Array(buffer, byteOffset, kinds.length);
-      return (index) =>
-        kinds[index] & FLOAT ? floats[index] : kinds[index] & SIGNED ? words[index] : words[index] >>> 0;
+      const words = new Int32Array(buffer, byteOffset, byteLength >> 2);
+      const floats = new Float32Array(buffer, byteOffset, byteLength >> 2);
+      const wordAt = (word: number, kind: number): number =>
+        kind === FLOAT ? floats[word] : (kind & ~ATOMIC) === SIGNED ? words[word] : words[word] >>> 0;
+      if (unit === 4) return (index) => wordAt(index, kinds[index]);
+      const halves = new Uint16Array(buffer, byteOffset, kinds.length);
+      return (index) => {
+        const kind = kinds[index];
+        if (kind === HALF) return fromHalfBits(halves[index]);
+        return kind === PADDING ? halves[index] : kind === COVERED ? 0 : wordAt(index / 2, kind);
+      };
     },
-    isFloat: (index) => kinds[index] === FLOAT,
+    isFloat: (index) => kinds[index] === FLOAT || kinds[index] === HALF,
+    largest: (index) => FORMATS[kinds[index] === HALF ? 'f16' : 'f32'].largest,
     isAtomic: (index) => kinds[index] >= ATOMIC,
     allowance: (_, bound) => bound,
-    pathOf: (index) => pathWithin(type, index * 4),
+    pathOf: (index) => pathWithin(type, index * unit),
   };
 }
 
@@ -132,6 +146,7 @@ function textureLayout({ shape, levels }: HostBinding & { kind: 'texture' }): Va
       return (index) => Math.max(-HALF_OVERFLOW, Math.min(fromHalfBits(stored[index]), HALF_OVERFLOW));
     },
     isFloat: () => kind === 'f32',
+    largest: () => FORMATS.f32.largest,
     isAtomic: () => false,
     allowance(expected, bound): number {
       // A device may round a stored channel either way, and may flush a tiny one.
@@ -151,7 +166,7 @@ function textureLayout({ shape, levels }: HostBinding & { kind: 'texture' }): Va
 
 export function layoutOf(global: Global, binding: HostBinding): ValueLayout {
   if (binding.kind === 'texture') return textureLayout(binding);
-  return bufferLayout((global.type as PointerType).target, bytesOf(binding).length);
+  return bufferLayout((global.type as PointerType).target, bytesOf(binding).length, unitOf(global));
 }
 
 /** An integer with a bound holds the bits of a float. */

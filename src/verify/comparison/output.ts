@@ -1,4 +1,3 @@
-import { FORMATS } from '../bounds/accuracy.js';
 import { isKnown } from '../bounds/register.js';
 import type { Shadow } from '../bounds/shadow.js';
 import { asFloat, type ValueLayout } from './layout.js';
@@ -54,7 +53,7 @@ export class Output {
     if (!isKnown(bound) || !this.layout.isFloat(index) || !this.writerOf(index)) return bound;
     const expected = this.expected(index);
     // A device whose value is a little larger would overflow.
-    if (bound > 0 && Math.abs(expected) + bound > FORMATS.f32.largest) return Infinity;
+    if (bound > 0 && Math.abs(expected) + bound > this.layout.largest(index)) return Infinity;
     return this.layout.allowance(expected, this.tolerance ?? bound);
   }
 

@@ -184,21 +184,25 @@ export class History {
 
   /** Does the writes from `start` up to and including `lane`, and keeps what the last replaced. */
   private perform({ address, offsets, words, perform }: MemoryAccess, start: number, lane: number): void {
-    const width = wordsPerAddress(this.global);
     perform!(start, lane);
     offsets.forEach((offset, k) => {
-      const at = (address.bits[lane] + offset) * width;
-      for (let word = 0; word < width; word++) this.replaced[k * width + word] = words()[at + word];
+      const [first, count] = this.wordsAt(address.bits[lane] + offset);
+      for (let word = 0; word < count; word++) this.replaced[k * count + word] = words()[first + word];
     });
     perform!(lane, lane + 1);
   }
 
   private leftAsItWas({ words }: MemoryAccess, at: number, k: number): boolean {
-    const width = wordsPerAddress(this.global);
-    for (let word = 0; word < width; word++) {
-      if (this.replaced[k * width + word] !== words()[at * width + word]) return false;
+    const [first, count] = this.wordsAt(at);
+    for (let word = 0; word < count; word++) {
+      if (this.replaced[k * count + word] !== words()[first + word]) return false;
     }
     return true;
+  }
+
+  private wordsAt(address: number): [first: number, count: number] {
+    const width = wordsPerAddress(this.global);
+    return [Math.floor(address * width), Math.ceil(width)];
   }
 
   private report(at: number, writer: number, stamp: number, rival: number, rivalStamp: number, same: boolean): void {

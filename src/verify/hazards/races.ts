@@ -1,7 +1,8 @@
 import type { Listener, MemoryAccess } from '../../backends/cpu/interpreter/listener.js';
 import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import type { Snapshot } from '../../core/verification-types.js';
-import { sizeOf } from '../../ir/layout.js';
+import { unitOf } from '../../ir/halves/units.js';
+import { roundUp, sizeOf } from '../../ir/layout.js';
 import { accessOf, type Global } from '../../ir/nodes.js';
 import type { PointerType } from '../../ir/types.js';
 import { pathWithin, texelPath } from '../comparison/layout.js';
@@ -38,7 +39,8 @@ export class Races implements Listener {
     const binding = this.bound.get(global);
     if (binding?.kind === 'texture') return texelPath(binding.shape, address);
     const { target } = global.type as PointerType;
+    const offset = address * unitOf(global);
     // The workgroups of a batch have their copies one after another.
-    return pathWithin(target, binding ? address * 4 : (address * 4) % sizeOf(target));
+    return pathWithin(target, binding ? offset : offset % roundUp(sizeOf(target), 4));
   }
 }

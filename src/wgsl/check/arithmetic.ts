@@ -1,6 +1,8 @@
 // Scalar arithmetic for const-expressions: the IR's primitives, with abstract numbers, and with errors for bad results.
 import type { Algebra } from '../../ir/formulas.js';
+import { LARGEST_HALF } from '../../ir/half.js';
 import { CONVERSIONS, evaluate, PRIMITIVES, RESULT_KINDS, toKind, type Primitive } from '../../ir/primitives.js';
+import type { ScalarKind, ValueKind } from '../../ir/types.js';
 import type { Scalar } from './context.js';
 import { concreteKind, FLOAT, INT, isAbstract, isFloat, type Kind } from './types.js';
 
@@ -17,6 +19,7 @@ export function scalarOf(value: number, kind: Kind): Scalar {
 }
 
 export function fits(value: Scalar, kind: Kind): boolean {
+  if (kind === 'f16') return Math.abs(Number(value)) <= LARGEST_HALF;
   if (isFloat(kind)) return Number.isFinite(scalarOf(Number(value), kind));
   const half = kind === INT ? 2 ** 63 : 2 ** 31;
   return kind === 'u32' ? value >= 0 && value < 2 * half : value >= -half && value < half;
@@ -26,9 +29,9 @@ export function fits(value: Scalar, kind: Kind): boolean {
 export function convertScalar(value: Scalar, from: Kind, to: Kind, report: Report): Scalar {
   const number = Number(value);
   if (from === to) return value;
-  if (!isAbstract(from)) return evaluate(CONVERSIONS[concreteKind(to)], concreteKind(from), number);
+  if (!isAbstract(from) && to !== 'f16') return evaluate(CONVERSIONS[to as ScalarKind], from as ValueKind, number);
   if (to === 'bool') return +(number !== 0);
-  if (from === FLOAT && to !== 'f32') {
+  if (from === FLOAT && !isFloat(to)) {
     const [low, high] = to === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
     return scalarOf(Math.min(Math.max(number, low), high), to);
   }
@@ -70,7 +73,7 @@ export function constantAlgebra(report: Report): Algebra<Typed> {
       const value = isAbstract(from)
         ? applyAbstract(primitive, from, values)
         : evaluate(primitive, concreteKind(from), ...(values as [number, number, number]));
-      const overflowsHalf = primitive === 'toHalfBits' && Math.abs(Number(values[0])) > 65504;
+      const overflowsHalf = primitive === 'toHalfBits' && Math.abs(Number(values[0])) > LARGEST_HALF;
       if (fits(value, kind) && !overflowsHalf) return { kind, value: kind === INT ? BigInt(value) : value };
       report(
         value !== value ? 'the result is not a number' : `the result does not fit in '${overflowsHalf ? 'f16' : kind}'`,

@@ -1,5 +1,6 @@
 // Value constructors, conversions and `bitcast`.
 import type { Span } from '../../ir/errors.js';
+import { sizeOf } from '../../ir/layout.js';
 import { BITCASTS } from '../../ir/primitives.js';
 import { partCount, partType, typeName } from '../../ir/types.js';
 import { fail } from '../fault.js';
@@ -90,7 +91,7 @@ export function bitcast(context: Context, type: WgslType, args: readonly Operand
   const isBits = (candidate: WgslType): boolean =>
     (candidate.form === 'scalar' || candidate.form === 'vector') && candidate.kind !== 'bool';
   const [arg] = args;
-  if (args.length !== 1 || !isBits(type) || !isBits(arg.type) || partCount(type) !== partCount(arg.type)) {
+  if (args.length !== 1 || !isBits(type) || !isBits(arg.type) || sizeOf(type) !== sizeOf(arg.type)) {
     noOverload(`bitcast<${typeName(type)}>`, args, span);
   }
   const kind = kindOf(type) as keyof typeof BITCASTS;
@@ -104,6 +105,8 @@ export function bitcast(context: Context, type: WgslType, args: readonly Operand
   const from = kindOf(source.type)!;
   if (from === kind) return { ...source, span };
   if (!values) return context.emit({ op: 'compute', operation: 'bitcast' }, [source.node!], span, type);
+  if (partCount(type) !== partCount(source.type))
+    return context.part('halves').bitcastKnown(context, source, type, span);
   const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
   return {
     type,

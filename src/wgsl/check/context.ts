@@ -93,10 +93,10 @@ export class Context {
     if (stage < this.evaluatesBefore) fail(message, span);
   }
 
-  /** Stops at a use of an extension, which is either not enabled or not supported. */
-  needsExtension(extension: string, feature: string, span: Span): never {
-    if (this.extensions.has(extension)) unsupported(`'${feature}'`, span);
-    fail(`'${feature}' needs 'enable ${extension};', which is not supported`, span);
+  /** Stops at a use of an extension, unless it is both enabled and supported. */
+  needsExtension(extension: string, feature: string, span: Span): void {
+    if (!this.extensions.has(extension)) fail(`'${feature}' needs 'enable ${extension};'`, span);
+    if (extension !== 'f16') unsupported(`'${feature}'`, span);
   }
 
   emit(details: Details, args: readonly Value[], span: Span, type: WgslType = VOID): Operand {

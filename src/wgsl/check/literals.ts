@@ -3,7 +3,8 @@ import { fail } from '../fault.js';
 import type { Literal } from '../syntax/tree.js';
 import { fits, scalarOf } from './arithmetic.js';
 import { CONST, type Context, type Operand, type Scalar } from './context.js';
-import { BOOL, FLOAT, INT, type Kind } from './types.js';
+import { kindOfSuffix } from './type-names.js';
+import { BOOL, FLOAT, INT } from './types.js';
 
 function hexFloat(digits: string): number {
   const [mantissa, exponent = 0] = digits.slice(2).split(/p/i);
@@ -23,9 +24,8 @@ export function literal(context: Context, { text, span }: Literal): Operand {
   const last = text[text.length - 1];
   // In hexadecimal, `f` is a digit until the exponent.
   const suffix = 'iuh'.includes(last) || (last === 'f' && (!isHex || /p/i.test(text))) ? last : '';
-  if (suffix === 'h') context.needsExtension('f16', 'f16', span);
   const digits = suffix ? text.slice(0, -1) : text;
-  const kind = (suffix ? `${suffix}32` : hasPoint ? FLOAT : INT) as Kind;
+  const kind = suffix ? kindOfSuffix(context, suffix, span) : hasPoint ? FLOAT : INT;
   const number = isHex && hasPoint ? hexFloat(digits) : Number(digits);
   const value: Scalar = kind === INT && number < 2 ** 64 ? BigInt(digits) : number;
   if (!fits(value, kind)) fail(`this number does not fit in '${kind}'`, span);

@@ -149,5 +149,6 @@ export function checkModule(
     unusedBindings: declarations
       .filter((each) => !used.has(each) && attributeOf(each, 'group'))
       .map(({ name }) => name),
+    enablesHalves: extensions.has('f16'),
   };
 }

@@ -42,7 +42,8 @@ function checkDomain(context: Context, name: BuiltinName, args: readonly Operand
   } else if (name === 'pow') {
     forbid(args, (base, exponent) => base < 0 || (!base && !exponent), "'pow' is undefined for these values");
   } else if (name === 'ldexp') {
-    forbid([args[1]], (exponent) => exponent > (kind === 'f32' ? 128 : 1024), "the exponent of 'ldexp' is too large");
+    const most = kind === 'f16' ? 16 : kind === 'f32' ? 128 : 1024;
+    forbid([args[1]], (exponent) => exponent > most, "the exponent of 'ldexp' is too large");
   }
 }
 

@@ -21,7 +21,7 @@ export interface Signature {
 }
 
 const KINDS: Readonly<Record<string, Kind>> = { f: 'f32', i: 'i32', u: 'u32', b: 'bool' };
-/** The built-ins that depend on a number's width have no abstract overloads. */
+/** The built-ins that depend on a number's width have no overloads for abstract numbers or halves. */
 const CONCRETE_ONLY = /Bit|Zeros|[pP]ack|F16/;
 
 interface Overload {
@@ -83,7 +83,7 @@ function match(
     else if (!kindConverts(kindOf(type)!, KINDS[letter])) return undefined;
   }
   const kind = chooseKind(commonKind(free), letters, isConcrete);
-  if (!kind) return undefined;
+  if (!kind || (kind === 'f16' && CONCRETE_ONLY.test(name))) return undefined;
   const kindFor = (letter?: string): Kind => (letter ? KINDS[letter] : kind);
   const kinds = parameters.map(([, letter]) => (kind === FLOAT && letter === 'i' ? INT : kindFor(letter)));
   const [shape, letter] = result;

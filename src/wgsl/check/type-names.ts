@@ -22,7 +22,7 @@ import {
 } from './types.js';
 
 const VECTOR_OR_MATRIX = /^(?:vec([234])([iufh]?)|mat([234])x([234])([fh]?))$/;
-const NUMBER_KINDS: readonly Kind[] = ['f32', 'i32', 'u32'];
+const NUMBER_KINDS: readonly Kind[] = ['f32', 'f16', 'i32', 'u32'];
 
 /** What each address space cannot hold. */
 const FORBIDDEN_TRAITS: Readonly<Record<AddressSpace, number>> = {
@@ -115,23 +115,30 @@ export function elementKind<K extends Kind>(context: Context, node: Name, choice
   fail(`'${node.name}' cannot hold ${quote(element)}`, argument.span);
 }
 
+/** The kind that the last letter of `1u` or `vec3h` stands for. */
+export function kindOfSuffix(context: Context, suffix: string, span: Span): Kind {
+  if (suffix !== 'h') return `${suffix}32` as Kind;
+  context.needsExtension('f16', 'f16', span);
+  return 'f16';
+}
+
 /** The predeclared type of this name, if there is one. */
 export function predeclaredType(context: Context, node: Name): WgslType | undefined {
   const { name, span } = node;
+  if (name === 'f16') context.needsExtension('f16', 'f16', span);
   if (name === 'bool' || name === 'sampler' || NUMBER_KINDS.includes(name as Kind)) {
     templateOf(node, 0);
     return name === 'sampler' ? { form: name } : scalarType(name as Kind);
   }
   const shape = VECTOR_OR_MATRIX.exec(name);
   const suffix = shape?.[2] ?? shape?.[5];
-  if (name === 'f16' || suffix === 'h') context.needsExtension('f16', 'f16', span);
   if (suffix) templateOf(node, 0);
   if (shape)
     return shapeOf(
       name,
       suffix
-        ? (`${suffix}32` as Kind)
-        : elementKind<Kind>(context, node, shape[1] ? [...NUMBER_KINDS, 'bool'] : ['f32']),
+        ? kindOfSuffix(context, suffix, span)
+        : elementKind<Kind>(context, node, shape[1] ? [...NUMBER_KINDS, 'bool'] : ['f32', 'f16']),
     );
   if (name === 'array') return arrayType(context, templateOf(node, 1, 2), span);
   if (name === 'atomic') return { form: name, kind: elementKind(context, node, ['i32', 'u32']) };

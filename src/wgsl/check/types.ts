@@ -5,14 +5,14 @@ import {
   scalarType,
   typeName,
   type ArrayType,
-  type ScalarKind,
   type StructType,
   type Type,
+  type ValueKind,
 } from '../../ir/types.js';
 
 export const INT = 'abstract-int';
 export const FLOAT = 'abstract-float';
-export type Kind = ScalarKind | typeof INT | typeof FLOAT;
+export type Kind = ValueKind | typeof INT | typeof FLOAT;
 export type WgslType = Type<Kind>;
 
 export interface WgslArray extends ArrayType<Kind> {
@@ -34,7 +34,7 @@ export function isAbstract(kind: Kind | undefined): boolean {
 }
 
 export function isFloat(kind: Kind | undefined): boolean {
-  return kind === 'f32' || kind === FLOAT;
+  return kind === 'f32' || kind === 'f16' || kind === FLOAT;
 }
 
 export function isInteger(kind: Kind | undefined): boolean {
@@ -45,13 +45,13 @@ export function isIntegerScalar(type: WgslType): boolean {
   return type.form === 'scalar' && isInteger(type.kind);
 }
 
-export function concreteKind(kind: Kind): ScalarKind {
+export function concreteKind(kind: Kind): ValueKind {
   return kind === INT ? 'i32' : kind === FLOAT ? 'f32' : kind;
 }
 
 /** Whether WGSL converts one kind to the other without being asked. */
 export function kindConverts(from: Kind, to: Kind): boolean {
-  return from === to || (from === INT && to !== 'bool') || (from === FLOAT && to === 'f32');
+  return from === to || (from === INT && to !== 'bool') || (from === FLOAT && isFloat(to));
 }
 
 /** The kind that all of `kinds` convert to, if there is one. */

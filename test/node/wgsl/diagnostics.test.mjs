@@ -79,8 +79,6 @@ describe('entry points', () => {
 describe('features that are not supported', () => {
   const binding = '@group(0) @binding(0)';
   for (const [feature, directive, declaration, use] of [
-    ['f16', 'enable f16;', 'var<private> a: vec2h;', '_ = a;'],
-    ['f16', 'enable f16;', 'const a = 1h;', '_ = a;'],
     ['subgroupAdd', 'enable subgroups;', 'fn a() { _ = subgroupAdd(1); }', 'a();'],
     ['texture_cube', '', `${binding} var a: texture_cube<f32>;`, '_ = a;'],
     ['texture_depth_2d', '', `${binding} var a: texture_depth_2d;`, '_ = a;'],

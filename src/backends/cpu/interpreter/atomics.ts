@@ -31,14 +31,16 @@ export function atomic(machine: Machine, node: Atomic, pointer: Pointer, operand
   machine.announce((listener) => listener.memory?.(access));
   const { address } = access;
   const { offset } = pointer;
+  const shift = memory.unit === 2 ? 1 : 0;
   const [olds, exchanged]: (Int32Array | undefined)[] = results.map(({ bits }) => bits);
   const [at, values = at, replacements = at] = [address, ...operands].map(({ bits }) => bits);
   machine.emitEffect(results, [address, ...operands], (start, end) => {
     const { words } = memory;
     for (let i = start; i < end; i++) {
       const inside = at[i] >= 0;
-      const old = inside ? words[at[i] + offset] : 0;
-      if (inside) words[at[i] + offset] = update(old, values[i], replacements[i], flip);
+      const word = (at[i] + offset) >> shift;
+      const old = inside ? words[word] : 0;
+      if (inside) words[word] = update(old, values[i], replacements[i], flip);
       if (olds) olds[i] = old;
       if (exchanged) exchanged[i] = +(inside && old === values[i]);
     }

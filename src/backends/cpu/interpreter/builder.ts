@@ -1,7 +1,6 @@
 // Turns the IR into steps, once for each kernel. A value becomes the registers of its flat scalars, and each call is
 // built in place.
-import { expandOperation } from '../../../ir/builtins.js';
-import type { Algebra } from '../../../ir/formulas.js';
+import { expandWithHalves, type HalfAlgebra } from '../../../ir/halves/expand.js';
 import { leavesOf } from '../../../ir/layout.js';
 import {
   childBlocks,
@@ -52,7 +51,7 @@ function cooperates(block: Block): boolean {
 
 class Builder {
   private readonly operands = new Map<Value, Operand>();
-  private readonly algebra: Algebra<Scalar>;
+  private readonly algebra: HalfAlgebra<Scalar>;
 
   constructor(
     private readonly machine: Machine,
@@ -190,7 +189,7 @@ class Builder {
       const { kind } = value.type as ScalarType;
       return this.registers(value).map((register) => ({ register, kind }));
     });
-    let results = expandOperation(this.algebra, node, args).map(({ register }) => register);
+    let results = expandWithHalves(this.algebra, node, args).map(({ register }) => register);
     // A listener may think differently of the same bits as another type, so there they get registers of their own.
     if (node.operation === 'bitcast' && this.machine.isWatched) {
       results = load(this.machine, node, {

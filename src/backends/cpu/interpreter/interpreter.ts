@@ -1,6 +1,7 @@
 // Runs a program on one batch of workgroups at a time, with all their invocations in lockstep.
 import type { Binding, Bindings } from '../../../core/backend.js';
-import { runtimeArrayOf, sizeOf } from '../../../ir/layout.js';
+import { unitOf } from '../../../ir/halves/units.js';
+import { roundUp, runtimeArrayOf, sizeOf } from '../../../ir/layout.js';
 import { walkProgram, type Global, type Program, type Triple } from '../../../ir/nodes.js';
 import { scalarCount, type AddressSpace, type PointerType, type Type } from '../../../ir/types.js';
 import type { CpuBuffer, CpuTexture } from '../resources.js';
@@ -44,13 +45,20 @@ function workgroupsPerBatch(program: Program, groupLanes: number): number {
   return Math.max(1, Math.floor(Math.min(PREFERRED_LANES / groupLanes, PREFERRED_WORDS / words)));
 }
 
-function wordsOf(binding: Binding): Int32Array {
-  if (binding.kind === 'bytes') {
-    const bytes = binding.bytes.byteOffset % 4 ? new Uint8Array(binding.bytes) : binding.bytes;
-    return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  }
-  if (binding.kind !== 'buffer') return UNBOUND;
-  return new Int32Array((binding.buffer as CpuBuffer).bytes.buffer, binding.byteOffset, binding.byteLength / 4);
+function bytesOf(binding: Binding | undefined): Uint8Array | undefined {
+  if (binding?.kind !== 'buffer') return binding?.kind === 'bytes' ? binding.bytes : undefined;
+  return new Uint8Array((binding.buffer as CpuBuffer).bytes.buffer, binding.byteOffset, binding.byteLength);
+}
+
+/** Bytes that may be written always lie in whole, aligned words. Others may have to be copied. */
+function wordsOf(bytes: Uint8Array): Int32Array {
+  const { buffer, byteOffset, length } = bytes;
+  const count = Math.ceil(length / 4);
+  if (byteOffset % 4 === 0 && byteOffset + 4 * count <= buffer.byteLength)
+    return new Int32Array(buffer, byteOffset, count);
+  const words = new Int32Array(count);
+  new Uint8Array(words.buffer).set(bytes);
+  return words;
 }
 
 export class Interpreter {
@@ -79,11 +87,11 @@ export class Interpreter {
   /** Without `bindings`, lets go of the resources, so that a cached kernel keeps none of them alive. */
   bind(bindings?: Bindings): void {
     for (const memory of this.buffers) {
-      const binding = bindings?.get(memory.global);
-      memory.words = binding ? wordsOf(binding) : UNBOUND;
+      const bytes = bytesOf(bindings?.get(memory.global));
+      memory.words = bytes ? wordsOf(bytes) : UNBOUND;
       const array = runtimeArrayOf(targetOf(memory.global));
       if (!array) continue;
-      memory.arrayLength.setUniform(Math.max(0, Math.floor((memory.words.byteLength - array.offset) / array.stride)));
+      memory.arrayLength.setUniform(Math.max(0, Math.floor(((bytes?.length ?? 0) - array.offset) / array.stride)));
     }
     for (const handle of this.handles) {
       const binding = bindings?.get(handle.global as Global);
@@ -121,18 +129,18 @@ export class Interpreter {
       return handle as Handle;
     }
     const { target, space } = global.type;
-    const root: Memory = { global, words: UNBOUND, arrayLength: machine.permanent() };
+    const root: Memory = { global, unit: unitOf(global), words: UNBOUND, arrayLength: machine.permanent() };
     if (space !== 'workgroup') {
       this.buffers.push(root);
       return { root, target, offset: 0 };
     }
     // Each workgroup of the batch has its own copy, one after another.
-    const size = sizeOf(target) / 4;
-    root.words = new Int32Array(size * this.batchSize);
+    const size = roundUp(sizeOf(target), 4);
+    root.words = new Int32Array((size / 4) * this.batchSize);
     this.workgroupMemories.push(root);
     if (this.batchSize === 1) return { root, target, offset: 0 };
     const address = machine.permanent();
-    address.bits.set(address.bits.map((_, lane) => Math.floor(lane / this.groupLanes) * size));
+    address.bits.set(address.bits.map((_, lane) => Math.floor(lane / this.groupLanes) * (size / root.unit)));
     return { root, target, offset: 0, address };
   }
 }

@@ -1,6 +1,6 @@
 import type { Barrier, Compute, Global, Instruction, TextureCall, UniformLoad } from '../../../ir/nodes.js';
 import type { Primitive } from '../../../ir/primitives.js';
-import type { ScalarKind } from '../../../ir/types.js';
+import type { ValueKind } from '../../../ir/types.js';
 import type { Machine } from './machine.js';
 import type { Join, LaneLoop } from './masks.js';
 import type { Register, Scalar } from './registers.js';
@@ -11,12 +11,12 @@ export interface MemoryAccess {
   readonly node: Instruction;
   readonly global: Global;
   readonly mode: 'read' | 'write' | 'atomic';
-  /** For each lane, a word of the memory or a texel of the texture. Negative where the access is out of bounds. */
+  /** For each lane, a unit of the memory (see `unitOf`) or a texel of the texture. Negative where the access is out of bounds. */
   readonly address: Register;
-  /** What is added to the address for each word that is touched. */
+  /** What is added to the address for each scalar that is touched. */
   readonly offsets: readonly number[];
   /** For each offset, the kind of its value. */
-  readonly kinds: readonly ScalarKind[];
+  readonly kinds: readonly ValueKind[];
   /** What is stored, or an atomic's operands. */
   readonly operands: readonly Register[];
   readonly results: readonly Register[];

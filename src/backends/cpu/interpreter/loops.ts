@@ -1,8 +1,8 @@
 // Loops over lanes for the commonest primitives. Each means the same as its entry in `PRIMITIVES`, which serves for
 // the rest. They look alike but cannot share code: a JavaScript engine makes a loop fast only while that piece of
 // source meets one operation and one type of array. Storing into the array rounds or wraps the result.
-import { PRIMITIVES, RESULT_KINDS, type Primitive } from '../../../ir/primitives.js';
-import type { ScalarKind } from '../../../ir/types.js';
+import { PRIMITIVES, RESULT_KINDS, toKind, type Primitive } from '../../../ir/primitives.js';
+import type { ScalarKind, ValueKind } from '../../../ir/types.js';
 import type { LaneLoop } from './masks.js';
 import type { Lanes, Scalar } from './registers.js';
 
@@ -118,13 +118,24 @@ const BITWISE: Loops = {
 
 const BY_KIND: Record<ScalarKind, Loops> = { f32: FLOAT, i32: SIGNED, u32: UNSIGNED, bool: {} };
 
-export function resultKind(primitive: Primitive, [first]: readonly Scalar[]): ScalarKind {
+export function resultKind(primitive: Primitive, [first]: readonly Scalar[]): ValueKind {
   return RESULT_KINDS[primitive] ?? first.kind;
 }
 
 /** Binds a primitive to its registers. */
 export function primitiveLoop(primitive: Primitive, result: Scalar, operands: readonly Scalar[]): LaneLoop {
-  const { kind } = operands[0];
+  const loop = wordLoop(primitive, result, operands);
+  if (result.kind !== 'f16') return loop;
+  // An f32 has over twice the digits of a half, so rounding to each in turn leaves basic arithmetic correctly rounded.
+  const { floats } = result.register;
+  return (start, end) => {
+    loop(start, end);
+    for (let i = start; i < end; i++) floats[i] = toKind(floats[i], 'f16');
+  };
+}
+
+function wordLoop(primitive: Primitive, result: Scalar, operands: readonly Scalar[]): LaneLoop {
+  const kind = operands[0].kind === 'f16' ? 'f32' : operands[0].kind;
   const bitwise = kind !== 'f32' || primitive === 'select' ? BITWISE[primitive] : undefined;
   const [out, a, b = a, c = a] = [result, ...operands].map((x) => x.register.view(bitwise ? 'i32' : x.kind));
   const loop = bitwise ?? BY_KIND[kind][primitive];

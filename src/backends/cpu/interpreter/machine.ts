@@ -1,6 +1,6 @@
 import { DownlevelError } from '../../../ir/errors.js';
 import { toBits } from '../../../ir/primitives.js';
-import type { ScalarKind } from '../../../ir/types.js';
+import type { ValueKind } from '../../../ir/types.js';
 import type { Instruments, Listener } from './listener.js';
 import { NO_LANES, type LaneLoop, type Mask } from './masks.js';
 import { Register } from './registers.js';
@@ -75,8 +75,8 @@ export class Machine {
     this.temporariesInUse = inUse;
   }
 
-  constant(value: number, kind: ScalarKind = 'i32'): Register {
-    const bits = toBits(value, kind);
+  constant(value: number, kind: ValueKind = 'i32'): Register {
+    const bits = toBits(value, kind === 'f16' ? 'f32' : kind);
     let register = this.constants.get(bits);
     if (!register) this.constants.set(bits, (register = this.permanent()));
     register.setUniform(bits);

@@ -1,15 +1,18 @@
 // Pointers, loads and stores. Calls are inlined, so what a pointer points into is known while the kernel is built.
-import { leavesOf, offsetOfPart, strideOf } from '../../../ir/layout.js';
+import { leavesOf, offsetOfPart, sizeOf, strideOf } from '../../../ir/layout.js';
 import type { Global, Instruction } from '../../../ir/nodes.js';
-import { partCount, partType, scalarCount, scalarsBefore, type Type } from '../../../ir/types.js';
+import { partCount, partType, scalarCount, scalarsBefore, scalarType, type Type } from '../../../ir/types.js';
+import { gatherByHalves, scatterByHalves } from './halves.js';
 import type { MemoryAccess } from './listener.js';
 import type { Machine } from './machine.js';
 import type { LaneLoop, Mask } from './masks.js';
 import type { Register } from './registers.js';
 
-/** A buffer or workgroup variable, addressed by words. */
+/** A buffer or workgroup variable. */
 export interface Memory {
   readonly global: Global;
+  /** How many bytes an address counts. */
+  readonly unit: 2 | 4;
   words: Int32Array;
   /** How many elements its runtime-sized array has. */
   readonly arrayLength: Register;
@@ -39,11 +42,11 @@ export function partOf(machine: Machine, pointer: Pointer, index: Register, know
   const { root, target: whole, offset } = pointer;
   const count = partCount(whole);
   if (known !== undefined && known >= 0 && known < count) {
-    const within = isMemory(root) ? offsetOfPart(whole, known) / 4 : scalarsBefore(whole, known);
+    const within = isMemory(root) ? offsetOfPart(whole, known) / root.unit : scalarsBefore(whole, known);
     return { ...pointer, target: partType(whole, known), offset: offset + within };
   }
   const target = partType(whole);
-  const stride = isMemory(root) ? strideOf(whole) / 4 : scalarCount(target);
+  const stride = isMemory(root) ? strideOf(whole) / root.unit : scalarCount(target);
   const length = isMemory(root) && !count ? root.arrayLength : machine.constant(count);
   const base = pointer.address ?? machine.constant(0);
   const address = machine.temporary();
@@ -84,18 +87,18 @@ function scatter(
   for (; i < end; i++) if (address[i] >= 0) words[address[i] + offset] = values[i];
 }
 
-/** The words that an instruction touches through a pointer into memory. */
+/** The places that an instruction touches through a pointer into memory. */
 export function describeAccess(
   machine: Machine,
   node: Instruction,
   pointer: Pointer,
 ): Omit<MemoryAccess, 'mode' | 'operands' | 'results'> {
+  const memory = pointer.root as Memory;
   const leaves = leavesOf(pointer.target);
-  const offsets = leaves.flatMap(({ offset, size }) =>
-    Array.from({ length: size }, (_, component) => pointer.offset + offset / 4 + component),
+  const offsets = leaves.flatMap(({ offset, kind, size }) =>
+    Array.from({ length: size }, (_, i) => pointer.offset + (offset + i * sizeOf(scalarType(kind))) / memory.unit),
   );
   const kinds = leaves.flatMap(({ kind, size }) => Array<typeof kind>(size).fill(kind));
-  const memory = pointer.root as Memory;
   const address = pointer.address ?? machine.constant(0);
   return { node, global: memory.global, address, offsets, kinds, words: () => memory.words };
 }
@@ -116,9 +119,10 @@ export function load(machine: Machine, node: Instruction, pointer: Pointer): Reg
   }
   const access = describeAccess(machine, node, pointer);
   const { address, offsets } = access;
-  machine.emitPure(results, [address], (start, end) => {
+  const loop: LaneLoop = (start, end) => {
     for (let k = 0; k < offsets.length; k++) gather(start, end, results[k].bits, root.words, address.bits, offsets[k]);
-  });
+  };
+  machine.emitPure(results, [address], root.unit === 2 ? gatherByHalves(access, results) : loop);
   machine.announce((listener) => listener.memory?.({ ...access, mode: 'read', operands: [], results }));
   return results;
 }
@@ -134,9 +138,10 @@ export function store(machine: Machine, node: Instruction, pointer: Pointer, val
   }
   const access = describeAccess(machine, node, pointer);
   const { address, offsets } = access;
-  const perform: LaneLoop = (start, end) => {
+  const loop: LaneLoop = (start, end) => {
     for (let k = 0; k < offsets.length; k++) scatter(start, end, values[k].bits, root.words, address.bits, offsets[k]);
   };
+  const perform = root.unit === 2 ? scatterByHalves(access, values) : loop;
   machine.announce((listener) =>
     listener.memory?.({ ...access, mode: 'write', operands: values, results: [], perform }),
   );

@@ -1,9 +1,13 @@
-import type { ScalarKind } from '../../../ir/types.js';
+import type { ValueKind } from '../../../ir/types.js';
 import type { Mask } from './masks.js';
 
 export type Lanes = Float32Array | Int32Array | Uint32Array;
 
-/** One 32-bit scalar for each lane. Values move as `bits`, so a NaN keeps its payload. */
+export function isFloat(kind: ValueKind): boolean {
+  return kind === 'f32' || kind === 'f16';
+}
+
+/** One scalar for each lane, with a half held as an f32. Values move as `bits`, so a NaN keeps its payload. */
 export class Register {
   readonly bits: Int32Array;
   readonly unsigned: Uint32Array;
@@ -19,8 +23,8 @@ export class Register {
     this.floats = new Float32Array(this.bits.buffer);
   }
 
-  view(kind: ScalarKind): Lanes {
-    return kind === 'f32' ? this.floats : kind === 'u32' ? this.unsigned : this.bits;
+  view(kind: ValueKind): Lanes {
+    return isFloat(kind) ? this.floats : kind === 'u32' ? this.unsigned : this.bits;
   }
 
   /** Call after writing lane 0 alone (`true`), or each active lane (`false`). */
@@ -67,5 +71,5 @@ export class Register {
 /** A register, and how to read it. */
 export interface Scalar {
   readonly register: Register;
-  readonly kind: ScalarKind;
+  readonly kind: ValueKind;
 }

@@ -151,6 +151,7 @@ const FORMS: Partial<Record<Primitive, string | Partial<Record<ScalarKind | 'any
   toHalfBits: 'wgsl_toHalf(A)',
   fromHalfBits: 'wgsl_fromHalf(uint(A))',
   toBool: { bool: 'A', any: '(A != T(0))' },
+  mediump: 'A',
   toF32: 'float(A)',
   toI32: { f32: 'wgsl_toInt(A)', any: 'int(A)' },
   toU32: { f32: 'wgsl_toUint(A)', any: 'uint(A)' },

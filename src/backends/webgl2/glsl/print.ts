@@ -110,7 +110,9 @@ class Printer {
   }
 
   private declare(expr: Expr, value = literal(0, expr.kind)): void {
-    this.names.set(expr, this.variable((expr.op === 'texel' ? VECTORS : SCALARS)[expr.kind], value));
+    const type = (expr.op === 'texel' ? VECTORS : SCALARS)[expr.kind];
+    // GLSL gives an operation the precision of its operands.
+    this.names.set(expr, this.variable(isApply(expr, 'mediump') ? `mediump ${type}` : type, value));
   }
 
   private assign(captures: readonly Expr[], values: readonly Expr[]): void {

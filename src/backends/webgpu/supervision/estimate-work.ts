@@ -1,5 +1,6 @@
 // Roughly how many operations one invocation does. Timing gives the scale: this says how it changes with the bindings.
 import type { Bindings } from '../../../core/backend.js';
+import { fromHalfBits } from '../../../ir/half.js';
 import { offsetOfPart, runtimeArrayOf } from '../../../ir/layout.js';
 import { childBlocks, type Block, type Func, type Loop, type Program, type Value } from '../../../ir/nodes.js';
 import { constantOf, findCounters } from '../../../ir/passes/loop-counters.js';
@@ -49,6 +50,7 @@ function formulaFor(value: Value | undefined, depth = 4): Formula {
     if (array) return binding?.kind === 'buffer' ? (binding.byteLength - array.offset) / array.stride : NaN;
     if (binding?.kind !== 'bytes' || offset + 4 > binding.bytes.length) return NaN;
     const view = new DataView(binding.bytes.buffer, binding.bytes.byteOffset);
+    if (type.kind === 'f16') return fromHalfBits(view.getUint16(offset, true));
     return type.kind === 'f32' ? view.getFloat32(offset, true) : Math.abs(view.getInt32(offset, true));
   };
 }

@@ -65,7 +65,7 @@ export class Declarations {
     if (type.form === 'scalar') {
       const [value = 0] = values;
       if (type.kind === 'bool') return `${!!value}`;
-      if (type.kind === 'f32') return `${Object.is(value, -0) ? '-0' : value}f`;
+      if (type.kind[0] === 'f') return (Object.is(value, -0) ? '-0' : value) + (type.kind === 'f16' ? 'h' : 'f');
       return value === -(2 ** 31) ? `i32(${value})` : value + type.kind[0];
     }
     if (values.every((value) => Object.is(value, 0))) return `${this.type(type)}()`;

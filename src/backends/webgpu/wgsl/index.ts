@@ -103,7 +103,7 @@ export function generateShader(source: Program, { unchecked, extensions = [] }: 
   }
   const parameters = [...new Set(launcher.inputs)].map((name) => `@builtin(${name}) ${inputDeclaration(name)}`);
   const code = [
-    `${kernel.code}\n`,
+    `${program.enablesHalves ? 'enable f16;\n' : ''}${kernel.code}\n`,
     ...lines,
     `@compute @workgroup_size(${launcher.workgroupSize.join(', ')})`,
     `fn main(${parameters.join(', ')}) {`,
