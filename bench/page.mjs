@@ -6,35 +6,58 @@
 import { bodiesMemory, bodiesTime } from './sections/bodies.mjs';
 import checking from './sections/checking.mjs';
 import checkpoints from './sections/checkpoints.mjs';
+import compileKernel from './sections/compile-kernel.mjs';
 import compile from './sections/compile.mjs';
 import dispatches from './sections/dispatches.mjs';
 import frames from './sections/frames.mjs';
 import growth from './sections/growth.mjs';
 import memory from './sections/memory.mjs';
 import primitives from './sections/primitives.mjs';
-import speed from './sections/speed.mjs';
+import { cooperation, reference, speed } from './sections/speed.mjs';
 import startUp from './sections/start-up.mjs';
+import tenfold from './sections/tenfold.mjs';
 
+/** These take minutes on a software GPU, so they run only when their title is asked for. */
+const LONG_SECTIONS = [bodiesTime, bodiesMemory];
 // Start-up comes first, while the browser's shader caches are empty.
 const SECTIONS = [
   startUp,
   speed,
+  tenfold,
   dispatches,
+  cooperation,
   growth,
   memory,
   primitives,
-  bodiesTime,
-  bodiesMemory,
+  compileKernel,
   compile,
   frames,
   checkpoints,
+  reference,
   checking,
+  ...LONG_SECTIONS,
 ];
 
-async function runSection({ title, caption, columns, rows }, { only, ...selection }) {
+const mentions = (name, texts) => texts.some((text) => name.toLowerCase().includes(text.toLowerCase()));
+
+function chooseRows(section, { only, ...selection }) {
+  if (LONG_SECTIONS.includes(section) && !mentions(section.title, only)) return [];
+  const isWanted = ({ labels }) => !only.length || mentions([section.title, ...labels].join(' '), only);
+  return section.rows(selection).filter(isWanted);
+}
+
+/** The titles of the sections that have rows to run. */
+export function listSections(request) {
+  return SECTIONS.filter((section) => chooseRows(section, request).length > 0).map(({ title }) => title);
+}
+
+/** Gives the table, which is `whole` if it has every row that this browser can run. */
+export async function runSection(title, request) {
+  const section = SECTIONS.find((other) => other.title === title);
+  const { caption, columns } = section;
+  const { available } = request;
   const table = { title, caption, columns, rows: [], failed: false };
-  for (const { labels, measure } of rows(selection)) {
-    if (![title, ...labels].join(' ').toLowerCase().includes(only.toLowerCase())) continue;
+  for (const { labels, measure } of chooseRows(section, request)) {
     let cells;
     try {
       cells = await measure();
@@ -48,13 +71,7 @@ async function runSection({ title, caption, columns, rows }, { only, ...selectio
     globalThis.report(`${title}: ${row.join(' | ')}`);
     table.rows.push(columns.map((_, index) => row[index] ?? ''));
   }
-  return table;
-}
-
-export async function runSections(request) {
-  const tables = [];
-  for (const section of SECTIONS) tables.push(await runSection(section, request));
-  return tables.filter(({ rows }) => rows.length > 0);
+  return { ...table, whole: table.rows.length === section.rows({ backends: available, available }).length };
 }
 
 export function describeRenderer() {

@@ -1,26 +1,31 @@
-const LEAST_ROUNDS = 5;
+const LEAST_ROUNDS = 3;
 const MOST_ROUNDS = 41;
-const MILLISECONDS = 4000;
+const MILLISECONDS = 1500;
 
-function summarize(times) {
+/** The `median` of some times, and their `spread`: half the interquartile range. */
+export function summarize(times) {
   const sorted = times.toSorted((a, b) => a - b);
-  const quantile = (part) => sorted[Math.round(part * (sorted.length - 1))];
+  const quantile = (part) => {
+    const at = part * (sorted.length - 1);
+    const [low, high] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];
+    return low + (at % 1) * (high - low);
+  };
   return { median: quantile(0.5), spread: (quantile(0.75) - quantile(0.25)) / 2 };
 }
 
 /**
  * Times entrants, each `{ run, check?, settle? }`, in turn, so that a change in the machine's load falls on all alike.
  * A first run warms up. It and the last are checked, and each is followed by `settle`, off the clock.
- * Gives each one's `median` and `spread` in milliseconds.
+ * Rounds go on for about `milliseconds`. Gives each one's `median` and `spread`.
  */
-export async function race(entrants) {
+export async function race(entrants, { milliseconds = MILLISECONDS } = {}) {
   for (const { run, check, settle } of entrants) {
     const result = await run();
     await settle?.();
     await check?.(result);
   }
   const records = entrants.map((entrant) => ({ ...entrant, times: [] }));
-  const end = performance.now() + MILLISECONDS;
+  const end = performance.now() + milliseconds;
   for (let round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < end); round++) {
     for (const record of round % 2 ? records.toReversed() : records) {
       const start = performance.now();

@@ -1,4 +1,5 @@
 // Counts what a page makes and reads through WebGL2 and WebGPU, by wrapping both APIs.
+import { withListeners } from './listeners.mjs';
 
 const GL_OBJECTS = ['Buffer', 'Framebuffer', 'Program', 'Query', 'Renderbuffer', 'Sampler', 'Shader', 'Texture'];
 const COLLECTED_GPU_OBJECTS = ['BindGroup', 'ComputePipeline', 'RenderPipeline', 'Sampler', 'ShaderModule'];
@@ -79,28 +80,16 @@ function watchGpu(after, state) {
  * Runs `use` with a function that gives the counts so far: `liveObjects` (collect garbage first), `reads` from a
  * device, and `peakBytes` by backend: in WebGL textures and buffers, in WebGPU buffers, and in one WebAssembly memory.
  */
-export async function watchDevices(use) {
+export function watchDevices(use) {
   const state = { undeleted: new Set(), collectable: [], reads: 0, peakBytes: { webgl2: 0, webgpu: 0, wasm: 0 } };
-  const originals = [];
-  function after(prototype, method, listener) {
-    const original = prototype[method];
-    originals.push([prototype, method, original]);
-    prototype[method] = function (...args) {
-      const result = original.apply(this, args);
-      listener(this, args, result);
-      return result;
-    };
-  }
-  watchGl(after, state);
-  after(WebAssembly.Memory.prototype, 'grow', ({ buffer }) => notePeak(state, 'wasm', buffer.byteLength));
-  if (navigator.gpu) watchGpu(after, state);
-  try {
-    return await use(() => {
+  return withListeners(({ after }) => {
+    watchGl(after, state);
+    after(WebAssembly.Memory.prototype, 'grow', ({ buffer }) => notePeak(state, 'wasm', buffer.byteLength));
+    if (navigator.gpu) watchGpu(after, state);
+    return use(() => {
       state.collectable = state.collectable.filter((reference) => reference.deref());
       const { undeleted, collectable, reads, peakBytes } = state;
       return { liveObjects: undeleted.size + collectable.length, reads, peakBytes: { ...peakBytes } };
     });
-  } finally {
-    for (const [prototype, method, original] of originals) prototype[method] = original;
-  }
+  });
 }

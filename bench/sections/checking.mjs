@@ -37,7 +37,7 @@ async function measure(job) {
   const plain = await downlevel('cpu').prepare(job, work);
   const checked = await downlevel('cpu', { verify: true }).prepare(job, work);
   try {
-    const [alone, both] = (await race([plain, checked])).map(({ median }) => median);
+    const [alone, both] = (await race([plain, checked], { milliseconds: 500 })).map(({ median }) => median);
     const outputs = await plain.run();
     const names = Object.values(work.dispatches[0].uses ?? Object.keys(work.resources));
     const dataBytes = names.reduce((sum, name) => sum + (outputs[name] ?? work.resources[name]).byteLength, 0);

@@ -1,52 +1,75 @@
 import { createEngine } from 'downlevel';
 import { createNBody, plummerSphere } from 'downlevel/nbody';
 import { figure, verdict } from '../lib/format.mjs';
+import { summarize } from '../lib/timing.mjs';
+import { watchDevices } from '../lib/watch-devices.mjs';
 
-const TARGET = 1.05;
-const TURNS = 40;
-const TURN_MILLISECONDS = 200;
+const TARGET = 0.05;
+const CHECKPOINTS = 2;
+const WARM_UP_TURNS = 8;
+/** A checkpoint is charged for the turn in which it reads, and this many on each side. */
+const REACH = 1;
+/** The usual time of a turn is taken from this many on each side of those, so that a drift in load cancels out. */
+const NEIGHBOURS = 5;
+const LONGEST_MILLISECONDS = 60_000;
 
-async function prepare(backend, count, recover) {
-  const engine = await createEngine({ backend, recover });
-  const system = await createNBody(engine, { ...plummerSphere({ count }), method: 'direct', workgroupSize: 64 });
-  const runner = { engine, steps: 0, milliseconds: 0 };
-  runner.takeTurn = async () => {
-    const start = performance.now();
-    do {
-      system.step(4);
-      runner.steps += 4;
-      await engine.finish();
-    } while (performance.now() - start < TURN_MILLISECONDS);
-    runner.milliseconds += performance.now() - start;
-  };
-  await runner.takeTurn();
-  return Object.assign(runner, { steps: 0, milliseconds: 0 });
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** Gives the time of each turn, and the turns in which a checkpoint began: those that read more than the others. */
+async function runTurns(turn, getCounts) {
+  const times = [];
+  const starts = [];
+  for (let i = 0; i < WARM_UP_TURNS; i++) await turn();
+  const deadline = performance.now() + LONGEST_MILLISECONDS;
+  let usualReads = Infinity;
+  while (starts.length < CHECKPOINTS || times.length <= starts.at(-1) + REACH + NEIGHBOURS) {
+    const before = getCounts().reads;
+    const began = performance.now();
+    if (began > deadline) throw new Error(`Only ${starts.length} checkpoints were seen.`);
+    await turn();
+    const elapsed = performance.now() - began;
+    const reads = getCounts().reads - before;
+    usualReads = Math.min(usualReads, reads);
+    if (reads > usualReads && times.length > (starts.at(-1) ?? 0) + 2 * REACH) starts.push(times.length);
+    times.push(elapsed);
+  }
+  return { times, starts };
 }
 
-async function measure(backend, count) {
-  const runners = [await prepare(backend, count, true), await prepare(backend, count, false)];
+function costOfCheckpoint(times, at) {
+  const [first, end] = [at - REACH, at + REACH + 1];
+  const neighbours = [...times.slice(Math.max(first - NEIGHBOURS, 0), first), ...times.slice(end, end + NEIGHBOURS)];
+  return sum(times.slice(first, end)) - (end - first) * summarize(neighbours).median;
+}
+
+async function measure(backend, count, getCounts) {
+  const engine = await createEngine({ backend });
   try {
-    for (let turn = 0; turn < TURNS; turn++) {
-      for (const runner of turn % 2 ? runners.toReversed() : runners) await runner.takeTurn();
-    }
-    // A median would leave out the few turns that hold a checkpoint.
-    const [saving, bare] = runners.map(({ steps, milliseconds }) => milliseconds / steps);
-    return [`${figure(saving)} ms`, `${figure(bare)} ms`, figure(saving / bare), verdict(saving / bare, TARGET)];
+    const system = await createNBody(engine, { ...plummerSphere({ count }), method: 'direct', workgroupSize: 64 });
+    const { times, starts } = await runTurns(() => (system.step(), engine.finish()), getCounts);
+    const cost = sum(starts.map((at) => costOfCheckpoint(times, at))) / starts.length;
+    const interval = sum(times.slice(starts[0], starts.at(-1))) / (starts.length - 1);
+    const cells = [summarize(times).median, interval, cost].map((milliseconds) => `${figure(milliseconds)} ms`);
+    return [...cells, percent(cost / interval), verdict(cost / interval, TARGET, percent)];
   } finally {
-    for (const { engine } of runners) engine.destroy();
+    engine.destroy();
   }
 }
 
 export default {
   title: 'Checkpoints',
   caption:
-    'The mean time of an N-body step, with checkpoints and with `recover: false`. The two take turns for 16 s. ' +
-    'Checkpoints go by the clock, so each step bears twice the share that it would alone.',
-  columns: ['backend', 'bodies', 'with', 'without', 'ratio', 'target'],
+    'An N-body system runs one step at a time. A checkpoint’s cost is how much longer the three steps around its ' +
+    'read-back took than their neighbours, so noise can make it negative. Its share is that cost over the interval.',
+  columns: ['backend', 'bodies', 'step', 'interval', 'cost', 'share', 'target'],
   rows: ({ backends }) =>
     backends
       .filter((backend) => backend !== 'wasm' && backend !== 'cpu')
       .flatMap((backend) =>
-        [64, 2048].map((count) => ({ labels: [backend, String(count)], measure: () => measure(backend, count) })),
+        [64, 2048].map((count) => ({
+          labels: [backend, count.toLocaleString('en')],
+          measure: () => watchDevices((getCounts) => measure(backend, count, getCounts)),
+        })),
       ),
 };

@@ -89,7 +89,7 @@ function rowsFor(backend) {
 }
 
 export default {
-  title: 'Compile time',
+  title: 'Compiling longer sources',
   caption: "The time for `engine.kernel` to settle, which includes whatever the browser's compiler does by then.",
   columns: ['source', 'backend', '2,000 statements', '200 statements', 'ratio', 'target'],
   rows: ({ backends }) => backends.flatMap(rowsFor),
