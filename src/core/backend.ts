@@ -134,7 +134,19 @@ export interface DeviceKernel {
    * A backend calls it before any later `read` or `finish` resolves.
    */
   dispatch(bindings: Bindings, size: DispatchSize, fail?: (error: DownlevelError) => void): void | Promise<void>;
+  /**
+   * Is asked before a dispatch that `wasm` could take instead, and usually gives nothing. A promise gives the reason
+   * that `wasm` would be far cheaper, at most once, or else only means that the question must be put again.
+   */
+  adviseMove?(bindings: Bindings, size: DispatchSize): Promise<string | void> | undefined;
   explain(): Explanation;
+}
+
+/** The device's own clock. It times one dispatch after another, and holds none of them up. */
+export interface DeviceTimer {
+  start(): void;
+  /** The milliseconds that the device spent on dispatches since `start`, unless it could not tell. */
+  stop(): Promise<number | undefined>;
 }
 
 export interface CompileOptions {
@@ -203,6 +215,7 @@ export interface Backend {
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel>;
   /** `canvas` is new, and has no context yet. */
   createSurface(canvas: HTMLCanvasElement, alpha: boolean): Promise<DeviceSurface>;
+  createTimer?(): Promise<DeviceTimer | undefined>;
   /** Resolves when the device has done every earlier command. */
   finish(): Promise<void>;
   destroy(): void;

@@ -1,6 +1,6 @@
 import type { Engine, EngineOptions } from './api/engine.js';
 import type { Bytes, TextureDescriptor } from './api/resources.js';
-import { checkChoice, checkFlag, checkInteger, checkOptions, expected } from './arguments.js';
+import { checkChoice, checkFlag, checkInteger, checkOptions, expected, refuse } from './arguments.js';
 import type { BackendName, SamplerState } from './backend.js';
 import { createBuffer } from './buffer.js';
 import { Cache } from './cache.js';
@@ -14,7 +14,17 @@ import { createTexture } from './texture.js';
 import { backendFlag, crosscheckFlag } from './url-flags.js';
 import { createView } from './view.js';
 
-const ENGINE_KEYS = ['backend', 'verify', 'recover', 'urlFlags', 'signal', 'shortcuts', 'loopBudget', 'memoryBudget'];
+const ENGINE_KEYS = [
+  'backend',
+  'verify',
+  'recover',
+  'urlFlags',
+  'signal',
+  'shortcuts',
+  'loopBudget',
+  'memoryBudget',
+  'timing',
+];
 export const LOOP_BUDGET = 2 ** 24;
 const CACHED_SAMPLERS = 256;
 
@@ -62,6 +72,7 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   let panel: typeof import('../verify/panel/index.js') | undefined;
   try {
     await runtime.promise((answer) => answer(selection.choose(list)));
+    if (flags.timing) runtime.timing = new (await import('./timing.js').catch(unavailable)).Timing(runtime);
     if (flagged) panel = await import('../verify/panel/index.js').catch(unavailable);
     runtime.checkAlive();
   } catch (error) {
@@ -96,6 +107,7 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
     view: (element, viewOptions) => createView(runtime, element, viewOptions),
     loop: (callback) => startLoop(runtime, callback),
     finish: () => runtime.finish(),
+    timings: async () => runtime.timing?.take() ?? refuse('timings() needs createEngine({ timing: true })'),
     on: (event, listener) => runtime.events.on(event, listener),
     destroy,
   };

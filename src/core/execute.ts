@@ -46,6 +46,14 @@ async function refused(runtime: Runtime, command: Dispatch, cause: unknown): Pro
   return redoElsewhere(runtime, command, error);
 }
 
+/** Moving is only quicker, so a kernel that cannot move runs where it is. */
+async function followAdvice(runtime: Runtime, command: Dispatch, reason: string | void): Promise<void> {
+  if (reason)
+    await import('./fallback.js').then(({ moveToWasm }) => moveToWasm(runtime, command, reason)).catch(() => undefined);
+  runtime.checkAlive();
+  return dispatch(runtime, command);
+}
+
 export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<void> {
   const { kernel, values, size } = command;
   const { device, slots } = kernel;
@@ -76,6 +84,11 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
   }
   const deviceSize: DispatchSize =
     size instanceof Handle ? { indirect: size.resource.on(device)!, byteOffset: size.byteOffset } : { threads: size };
+  const advice =
+    kernel.compiled.adviseMove &&
+    runtime.selection.after(device.backend.name).includes('wasm') &&
+    kernel.compiled.adviseMove(bindings, deviceSize);
+  if (advice) return advice.then((why) => followAdvice(runtime, command, why));
   const { round } = runtime.queue;
   const fail = (failure: DownlevelError): void => {
     if (round === runtime.queue.round && !device.lost) runtime.failDispatch(command, device, failure);
@@ -91,7 +104,8 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
       return refused(runtime, command, cause);
     }
   };
-  const checkedRun = kernel.check ? () => kernel.check!(command, bindings, run) : run;
+  const timedRun = runtime.timing ? () => runtime.timing!.dispatch(command, run) : run;
+  const checkedRun = kernel.check ? () => kernel.check!(command, bindings, timedRun) : timedRun;
   if (!spoiltOutputs) return checkedRun();
   return import('./mending.js').then(({ runAndMend }) => runAndMend(spoiltOutputs, checkedRun), unavailable);
 }

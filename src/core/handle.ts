@@ -57,7 +57,8 @@ export class Owner extends Handle {
       async ask() {
         const error = resource.spoiltBy(regions);
         if (error) throw error;
-        return volumeOf(region) ? resource.read(region) : new Uint8Array();
+        if (!volumeOf(region)) return new Uint8Array();
+        return runtime.timing?.read(resource, region) ?? resource.read(region);
       },
       taint: (taints) => !!taintOf(taints, { resource, regions }),
     });

@@ -106,8 +106,10 @@ export interface EngineSettings {
 }
 
 async function build(runtime: Runtime, wgsl: string, settings: KernelSettings, plan?: CheckPlan): Promise<Kernel> {
+  const began = performance.now();
   const compiled = await compileKernel(runtime, wgsl, settings);
   const kernel = createKernel(runtime, compiled);
+  await runtime.timing?.compiled(compiled, kernel, performance.now() - began);
   if (plan) {
     const { createCheck } = await import('./test-mode.js').catch(unavailable);
     compiled.check = await createCheck(runtime, compiled, kernel, plan);

@@ -8,6 +8,7 @@ import type { Memory } from './memory.js';
 import { Queue } from './queue.js';
 import { Selection } from './selection.js';
 import { spread } from './taint.js';
+import type { Timing } from './timing.js';
 
 /** State outside buffers and textures that must outlive a device: a view's picture. */
 export interface Keepsake {
@@ -27,6 +28,7 @@ export class Runtime {
   readonly selection = new Selection(this);
   readonly queue = new Queue(this);
   readonly keepsakes = new Set<Keepsake>();
+  timing?: Timing;
   destroyed = false;
   /** Present while the engine is recovering. It never rejects. */
   recovery?: Promise<void>;

@@ -13,6 +13,8 @@ import type { Variant } from './variant.js';
 const CHECKED_NOTE =
   'The host cannot bound a loop, so it polls the device, without blocking the page, to check that the loop ended.';
 const MAX_PHASES = 64;
+/** An invocation of this many operations takes a GPU about as long as a pass does. */
+const LONG_INVOCATION = 2 ** 14;
 /** A rehearsal runs two workgroups along each axis that has more than one invocation, over ample resources. */
 const REHEARSAL = { jobs: 64, words: 2 ** 20, texels: 1024, uniformWord: 256 };
 
@@ -32,6 +34,13 @@ export class Journal {
     if (job.job === 'poll') this.polled.add(job.loop.span);
     if (job.job === 'phase' && this.phases.size < MAX_PHASES) this.phases.set(job.passes, job);
   };
+
+  /** Whether it only wrote own elements, in short invocations. Nothing does that more cheaply than a GPU. */
+  get isPlain(): boolean {
+    const isLight = ({ passes, operations }: PhaseJob): boolean =>
+      !passes.records.length && operations < LONG_INVOCATION;
+    return !this.variant.planner.outline.loops.length && [...this.phases.values()].every(isLight);
+  }
 
   explain({ source }: Program): Explanation {
     const { planner, forwarded } = this.variant;

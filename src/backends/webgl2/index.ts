@@ -33,6 +33,7 @@ export const createBackend: BackendFactory = async (hooks) => {
     createTexture: (shape) => new GlTexture(gpu, shape),
     compile: (program, options) => compileKernel(gpu, program, options),
     createSurface: async (canvas, alpha) => (await import('./view/surface.js')).createSurface(gpu, canvas, alpha),
+    createTimer: async () => (await import('./device/timer.js')).createTimer(gpu),
     finish: () => gpu.finish(),
     destroy: () => gpu.destroy(),
   };

@@ -9,6 +9,7 @@ import { wordsOf } from './device/sheet.js';
 import { Executor, link } from './executor.js';
 import { Journal, rehearse } from './explain.js';
 import { TooLongForOnePass } from './pacing.js';
+import type { Appraiser } from './plan/appraiser.js';
 import { LoopPolicy } from './plan/loop-policy.js';
 import type { Settings } from './plan/phase-planner.js';
 import { runTask, type Task } from './task.js';
@@ -24,6 +25,8 @@ class GlKernel implements DeviceKernel {
   private readonly variants = new Map<string, Variant>();
   /** Of the last dispatch, or before the first, of a rehearsal. */
   journal: Journal;
+  private appraiser?: Appraiser;
+  private hasSoughtAppraiser = false;
 
   constructor(
     private readonly gpu: Gpu,
@@ -40,6 +43,22 @@ class GlKernel implements DeviceKernel {
 
   dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
     return runTask(this.run(bindings, size));
+  }
+
+  adviseMove(bindings: Bindings, size: DispatchSize): Promise<string | void> | undefined {
+    if (!this.hasSoughtAppraiser && !this.journal.isPlain) {
+      this.hasSoughtAppraiser = true;
+      return import('./plan/appraiser.js').then(
+        ({ Appraiser }) => void (this.appraiser = new Appraiser()),
+        () => undefined,
+      );
+    }
+    const reason = this.appraiser?.advise(bindings, 'threads' in size ? size.threads : undefined, (threads) => {
+      const variant = this.variantFor(bindings);
+      const { host, storageOf } = new BoundResources(this.gpu, variant, bindings);
+      return variant.planner.plan({ threads, host, storageOf });
+    });
+    return reason ? Promise.resolve(reason) : undefined;
   }
 
   explain(): Explanation {
@@ -64,11 +83,12 @@ class GlKernel implements DeviceKernel {
     const resources = new BoundResources(gpu, variant, bindings);
     const executor = new Executor(gpu, planner.kernel.graph, resources, this.atomics);
     this.journal = new Journal(variant, readsCounts ? [INDIRECT_NOTE] : []);
+    const bill = this.appraiser?.follow(bindings, threads);
     try {
-      yield* executor.run(
-        planner.plan({ threads, host: resources.host, storageOf: resources.storageOf }),
-        this.journal.observe,
-      );
+      yield* executor.run(planner.plan({ threads, host: resources.host, storageOf: resources.storageOf }), (job) => {
+        this.journal.observe(job);
+        bill?.(job);
+      });
     } catch (error) {
       if (!(error instanceof TooLongForOnePass)) throw error;
       this.stripLoops();

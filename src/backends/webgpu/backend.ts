@@ -12,6 +12,7 @@ const WANTED_FEATURES = [
   'shader-f16',
   'texture-formats-tier1',
   'texture-formats-tier2',
+  'timestamp-query',
 ] as GPUFeatureName[];
 /** SwiftShader accepts a texture of 1 GiB, and then takes the browser's GPU process down. */
 const LARGEST_SOFTWARE_TEXTURE = 2 ** 29;
@@ -72,6 +73,7 @@ function backendOf(name: string, context: Context): Backend {
     createTexture: (shape) => new WebGpuTexture(context, shape, largestTexture),
     compile: (program, options) => compileKernel(context, program, options),
     createSurface: async (canvas, alpha) => (await import('./surface.js')).createSurface(context, canvas, alpha),
+    createTimer: async () => (await import('./timer.js')).createTimer(queue),
     finish: () => queue.finish(),
     destroy: () => queue.destroy(),
   };

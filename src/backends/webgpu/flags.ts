@@ -6,6 +6,7 @@ export const BUFFER_COPY_DST = 0x8;
 export const BUFFER_UNIFORM = 0x40;
 export const BUFFER_STORAGE = 0x80;
 export const BUFFER_INDIRECT = 0x100;
+export const BUFFER_QUERY_RESOLVE = 0x200;
 
 export const TEXTURE_COPY_SRC = 0x1;
 export const TEXTURE_COPY_DST = 0x2;

@@ -31,6 +31,8 @@ export class Queue {
   errorCount = 0;
   /** Goes up while the device is getting through a long run of work. */
   progress = 0;
+  /** Present while passes are being timed. */
+  describePass?: () => GPUComputePassDescriptor | undefined;
   private ringBytes!: Uint8Array<ArrayBuffer>;
   private ringUsed = 0;
   private encoder?: GPUCommandEncoder;
@@ -104,7 +106,7 @@ export class Queue {
   }
 
   computePass(pipeline: GPUComputePipeline): GPUComputePassEncoder {
-    const pass = this.pass ?? this.commands().beginComputePass();
+    const pass = this.pass ?? this.commands().beginComputePass(this.describePass?.());
     if (pipeline !== this.pipeline) pass.setPipeline(pipeline);
     this.pipeline = pipeline;
     return (this.pass = pass);

@@ -34,6 +34,8 @@ export interface EngineOptions {
   memoryBudget?: number;
   /** `false` ignores `?backend=` and `?crosscheck=` in the page's URL. */
   urlFlags?: boolean;
+  /** `true` times every kernel, for `engine.timings()`. It slows dispatches down. */
+  timing?: boolean;
   /** An abort cancels creation, or destroys the engine. */
   signal?: AbortSignal;
   /** For debugging: `false` makes backends use their general method alone. It is slower, with the same results. */
@@ -75,6 +77,22 @@ export interface CheckedDispatch {
   readonly skipped: number;
   /** Present if the mismatch is in a texture. */
   readonly texture?: TextureDifference;
+}
+
+/** Where one kernel's time went on one backend. Times are totals, in milliseconds. */
+export interface KernelTiming {
+  readonly kernel: Kernel;
+  readonly entryPoint: string;
+  readonly backend: BackendName;
+  /** What measured `compute`. The other times are always the host's. */
+  readonly clock: 'gpu' | 'host';
+  /** How many dispatches `compute` covers. */
+  readonly dispatches: number;
+  /** What `engine.kernel` took. */
+  readonly compile: number;
+  readonly compute: number;
+  /** Reading the resources that it was the last kernel to write, less the wait for earlier work. */
+  readonly readBack: number;
 }
 
 /** Each event's payload. */
@@ -125,6 +143,8 @@ export interface Engine {
   loop(callback: (time: number) => unknown): () => void;
   /** Waits for the work queued before this call. Rejects if any has failed since the last `finish`. */
   finish(): Promise<void>;
+  /** Waits for the work queued so far, and gives the times since the last call. It needs `timing: true`. */
+  timings(): Promise<KernelTiming[]>;
   /** Returns a function that unsubscribes. */
   on<Name extends keyof EngineEvents>(event: Name, listener: (payload: EngineEvents[Name]) => void): () => void;
   /** Releases everything, and rejects pending promises with `'destroyed'`. */

@@ -75,9 +75,11 @@ export class Gpu {
   hooks?: BackendHooks;
   /** Whether the browser took the context to make room for another engine's. */
   evicted = false;
+  /** Present while draws are being timed. */
+  aroundDraw?: (draw: () => void) => void;
+  readonly poller = new Poller(() => this.assertAlive());
+  readonly fences: Fences;
   private readonly programs: Programs;
-  private readonly poller = new Poller(() => this.assertAlive());
-  private readonly fences: Fences;
   private parallelCompile: KHR_parallel_shader_compile | null;
   /** The arguments of the last call to each state setter. */
   private readonly state: Record<string, string> = {};
@@ -290,7 +292,9 @@ export class Gpu {
       gl.bufferData(gl.ARRAY_BUFFER, this.vertexCapacity, gl.STATIC_DRAW);
     }
     this.draws++;
-    gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
+    const draw = (): void => gl.drawArrays(points === undefined ? gl.TRIANGLES : gl.POINTS, 0, vertices);
+    if (this.aroundDraw) this.aroundDraw(draw);
+    else draw();
   }
 
   private drawAreaWatched(pass: Pass, area: Rect, cost: number): void {
