@@ -13,6 +13,8 @@ const MESSAGE_STYLE =
   'box-sizing:border-box;max-height:100%;margin:0;padding:12px;overflow:auto;white-space:pre-wrap;' +
   'overflow-wrap:anywhere;text-align:left;direction:ltr;font:13px/1.4 ui-monospace,Menlo,Consolas,monospace;' +
   'color:#7f1d1d;background:#fef2f2;border-left:4px solid #dc2626';
+/** A line of source must not wrap, or its carets would point elsewhere. Nor may it widen the page. */
+const EXCERPT_STYLE = 'white-space:pre;overflow-x:auto;width:0;min-width:100%';
 
 function make(tag: string, style: string, attributes: Record<string, string> = {}): HTMLElement {
   const element = document.createElement(tag);
@@ -85,9 +87,8 @@ export class Shadow {
     this.box.style.display = hasPicture ? 'grid' : 'none';
     this.fallback.style.display = hasPicture ? 'none' : 'contents';
     this.message.hidden = !message;
-    // A line of source must not wrap, or its carets would point elsewhere.
     const [summary, ...lines] = message.split('\n');
-    const excerpt = make('div', 'white-space:pre;overflow-x:auto');
+    const excerpt = make('div', message.endsWith('^') ? EXCERPT_STYLE : '');
     excerpt.textContent = lines.join('\n');
     this.message.replaceChildren(summary, excerpt);
   }

@@ -39,6 +39,12 @@ describe('an element that fails', () => {
     expect(element.shadowRoot.querySelector('b')).to.equal(null);
   });
 
+  it('keeps a long line of source within its column', async () => {
+    page.corner.style.cssText += ';display:grid;grid-template-columns:1fr 1fr';
+    const element = await page.show('shader', { source: filled('0, 0, unknown'), width: null, height: null });
+    expect(element.offsetWidth).to.equal(200);
+  });
+
   it('shows its fallback content, sends an event, and runs again once it is mended', async () => {
     const element = await page.show('shader', { source: filled('1, 0, 0') }, '<p>Red</p>');
     expect(isShown(element.firstChild)).to.equal(false);
