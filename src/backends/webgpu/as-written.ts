@@ -1,13 +1,14 @@
 import type { CompileOptions } from '../../core/backend.js';
 import type { Program } from '../../ir/nodes.js';
 import type { Quirks } from './self-test.js';
-import { hasBarriers, type Shader } from './wgsl/index.js';
+import { hasBarriers, lacksBarrier, type Shader } from './wgsl/index.js';
 
 /** Why the source would go wrong if the device were given it as written. */
 function obstacleToSource(program: Program, hasLoops: boolean, quirks: Quirks): string | undefined {
   const { globals, source } = program;
   if (quirks.capsLoops && hasLoops) return 'the driver cuts long loops short';
   if (quirks.isLlvmpipe && hasBarriers(program)) return "the driver's barriers are too weak";
+  if (lacksBarrier(program)) return 'its workgroup memory needs a barrier on some drivers';
   for (const { type } of globals) {
     if (type.form === 'texture' && type.storage?.format === 'bgra8unorm') return 'it stores to bgra8unorm';
     // Safari runs nothing if the array's size is an override, and the IR no longer says whether it was.

@@ -54,6 +54,12 @@ export function hasBarriers(program: Program): boolean {
   return found;
 }
 
+/** SwiftShader zeroes workgroup memory again for every four invocations, unless the shader has a barrier. */
+export function lacksBarrier(program: Program): boolean {
+  const shares = program.globals.some(({ type }) => type.form === 'pointer' && type.space === 'workgroup');
+  return shares && !hasBarriers(program);
+}
+
 /** A kernel with barriers is only ever given whole workgroups, and a test around it would not be uniform. */
 function mayBeRagged(program: Program): boolean {
   return program.workgroupSize.some((size) => size > 1) && !hasBarriers(program);
@@ -107,6 +113,7 @@ export function generateShader(source: Program, { unchecked, extensions = [] }: 
     ...lines,
     `@compute @workgroup_size(${launcher.workgroupSize.join(', ')})`,
     `fn main(${parameters.join(', ')}) {`,
+    ...(lacksBarrier(program) ? ['  workgroupBarrier();'] : []),
     `  ${launcher.body}\n}\n`,
   ].join('\n');
   return { code, entryPoint: 'main', globals: globals.filter(({ slot }) => slot) };
