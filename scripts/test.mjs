@@ -3,26 +3,31 @@ import { command, summarize } from './lib/command.mjs';
 import { ensureBrowser, hasMesa } from './lib/find-browser.mjs';
 import { runNodeTests } from './lib/node-tests.mjs';
 
+async function timed(name, run) {
+  const start = performance.now();
+  const counts = await run();
+  return { ...counts, name, seconds: Math.round((performance.now() - start) / 1000) };
+}
+
 await command({ usage: 'npm test -- [--grep TEXT]', options: { grep: { type: 'string' } } }, async ({ grep }) => {
   // First, since an install may bring Mesa, and some of the tests in Node drive a browser.
   ensureBrowser();
-  const stages = {
-    Node: () => runNodeTests({ grep }),
-    'Chromium on SwiftShader': () => runBrowserTests({ setup: 'swiftshader', grep }),
-  };
-  if (hasMesa()) stages['Chromium on Mesa'] = () => runBrowserTests({ setup: 'mesa', grep });
-  else console.log('Mesa is not installed, so WebGL2 is tested on SwiftShader alone.');
+  const setups = { SwiftShader: 'swiftshader', ...(hasMesa() && { Mesa: 'mesa' }) };
+  if (!setups.Mesa) console.log('Mesa is not installed, so WebGL2 is tested on SwiftShader alone.');
 
-  const total = { passed: 0, failed: 0 };
-  const lines = [];
-  for (const [name, run] of Object.entries(stages)) {
-    console.log(`\n${name}`);
-    const start = performance.now();
-    const { passed, failed } = await run();
-    total.passed += passed;
-    total.failed += failed;
-    lines.push(`${name}: ${passed} of ${passed + failed} in ${Math.round((performance.now() - start) / 1000)} s`);
+  // Node's tests run beside the browser's, and their output follows.
+  const nodeOutput = [];
+  const inNode = timed('Node', () => runNodeTests({ grep, onOutput: (text) => nodeOutput.push(text) }));
+  const stages = [];
+  for (const [renderer, setup] of Object.entries(setups)) {
+    console.log(`\nChromium on ${renderer}`);
+    stages.push(await timed(`Chromium on ${renderer}`, () => runBrowserTests({ setup, grep })));
   }
-  console.log(lines.join('\n'));
-  return summarize(total);
+  stages.push(await inNode);
+  console.log(`\nNode\n${nodeOutput.join('')}`);
+
+  for (const { name, passed, failed, seconds } of stages)
+    console.log(`${name}: ${passed} of ${passed + failed} in ${seconds} s`);
+  const total = (key) => stages.reduce((sum, stage) => sum + stage[key], 0);
+  return summarize({ passed: total('passed'), failed: total('failed') });
 });
