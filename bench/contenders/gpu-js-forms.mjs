@@ -1,5 +1,6 @@
 // Each job as gpu.js kernels. A form takes `(gpu, work)`, and gives `run`, and `unpack` to make its result ours.
-// Sizes are constants, and on WebGL2 the inputs are textures that are uploaded once.
+// Sizes are constants, the ball's settings are arguments as they are for every rival,
+// and on WebGL2 the inputs are textures that are uploaded once.
 import gpuJs from 'gpu.js';
 
 const { input } = gpuJs;
@@ -89,48 +90,51 @@ const forces = (settings) => (gpu, work) => {
   return { run: () => kernel(texture), unpack: (rows) => flatten(rows.flat()) };
 };
 
-function glow(dx, dy) {
-  const reach = Math.sqrt(dx * dx + dy * dy) / this.constants.radius;
+function glow(dx, dy, radius) {
+  const reach = Math.sqrt(dx * dx + dy * dy) / radius;
   return reach < 1 ? 1 : 0.3 * Math.max(2 - reach, 0);
 }
 
 /** The centres are plain numbers, since an array would be a texture, which is slower. */
-function lightAt(column, row, x0, y0, x1, y1, x2, y2, x3, y3, x4, y4) {
+function lightAt(column, row, x0, y0, x1, y1, x2, y2, x3, y3, x4, y4, radius, decay) {
   const x = (column + 0.5 - this.constants.halfWidth) * 0.01;
   const y = (row + 0.5 - this.constants.halfHeight) * this.constants.rowStep;
-  let light = glow(x - x4, y - y4);
-  light = glow(x - x3, y - y3) + this.constants.decay * light;
-  light = glow(x - x2, y - y2) + this.constants.decay * light;
-  light = glow(x - x1, y - y1) + this.constants.decay * light;
-  return glow(x - x0, y - y0) + this.constants.decay * light;
+  let light = glow(x - x4, y - y4, radius);
+  light = glow(x - x3, y - y3, radius) + decay * light;
+  light = glow(x - x2, y - y2, radius) + decay * light;
+  light = glow(x - x1, y - y1, radius) + decay * light;
+  return glow(x - x0, y - y0, radius) + decay * light;
 }
 
-function paintBall(x0, y0, x1, y1, x2, y2, x3, y3, x4, y4) {
-  const light = lightAt(this.thread.x, this.thread.y, x0, y0, x1, y1, x2, y2, x3, y3, x4, y4);
+function paintBall(x0, y0, x1, y1, x2, y2, x3, y3, x4, y4, radius, decay) {
+  const light = lightAt(this.thread.x, this.thread.y, x0, y0, x1, y1, x2, y2, x3, y3, x4, y4, radius, decay);
   if (light > 1) this.color(1, 80 / 255, 40 / 255, 1);
   else this.color(light, light * 0.5, light, 1);
 }
 
 /** The three channels fit in one float. */
-function packBall(x0, y0, x1, y1, x2, y2, x3, y3, x4, y4) {
-  const light = lightAt(this.thread.x, this.thread.y, x0, y0, x1, y1, x2, y2, x3, y3, x4, y4);
+function packBall(x0, y0, x1, y1, x2, y2, x3, y3, x4, y4, radius, decay) {
+  const light = lightAt(this.thread.x, this.thread.y, x0, y0, x1, y1, x2, y2, x3, y3, x4, y4, radius, decay);
   if (light > 1) return 0x2850ff;
   return 0x10001 * Math.floor(255 * light + 0.5) + 0x100 * Math.floor(127.5 * light + 0.5);
 }
 
 const phantom = (settings) => (gpu, work) => {
   const { width, height } = work.resources.image;
-  const { radius, decay } = work.dispatches[0].params;
   // A canvas has its rows bottom first.
   const rowStep = settings.graphical ? 0.01 : -0.01;
-  const constants = { halfWidth: width / 2, halfHeight: height / 2, rowStep, radius, decay };
+  const constants = { halfWidth: width / 2, halfHeight: height / 2, rowStep };
   const common = { ...settings, constants, functions: [glow, lightAt], output: [width, height] };
   const kernel = gpu.createKernel(settings.graphical ? paintBall : packBall, common);
-  const frames = work.dispatches.map(({ params }) => params.centres.flatMap(([x, y]) => [x, y]));
+  const frames = work.dispatches.map(({ params: { centres, radius, decay } }) => [
+    ...centres.flatMap(([x, y]) => [x, y]),
+    radius,
+    decay,
+  ]);
   return {
     async run() {
       let image;
-      for (const centres of frames) image = await kernel(...centres);
+      for (const frame of frames) image = await kernel(...frame);
       return settings.graphical ? kernel.getPixels() : image;
     },
     unpack: (image) => (settings.graphical ? image : Uint32Array.from(flatten(image), (rgb) => rgb + 0xff000000)),

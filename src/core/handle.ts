@@ -53,6 +53,7 @@ export class Owner extends Handle {
     const { runtime, resource } = this;
     const toResult = prepareResult(options, defaultType, byteLength);
     const regions = [region];
+    runtime.timing?.beforeRead();
     const bytes = await runtime.ask({
       async ask() {
         const error = resource.spoiltBy(regions);

@@ -50,18 +50,17 @@ export class Timing {
     return timer ? this.runByTimer(account, timer, run) : this.runByHostClock(account, run);
   }
 
-  /** A read's own time is what it takes to issue, and what is left of it once the device has caught up. */
-  async read(resource: Resource, region: Region): Promise<Uint8Array> {
-    const caughtUp = idle(resource.home).then(() => performance.now());
+  /** Holds the queue until the devices have caught up, so that the next read's time is all its own. */
+  beforeRead(): void {
+    const { queue, selection } = this.runtime;
+    queue.submit({ op: 'observe', run: async () => void (await Promise.all([...selection.devices].map(idle))) });
+  }
+
+  read(resource: Resource, region: Region): Promise<Uint8Array> {
     const began = performance.now();
     const reading = resource.read(region);
-    const issuing = performance.now() - began;
     const writer = this.writers.get(resource);
-    const book = async (account: Account): Promise<void> => {
-      const [from] = await Promise.all([caughtUp, reading]);
-      this.totalsOf(account).readBack += issuing + performance.now() - from;
-    };
-    if (writer) this.follow(book(writer));
+    if (writer) this.follow(reading.then(() => (this.totalsOf(writer).readBack += performance.now() - began)));
     return reading;
   }
 

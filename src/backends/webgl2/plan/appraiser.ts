@@ -8,9 +8,9 @@ import { volumeOf } from './chunk.js';
 import type { AtomicPlan, Job, Jobs, PhaseJob } from './jobs.js';
 
 /** In nanoseconds, for a modest GPU. A pass includes its planning, and fewer invocations than `width` take as long. */
-const GPU = { pass: 50e3, roundTrip: 2e6, operation: 0.02, point: 10, width: 256 };
+const GPU = { pass: 50e3, roundTrip: 2e6, operation: 0.02, point: 10, width: 512 };
 /** The same for one thread with SIMD. A byte goes there and back. */
-const HOST = { operation: 0.25, byte: 1, width: 4 };
+const HOST = { operation: 0.25, byte: 1, width: 2 };
 /** A plan is far dearer when it costs this many times as much. */
 const MARGIN = 4;
 /** What WebGL2 may spend beyond that before a move repays downloading and starting another backend. */
