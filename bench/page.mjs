@@ -11,6 +11,7 @@ import compile from './sections/compile.mjs';
 import dispatches from './sections/dispatches.mjs';
 import frames from './sections/frames.mjs';
 import growth from './sections/growth.mjs';
+import halves from './sections/halves.mjs';
 import memory from './sections/memory.mjs';
 import primitives from './sections/primitives.mjs';
 import { cooperation, reference, speed } from './sections/speed.mjs';
@@ -29,6 +30,7 @@ const SECTIONS = [
   growth,
   memory,
   primitives,
+  halves,
   compileKernel,
   compile,
   frames,

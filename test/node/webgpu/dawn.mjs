@@ -10,7 +10,9 @@ export function nullGpu() {
 /** Gives the enclosing suite a function that resolves to Tint's complaint about some WGSL, if it has one. */
 export function useTint() {
   let device;
-  before(async () => (device = await (await nullGpu().requestAdapter()).requestDevice()));
+  before(
+    async () => (device = await (await nullGpu().requestAdapter()).requestDevice({ requiredFeatures: ['shader-f16'] })),
+  );
   after(() => device.destroy());
   return async (code) => {
     device.pushErrorScope('validation');

@@ -1,6 +1,49 @@
-import { fragments, inMain, inModule } from './programs.mjs';
+import { fragments, inMain, inModule, withHalves } from './programs.mjs';
 
 export const invalidPrograms = {
+  halves: fragments(
+    withHalves,
+    `
+    let a = 65505h;
+    let a = 0x1p16h;
+    let a: f16 = 70000;
+    let a: f16 = 65505.0;
+    let a = f16(1e5f);
+    let a = f16(70000u);
+    let a = vec2h(vec2i(-70000));
+    let a = 60000h + 60000h;
+    let a = 1h / 0h;
+    let a = exp(12h);
+    let a = dot(vec2h(300), vec2h(300));
+    let a = h * 1e5;
+    let a = ldexp(h, 17);
+    let a = h + 1f;
+    let a: f32 = h;
+    let a: f16 = 1f;
+    let a = vec2(h, input[0]);
+    let a = mat2x2h() * vec2f();
+    let a = mat2x2h(vec2f(), vec2f());
+    let a = h & h;
+    h++;
+    let a = tile[h];
+    let a = pack2x16float(vec2(h));
+    let a = pack4x8unorm(vec4(h));
+    let a = quantizeToF16(h);
+    let a = bitcast<u32>(h);
+    let a = bitcast<f16>(id);
+    let a = bitcast<vec2u>(vec2(h));
+    let a = bitcast<vec3h>(group);
+    let a = bitcast<vec2u>(vec3(h));
+    let a = bitcast<vec2h>(0x7c00u);
+    let a = bitcast<vec2h>(0x7e000000u);
+    let a = vec2h<f16>();
+    textureStore(canvas, group.xy, vec4(h));
+    let a = textureSampleLevel(image, linear, vec2(h), 0);
+    § var<workgroup> a: atomic<f16>;
+    § @group(2) @binding(0) var a: texture_2d<f16>;
+    § struct S { @align(1) a: f16 }
+    § struct S { @size(4) a: vec3h }`,
+  ),
   tokens: fragments(
     inMain,
     `

@@ -31,6 +31,11 @@ ${statements}
 }`);
 }
 
+/** `inMain`, in a module that enables halves and has one, `h`, that is known only at run time. */
+export function withHalves(fragment) {
+  return `enable f16; var<private> h: f16;\n${inMain(fragment)}`;
+}
+
 /** One fragment to a line. */
 export function fragments(build, text) {
   return text

@@ -7,7 +7,7 @@ let dawn;
 /** Gives `verdict(source)`, which is Tint's first error as `{ line, message }` or else `undefined`, and `close()`. */
 export async function openTint() {
   dawn ??= create(['backend=null']);
-  const device = await (await dawn.requestAdapter()).requestDevice();
+  const device = await (await dawn.requestAdapter()).requestDevice({ requiredFeatures: ['shader-f16'] });
   return {
     async verdict(code) {
       device.pushErrorScope('validation');

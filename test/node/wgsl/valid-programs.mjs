@@ -1,6 +1,25 @@
-import { fragments, inMain, inModule } from './programs.mjs';
+import { fragments, inMain, inModule, withHalves } from './programs.mjs';
 
 export const validPrograms = {
+  halves: fragments(
+    withHalves,
+    `
+    let a = 1h + 1.h + .5h + 1e2h + 0x1p-2h + 0x1.8p1h + 0h; let b: f16 = 65504; let c: f16 = 1e-9; let d = -65504h;
+    alias Half = f16; § let a: vec2<f16> = vec2h(1); let b: vec3h = vec3(h, 1, 2.5); let c: vec4<f16> = vec4(a, a); let d: Half = b.x;
+    let a: mat2x3<f16> = mat2x3h(); let b: mat2x2h = mat2x2(h, 1, 2, 3); let c: vec3h = a * b * vec2(1.0); let d = mat2x3f(a);
+    let a: array<f16, 2> = array(1, h); let b: array<vec2h, 1> = array(vec2(1.5)); let c: f16 = select(1.0, h, id > 0);
+    let a = f16(id) + f16(true) + f16(input[0]) + f16(-1i) + f16(); let b = f32(h) + f32(i32(h)) + f32(u32(h)); let c = bool(h);
+    let a: f16 = sqrt(h) + pow(h, 2) + clamp(h, 0, 1) + dot(vec2(h), vec2(1)) + determinant(mat2x2h()) + h % 2 + degrees(1h);
+    let a: f16 = modf(h).whole + frexp(vec2(h)).fract.x + ldexp(h, 16) + ldexp(1h, i32(id)); let b: i32 = frexp(1h).exp;
+    var a = modf(h); a = modf(1.5); var b = frexp(vec2(h)); b = frexp(vec2(1.5));
+    let a: u32 = bitcast<u32>(vec2(h)); let b: vec2f = bitcast<vec2f>(vec4(h)); let c = bitcast<vec4h>(group.xy); let d = bitcast<vec3h>(vec3(h));
+    const_assert bitcast<u32>(vec2h(1, -2)) == 0xc0003c00; const_assert all(bitcast<vec2h>(0x40003c00) == vec2(1, 2));
+    const_assert all(bitcast<vec4h>(vec2(0x3c00u, 0x42004000u)) == vec4(1, 0, 2, 3)); const_assert bitcast<f16>(1h) == 1;
+    const_assert 2048h + 1h == 2048h; const_assert f32(f16(0.1f)) != 0.1f; const_assert i32(-2.5h) == -2; const_assert u32(-1h) == 0;
+    const_assert 1.5h * 1.5h == 2.25; const_assert 7h / 2 == 3.5; const_assert 7.5h % 2 == 1.5; const_assert length(vec2h(3, 4)) == 5;
+    override gain: f16 = 2; override twice = gain * 2h; § h = twice;
+    struct U { a: f16, @size(6) b: f16, @align(2) c: f16 } @group(2) @binding(0) var<uniform> u: U; var<workgroup> s: array<vec3h, 3>; § h = u.b + s[0].x;`,
+  ),
   syntax: fragments(
     inMain,
     `
