@@ -77,23 +77,32 @@ fn findLandmarks(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
+// A field of a mask: the counts of its ever narrower parts, its lowest bit, and how many of its set bits to pass.
+struct Search {
+  counts: vec4u,
+  bit: u32,
+  above: u32,
+}
+
+// Keeps one half of the field, given how many bits are set in the upper one.
+fn narrow(search: Search, upper: u32, width: u32) -> Search {
+  let isUpper = search.above < upper;
+  let counts = select(search.counts, search.counts >> vec4u(width), isUpper);
+  return Search(counts, search.bit + select(0u, width, isUpper), search.above - select(upper, 0u, isUpper));
+}
+
 // Where the set bit is that has `above` others above it. It counts the bits of ever wider fields, then narrows down.
 fn findBit(mask: u32, above: u32) -> u32 {
   let twos = mask - ((mask >> 1u) & 0x55555555u);
   let fours = (twos & 0x33333333u) + ((twos >> 2u) & 0x33333333u);
   let eights = (fours + (fours >> 4u)) & 0x0f0f0f0fu;
   let sixteens = eights + (eights >> 8u);
-  var found = narrow(vec2u(0u, above), sixteens, 16u, 31u);
-  found = narrow(found, eights, 8u, 15u);
-  found = narrow(found, fours, 4u, 7u);
-  found = narrow(found, twos, 2u, 3u);
-  return narrow(found, mask, 1u, 1u).x;
-}
-
-// `found` is the lowest bit of a field, and how many of its set bits to pass. This keeps one half of the field.
-fn narrow(found: vec2u, counts: u32, width: u32, countMask: u32) -> vec2u {
-  let upper = (counts >> (found.x + width)) & countMask;
-  return select(vec2u(found.x, found.y - upper), vec2u(found.x + width, found.y), found.y < upper);
+  var search = Search(vec4u(eights, fours, twos, mask), 0u, above);
+  search = narrow(search, (sixteens >> 16u) & 31u, 16u);
+  search = narrow(search, (search.counts.x >> 8u) & 15u, 8u);
+  search = narrow(search, (search.counts.y >> 4u) & 7u, 4u);
+  search = narrow(search, (search.counts.z >> 2u) & 3u, 2u);
+  return narrow(search, (search.counts.w >> 1u) & 1u, 1u).bit;
 }
 
 @compute @workgroup_size(64)

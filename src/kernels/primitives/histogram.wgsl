@@ -8,6 +8,8 @@ struct Params {
 }
 
 override BINS: u32 = 1u;
+// The length of a row, which may have bins to spare.
+override ROW: u32 = BINS;
 // The ranks of the least and the greatest value that have a bin, and the bits of the least.
 override LEAST: u32 = 0u;
 override GREATEST: u32 = 0u;
@@ -94,7 +96,7 @@ fn addRows(@builtin(global_invocation_id) id: vec3u) {
   }
   var total = 0u;
   for (var row = 0u; row < params.rows; row++) {
-    total += input[row * BINS + id.x];
+    total += input[row * ROW + id.x];
   }
   output[id.x] = total;
 }

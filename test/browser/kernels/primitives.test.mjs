@@ -128,27 +128,33 @@ function defineChecks(getEngine, lengths, types) {
       const ranges = { u32: [1, 2 ** 32], i32: [-(2 ** 31), 2 ** 30], f32: [-1.5, 4.5] };
       for (const [bins, min, max] of [
         [5, 0, 5],
-        [12, ...ranges[type]],
+        [type === 'u32' ? 256 : 24, ...ranges[type]],
       ]) {
         const histogram = await create(createHistogram, { type, bins, min, max });
         await forEachLength(async (length, what) => {
           const values = mixedValues(type, length);
-          const edge = (bin) => min + ((max - min) * bin) / bins;
-          const countIn = (bin) => values.filter((value) => value >= edge(bin) && value < edge(bin + 1)).length;
+          const expected = [...Array(bins).fill(0), UNTOUCHED];
+          for (const value of values) {
+            if (value < min || value >= max) continue;
+            let bin = Math.floor(((value - min) * bins) / (max - min));
+            // The subtraction can round a tiny value up to an edge.
+            if (value < min + ((max - min) * bin) / bins) bin--;
+            expected[bin]++;
+          }
           const output = marked(bins + 1);
           histogram.dispatch({ input: buffer(values), output });
-          expectSame(await output.read(), [...Array.from({ length: bins }, (_, bin) => countIn(bin)), UNTOUCHED], what);
+          expectSame(await output.read(), expected, what);
         });
       }
     });
   }
 
-  it('compacts dense, sparse and empty selections', async () => {
+  it(`compacts dense, sparse and empty selections of ${types[0]}s`, async () => {
     const compact = await create(createCompact);
     for (const share of [0, 0.01, 0.6, 1]) {
       await forEachLength(async (length, what) => {
         const random = seededRandom(length);
-        const values = mixedValues('f32', length);
+        const values = mixedValues(types[0], length);
         const flags = Uint32Array.from(values, () => (random() < share ? 2 ** Math.floor(32 * random()) : 0));
         const [output, outputCount] = [marked(length), marked(1)];
         compact.dispatch({ input: buffer(values), flags: buffer(flags), output, outputCount });
@@ -165,12 +171,13 @@ function defineChecks(getEngine, lengths, types) {
 forEachBackend((backend) => {
   describe('primitives', () => {
     const context = useEngine({ backend });
-    const { buffer, create } = defineChecks(() => context.engine, EDGES, Object.keys(ARRAYS));
+    const { buffer, create } = defineChecks(() => context.engine, EDGES, ['f32']);
+    defineChecks(() => context.engine, [0, 7, 1025], ['u32', 'i32']);
 
     describe('on a long list', () => defineChecks(() => context.engine, [LONG], ['i32']));
 
     for (const [device, abilities] of Object.entries(ABILITIES)) {
-      // Scattering a whole sort through WebGL2 takes seconds, and the CPU reference can already show that it is right.
+      // The reference runs the other two, and WebGPU what it would on real hardware.
       if (backend !== 'cpu' && (backend !== 'webgpu' || device !== 'a GPU')) continue;
       if (backend === 'cpu' && device === 'a CPU') continue;
       describe(`as for ${device}`, () => {
