@@ -4,7 +4,7 @@ import { DownlevelError } from '../../../index.js';
 
 export const COLUMNS = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'];
 /** A spreadsheet's #N/A or #DIV/0!, or a body named #1, does not start a comment: skipping it would drop a body. */
-export const COMMENT_MARK = /^[\s"]*(#(?!#+[,;\t]|N\/A|[A-Z/0]+[!?]|\d+"?[,;\t])|\/\/|%)/;
+export const COMMENT_MARK = /^[\s"]*(#(?!#+[,;\t]|N\/A|[A-Z/0]+[!?]|\d+"?[,;\t])|\/\/|%|```)/;
 
 /** A space stands for any run of white space. */
 const SEPARATORS = [',', ';', '\t', '|', ' '];

@@ -4,6 +4,9 @@ import type { NBodyBodies } from '../types.js';
 import { badLine, COLUMNS, COMMENT_MARK, findHeader, joinLines, type Header } from './columns.js';
 import { NumberReader } from './numbers.js';
 
+const SUMMARY_LABEL = /^\s*((grand |sub-?)?totals?|sum|mean|average):?\s*$/i;
+const NUMBER_OR_GAP = /^\s*[+\u2212-]?([\d.,]|nan|inf|n\/?a\b|null|#)/i;
+
 /** Spreadsheets save "Unicode text" as UTF-16. Other encodings differ from UTF-8 only in titles and names. */
 function decode(file: string | ArrayBuffer | Uint8Array): string {
   if (typeof file === 'string') return file.replace(/^\ufeff/, '');
@@ -54,6 +57,10 @@ export function parseBodies(file: string | ArrayBuffer | Uint8Array): NBodyBodie
   const [positions, velocities, masses] = [3, 3, 1].map((width) => new Float32Array(width * lines.length));
   let count = 0;
   forEachRow(lines, header, (cells, line) => {
+    const isUnits = line === header.line + 1 && !cells.some((cell) => NUMBER_OR_GAP.test(cell));
+    if (isUnits) return;
+    const label = cells.find((cell) => SUMMARY_LABEL.test(cell));
+    if (label) badLine(line, `the row named '${label}' looks like a summary, not a body; remove it or rename it`);
     checkWidth(cells, header, line);
     const values = places.map((place, column) => reader.read(cells[place], COLUMNS[column], line));
     positions.set(values.slice(0, 3), 3 * count);
