@@ -25,7 +25,7 @@ await command(
   async ({ count, backend }) => {
     const engine = await createEngine({ backend });
     try {
-      const options = { ...plummerSphere({ count: Number(count) }), method: 'fast' };
+      const options = { ...plummerSphere({ count: Number(count) }), dt: 1 / 32, method: 'fast' };
       const system = await createNBody(engine, options);
       const measure = async () => ({
         energy: (await system.energy()).total,

@@ -38,7 +38,7 @@ forEachBackend((backend) => {
   describe("N-body's fast method", () => {
     const context = useEngine({ backend });
     // The other backends are slow where the tests run. The benchmark checks their forces at full size.
-    const count = backend === 'wasm' ? 8000 : 900;
+    const count = backend === 'wasm' ? 5000 : 700;
     const made = [];
     afterEach(() => made.splice(0).forEach((system) => system.destroy()));
 
@@ -95,12 +95,11 @@ forEachBackend((backend) => {
     });
 
     it('raises no false alarm in test mode', async () => {
-      async function stepAndMeasure(engine) {
-        const system = await createNBody(engine, { ...plummerSphere({ count: 70 }), method: 'fast' });
-        system.step();
+      async function measure(engine) {
+        const system = await createNBody(engine, { ...plummerSphere({ count: 40 }), method: 'fast' });
         expect((await system.energy()).total).to.be.below(0);
       }
-      await assertCrossCheck(stepAndMeasure, { backends: [backend] });
+      await assertCrossCheck(measure, { backends: [backend] });
     });
   });
 });

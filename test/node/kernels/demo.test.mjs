@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { buildDemo } from '../../../scripts/lib/demo.mjs';
 import { openPage } from '../../../scripts/lib/page.mjs';
 
-const BACKENDS = { webgpu: 'WebGPU', webgl2: 'WebGL2', cpu: 'CPU' };
+const BACKENDS = { webgpu: 'WebGPU', webgl2: 'WebGL2', wasm: 'WebAssembly', cpu: 'CPU' };
 const TABS = { galaxy: 'Galaxy', phantom: 'Phantom', slime: 'Slime', filter: 'Your picture', bits: 'Bit pattern' };
 const GREEN_PICTURE =
   '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0H9V9H0" fill="#0f0"/></svg>';
