@@ -61,7 +61,7 @@ function encoding(format: StorageFormat): string {
     float: eachChannel('wgsl_toHalf', 'value'),
   }[encoding];
   // Rounding here makes it the same on every device, and lets `decode` see what is stored.
-  if (format === 'rgba8unorm') return `return ${fields} / 255.0;`;
+  if (format === 'rgba8unorm') return `return ${fields} * (1.0 / 255.0);`;
   return `uvec4 fields = uvec4(${fields})${blueFirst ? '.zyxw' : ''} & ${largest}u;
   return uvec4(${bits === 8 ? 'fields.x | fields.y << 8 | fields.z << 16 | fields.w << 24, 0' : 'fields.xz | fields.yw << 16'}, 0, 0);`;
 }
@@ -69,11 +69,13 @@ function encoding(format: StorageFormat): string {
 /** Declares `NAME_encode(value)`, which gives what to output to the sheet, and its inverse `NAME_decode(raw)`. */
 export function texelCodec(name: string, format: StorageFormat): string {
   const [vector, raw] = [vectorOf(format), rawVectorOf(format)];
+  // Encoding spares itself a division, which is exact enough for the sheet but not for a load.
+  const decode = format === 'rgba8unorm' ? 'return floor(raw * 255.0 + 0.5) / 255.0;' : decoding(format);
   return `${raw} ${name}_encode(${vector} value) {
   ${encoding(format)}
 }
 ${vector} ${name}_decode(${raw} raw) {
-  ${decoding(format)}
+  ${decode}
 }
 `;
 }
