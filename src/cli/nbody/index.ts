@@ -1,5 +1,5 @@
 // `downlevel nbody`
-import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
+import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { createEngine, type Engine } from '../../index.js';
 import { checkInteger } from '../../kernels/arguments.js';
@@ -16,14 +16,12 @@ const BACKENDS = ['wasm', 'cpu', 'webgpu'] as const;
 const BATCH_MS = 50;
 
 /** Before the run, so that a mistake in the path does not cost its result. */
-function checkWritable(path: string): void {
-  try {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) throw new Error('it is a folder');
-    accessSync(existing ? path : dirname(path), constants.W_OK);
-  } catch (cause) {
-    throw new Error(`cannot write ${path}: ${(cause as Error).message}`, { cause });
-  }
+async function checkWritable(path: string): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (existing?.isDirectory()) throw new Error(`cannot write ${path}: it is a folder`);
+  await access(existing ? path : dirname(path), constants.W_OK).catch(({ message }: Error) => {
+    throw new Error(`cannot write ${path}: ${message}`);
+  });
 }
 
 async function advance(engine: Engine, system: NBody, steps: number): Promise<void> {
@@ -45,7 +43,7 @@ async function simulate(engine: Engine, options: NBodyOptions, steps: number, ou
   if (!Number.isFinite(final.total))
     throw new Error('the energy is no longer finite: try a smaller --dt or a larger --softening');
   const csv = formatBodies({ ...state, masses: options.masses });
-  if (output) writeFileSync(output, csv);
+  if (output) await writeFile(output, csv);
 
   const { count, method, time } = system;
   const { dt, softening, G = 1 } = options;
@@ -75,7 +73,7 @@ async function run(given: Arguments): Promise<Outcome> {
   const steps = checkInteger('--steps', numbersOf(given, 'steps').steps ?? 100, 0);
   const backend = given.choices('backend', BACKENDS).pop();
   const output = given.last('output');
-  if (output) checkWritable(output);
+  if (output) await checkWritable(output);
   const options = await readSystem(given);
   const returnDawn = backend === 'webgpu' ? await borrowDawn() : undefined;
   let engine: Engine | undefined;

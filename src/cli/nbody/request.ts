@@ -33,14 +33,12 @@ export function numbersOf<Name extends string>(given: Arguments, ...names: Name[
   return Object.fromEntries(entries);
 }
 
-async function readBodies(path: string): Promise<NBodyBodies> {
-  try {
-    return parseBodies(await (path === '-' ? buffer(process.stdin) : readFile(path)));
-  } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
+function readBodies(path: string): Promise<NBodyBodies> {
+  const reading = path === '-' ? buffer(process.stdin) : readFile(path);
+  return reading.then(parseBodies).catch(({ code, message }: NodeJS.ErrnoException) => {
     const reason = code === 'ENOENT' ? `no such file, and the presets are ${PRESET_NAMES}` : message;
-    throw new Error(`${path === '-' ? '<stdin>' : path}: ${reason}`, { cause });
-  }
+    throw new Error(`${path === '-' ? '<stdin>' : path}: ${reason}`);
+  });
 }
 
 export async function readSystem(given: Arguments): Promise<NBodyOptions> {
