@@ -1,4 +1,6 @@
 const LEAST_ROUNDS = 3;
+/** Once a race has taken this many times its share, it stops at two rounds. */
+const OVERTIME = 3;
 const MOST_ROUNDS = 41;
 const MILLISECONDS = 1500;
 
@@ -18,15 +20,19 @@ export function summarize(times) {
  * A first run warms up. It and the last are checked, and each is followed by `settle`, off the clock.
  * Rounds go on for about `milliseconds`. Gives each one's `median` and `spread`.
  */
-export async function race(entrants, { milliseconds = MILLISECONDS } = {}) {
+export async function race(entrants, { milliseconds = MILLISECONDS, leastRounds = LEAST_ROUNDS } = {}) {
   for (const { run, check, settle } of entrants) {
     const result = await run();
     await settle?.();
     await check?.(result);
   }
   const records = entrants.map((entrant) => ({ ...entrant, times: [] }));
-  const end = performance.now() + milliseconds;
-  for (let round = 0; round < LEAST_ROUNDS || (round < MOST_ROUNDS && performance.now() < end); round++) {
+  const began = performance.now();
+  function roundsDue() {
+    const share = (performance.now() - began) / milliseconds;
+    return share < 1 ? MOST_ROUNDS : share < OVERTIME ? leastRounds : Math.min(leastRounds, 2);
+  }
+  for (let round = 0; round < roundsDue(); round++) {
     for (const record of round % 2 ? records.toReversed() : records) {
       const start = performance.now();
       record.result = await record.run();
