@@ -29,7 +29,7 @@ export interface Preset {
 export const PRESETS: Record<string, Preset> = {
   Collision: {
     id: 'collision',
-    distance: 5,
+    distance: 5.7,
     elevation: 0.9,
     stepsPerFrame: 1,
     create: collidingGalaxies,

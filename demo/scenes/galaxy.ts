@@ -18,6 +18,8 @@ const MAX_EFFORT = 65_536;
 const SLIDER_REACH = 512;
 /** A quicker display does not make time run faster. */
 const SHORTEST_FRAME_SECONDS = 1 / 70;
+/** The time between measurements of the energy, as a multiple of what the last one took. */
+const ENERGY_PACE = 20;
 
 interface Run {
   readonly preset: Preset;
@@ -41,6 +43,7 @@ class Galaxy implements Scene {
   private isStale = false;
   private isDestroyed = false;
   private unspentSeconds = 0;
+  private nextEnergyAt = 0;
   /** Three bodies are so cheap that the effort climbs, far beyond what the other presets could bear. */
   private bearableEffort: number;
   /** What an earlier system found fastest, so that later ones start at once. */
@@ -114,6 +117,7 @@ class Galaxy implements Scene {
     this.run = { preset, system, firstEnergy, light: new Starlight(stage, this.starlight, system, preset, options) };
     if (!preset.count) this.tuned = system;
     this.plot.restart();
+    this.nextEnergyAt = 0;
     this.showMethod(
       system.method === 'fast' ? 'fast, by a tree' : `${system.method}, workgroups of ${system.workgroupSize}`,
     );
@@ -155,10 +159,12 @@ class Galaxy implements Scene {
 
   readBack(): Promise<void> | undefined {
     const { run } = this;
-    if (!run || !this.stage.isMain) return undefined;
+    const start = performance.now();
+    if (!run || !this.stage.isMain || start < this.nextEnergyAt) return undefined;
     const { time } = run.system;
     return run.system.energy().then(({ total }) => {
       if (run !== this.run) return;
+      this.nextEnergyAt = start + ENERGY_PACE * (performance.now() - start);
       const percent = (100 * (total - run.firstEnergy)) / (Math.abs(run.firstEnergy) || 1);
       this.plot.add(time, percent);
       this.showDrift(

@@ -55,7 +55,7 @@ export interface NBody {
   step(count?: number): void;
   /** Positions and velocities at one instant, as of this call. */
   read(): Promise<NBodyState>;
-  /** The energy as of this call. It costs about as much as a step. */
+  /** The energy as of this call. It costs as much as a step or two. */
   energy(): Promise<NBodyEnergy>;
   /** Releases the buffers. Reads that have begun still finish. */
   destroy(): void;

@@ -17,7 +17,7 @@ import walkSource from './walk.wgsl';
  */
 const PULL_TOLERANCE = 9;
 /** The potential is held tighter, since a drift in energy is the small difference of two of them. */
-const DEPTH_TOLERANCE = 0.3;
+const DEPTH_TOLERANCE = 0.5;
 
 const BUILD = `${buildSource}\n${nodesSource}`;
 const WALK = `${walkSource}\n${nodesSource}`;
@@ -76,14 +76,16 @@ class Tree implements Gravity {
     this.build();
     // A walk is steered by the last accelerations, so the first needs a rough walk and then a better one.
     for (const isRough of this.hasPulls ? [false] : [true, false, false]) {
-      this.sum(walkPulls, deliverPulls, this.state.accelerations, tolerance, isRough || !G);
+      this.sum(walkPulls, tolerance, isRough || !G);
+      this.deliver(deliverPulls, this.state.accelerations);
     }
     this.hasPulls = true;
   }
 
   addDepths(): void {
     const { walkDepths, deliverDepths } = this.passes;
-    this.sum(walkDepths, deliverDepths, this.state.measurements, DEPTH_TOLERANCE * this.setup.accuracy ** 2, false);
+    for (const isRough of [true, false]) this.sum(walkDepths, DEPTH_TOLERANCE * this.setup.accuracy ** 2, isRough);
+    this.deliver(deliverDepths, this.state.measurements);
   }
 
   destroy(): void {
@@ -109,18 +111,22 @@ class Tree implements Gravity {
     });
   }
 
-  private sum(walk: Pass, deliver: Pass, results: Buffer, tolerance: number, isRough: boolean): void {
+  private sum(walk: Pass, tolerance: number, isRough: boolean): void {
     const { centres, bounds, order, sums } = this.buffers;
     const { trees, familiesPerTree, treesPerDispatch, levels, bodyStart } = this.forest;
-    const { count, softeningSquared, G } = this.setup;
+    const { count, softeningSquared } = this.setup;
     const shape = { count, trees, familiesPerTree, bodyShift: 2 * (levels.length - 1), bodyFamily: bodyStart / 4 };
-    const params = { ...shape, softeningSquared, G, tolerance, isRough: Number(isRough), firstTree: 0, endTree: 0 };
+    const params = { ...shape, softeningSquared, tolerance, isRough: Number(isRough), firstTree: 0, endTree: 0 };
     while (params.endTree < trees) {
       params.firstTree = params.endTree;
       params.endTree = Math.min(params.firstTree + treesPerDispatch, trees);
       walk(count, { centres, bounds, order, accelerations: this.state.accelerations, sums, params });
     }
-    deliver(count, { finished: sums, order, results, params });
+  }
+
+  private deliver(pass: Pass, results: Buffer): void {
+    const { sums, order } = this.buffers;
+    pass(this.setup.count, { finished: sums, order, results, G: this.setup.G });
   }
 }
 

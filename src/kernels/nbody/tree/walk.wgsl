@@ -1,5 +1,5 @@
 // Each body walks some trees of the forest, one family at a time. A node stands in for its bodies if the error of that
-// is small beside the body's last acceleration or, for the potential, beside the sum so far. Otherwise it is opened, down
+// is small beside the body's last acceleration or, for the potential, beside the last sum. Otherwise it is opened, down
 // to single bodies if need be.
 
 struct Params {
@@ -14,11 +14,10 @@ struct Params {
   bodyShift: u32,
   bodyFamily: u32,
   softeningSquared: f32,
-  // The error allowed to one node, as a part of the last acceleration or of the sum so far.
+  // The error allowed to one node, as a part of the last acceleration or sum.
   tolerance: f32,
-  // With 1, only the nodes that hold the body itself are opened. That needs no last acceleration, and gives a first.
+  // With 1, only the nodes that hold the body itself are opened. That needs no last result, and gives a first.
   isRough: u32,
-  G: f32,
 }
 
 // Whether to sum mass over distance, in x, and not the pull.
@@ -32,10 +31,11 @@ const COINCIDENT = 1e-36f;
 @group(0) @binding(2) var<storage, read> bounds: array<vec4u>;
 @group(0) @binding(3) var<storage, read> order: array<u32>;
 @group(0) @binding(4) var<storage, read> accelerations: array<vec4f>;
-// In the order of the curve: the sum so far, and the error allowed to one node's pull.
+// In the order of the curve: the sum so far, and the error allowed to one node.
 @group(0) @binding(5) var<storage, read_write> sums: array<vec4f>;
 @group(0) @binding(6) var<storage, read> finished: array<vec4f>;
 @group(0) @binding(7) var<storage, read_write> results: array<vec4f>;
+@group(0) @binding(8) var<uniform> G: f32;
 
 var<private> position: vec3f;
 var<private> total: vec4f;
@@ -55,7 +55,7 @@ fn visit(centre: vec4f, box: vec4u, holdsSelf: bool) -> u32 {
   let gap = max(max(offset - reachBelow(box), -offset - reachAbove(box)), vec3f());
   let spread = spreadOf(box);
   // For the potential, both sides are over the distance, which keeps them from overflowing.
-  let allowed = select(total.w, total.x * nearness * params.tolerance, DEPTH);
+  let allowed = select(total.w, total.w * nearness, DEPTH);
   let boxSquared = dot(gap, gap) + params.softeningSquared;
   let isCoarse = select(spread > 0.0, strength * spread > allowed * boxSquared, isApart);
   let opens = holdsSelf || (isCoarse && params.isRough == 0u);
@@ -100,11 +100,10 @@ fn walk(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   position = centres[4u * params.bodyFamily + id.x].xyz;
+  total = sums[id.x];
   if (params.firstTree == 0u) {
     let last = abs(accelerations[order[id.x]].xyz);
-    total = vec4f(vec3f(), params.tolerance * max(last.x, max(last.y, last.z)));
-  } else {
-    total = sums[id.x];
+    total = vec4f(vec3f(), params.tolerance * select(max(last.x, max(last.y, last.z)), total.x, DEPTH));
   }
   for (var tree = params.firstTree; tree < params.endTree; tree++) {
     walkTree(tree, id.x);
@@ -115,12 +114,12 @@ fn walk(@builtin(global_invocation_id) id: vec3u) {
 // Takes the sums back to the bodies' own order.
 @compute @workgroup_size(64)
 fn deliver(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= params.count) {
+  if (id.x >= arrayLength(&results)) {
     return;
   }
   if (DEPTH) {
     results[order[id.x]].w = finished[id.x].x;
   } else {
-    results[order[id.x]] = vec4f(params.G * finished[id.x].xyz, 0.0);
+    results[order[id.x]] = vec4f(G * finished[id.x].xyz, 0.0);
   }
 }
