@@ -59,7 +59,7 @@ export function drawChart(table, machine) {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" font-family="sans-serif" font-size="12" fill="#222">`,
     `<rect width="${WIDTH}" height="${height}" fill="#fff"/>`,
-    text(16, 26, 'Our time over the rival’s', 'font-size="16" font-weight="bold"'),
+    text(16, 26, "Our time over the rival's", 'font-size="16" font-weight="bold"'),
     text(16, 45, 'A bar to the left of 1 is quicker than the rival. A black tick is the target for the mean.'),
     ...grid,
     ...marks,

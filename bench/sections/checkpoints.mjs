@@ -60,7 +60,7 @@ async function measure(backend, count, getCounts) {
 export default {
   title: 'Checkpoints',
   caption:
-    'An N-body system runs one step at a time. A checkpoint’s cost is how much longer the three steps around its ' +
+    "An N-body system runs one step at a time. A checkpoint's cost is how much longer the three steps around its " +
     'read-back took than their neighbours, so noise can make it negative. Its share is that cost over the interval.',
   columns: ['backend', 'bodies', 'step', 'interval', 'cost', 'share', 'target'],
   rows: ({ backends }) =>

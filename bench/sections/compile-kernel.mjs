@@ -56,7 +56,7 @@ export default {
   title: 'Compiling 200 lines',
   caption:
     'The time for `engine.kernel` to settle on `bench/jobs/particles.wgsl`, once warm, with a new constant each time. ' +
-    'Our own code is all that comes before the browser’s compiler is called.',
+    "Our own code is all that comes before the browser's compiler is called.",
   columns: ['backend', 'in all', 'our own code', 'target'],
   rows: ({ backends }) =>
     backends.map((backend) => ({

@@ -61,7 +61,7 @@ const againstGpuJs = (rival) => ({ rival, meanTarget: 0.5, target: () => 1 });
 
 export const speed = {
   title: 'Speed',
-  caption: 'The five jobs. The ratio is our time over the rival’s, with the final read included.',
+  caption: "The five jobs. The ratio is our time over the rival's, with the final read included.",
   columns: COLUMNS,
   rows: rowsOf(
     gatherJobs,
@@ -86,7 +86,7 @@ export const cooperation = {
 
 export const reference = {
   title: 'The reference',
-  caption: 'The interpreter behind `cpu` and test mode, on a quarter of each job’s work.',
+  caption: "The interpreter behind `cpu` and test mode, on a quarter of each job's work.",
   columns: COLUMNS,
   rows: rowsOf(gatherJobs, { cpu: [{ rival: javascript, meanTarget: 20, target: () => 20 }] }, { scale: 0.25 }),
 };

@@ -31,7 +31,7 @@ export default {
   caption:
     'The five jobs with 12,928 bodies, 50 frames, 2,560 rows and a 512 x 5,120 grid, without checkpoints. ' +
     'A job of over half a second is timed once. ' +
-    'The peak is of all WebGL textures and buffers, or of WebAssembly’s memory. ' +
+    "The peak is of all WebGL textures and buffers, or of WebAssembly's memory. " +
     'Its target is 2.5 times the bound data on `webgl2` and 1.2 times on `wasm`, plus 1 MB.',
   columns: ['job', 'backend', 'time', 'bound data', 'peak memory', 'target'],
   rows: ({ backends }) =>
