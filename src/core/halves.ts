@@ -1,4 +1,5 @@
 // Compiles and binds a kernel that enables f16, so that a backend meets only whole words, and no half that it lacks.
+import type { DownlevelError } from '../ir/errors.js';
 import { emulateHalves, keepHalves, MEDIUMP, ROUNDED, type Lowering } from '../ir/halves/index.js';
 import { isRagged } from '../ir/halves/lengths.js';
 import { holdsHalves, inWholeWords } from '../ir/halves/units.js';
@@ -45,16 +46,12 @@ function toWholeWords(global: Global, binding: Binding): Binding {
   return { ...binding, byteLength: roundUp(binding.byteLength - (mayEndInHalf ? 0 : 2), 4) };
 }
 
-function notesOn({ buffers }: Lowering, { name, nativeHalves }: Backend): string[] {
-  if (nativeHalves) return [];
+function notesOnStores({ buffers }: Lowering): string[] {
   const sharing = [...buffers].filter(([, { storesLoneHalves }]) => storesLoneHalves);
-  return [
-    ...(name === 'webgl2' ? [] : ['The device has no f16, so each result is worked out as an f32 and rounded.']),
-    ...sharing.map(([global, { overlay }]) => {
-      const cost = overlay ? 'a scratch buffer of twice its size and a pass to merge that' : 'two atomics each';
-      return `Stores to half of a word of '${global.name}' take ${cost}. A whole vec2h or vec4h needs neither.`;
-    }),
-  ];
+  return sharing.map(([{ name }, { overlay }]) => {
+    const cost = overlay ? 'a scratch buffer of twice its size, and a pass to merge that' : 'two atomics each';
+    return `Stores to half of a word of '${name}' take ${cost}. A whole vec2h or vec4h is a plain store.`;
+  });
 }
 
 class HalfKernel implements DeviceKernel {
@@ -62,6 +59,7 @@ class HalfKernel implements DeviceKernel {
     private readonly backend: Backend,
     private readonly lowering: Lowering,
     private readonly kernel: DeviceKernel,
+    private readonly notes: readonly string[],
     private readonly merger?: Merger,
   ) {}
 
@@ -83,7 +81,7 @@ class HalfKernel implements DeviceKernel {
     const merges = this.merger?.kernel
       .explain()
       .passes.map((pass) => ({ ...pass, name: 'merge the halves that were stored' }));
-    return { passes: [...passes, ...(merges ?? [])], notes: [...notes, ...notesOn(this.lowering, this.backend)] };
+    return { passes: [...passes, ...(merges ?? [])], notes: [...notes, ...this.notes] };
   }
 
   private async dispatchWithOverlays(bindings: Map<Global, Binding>, size: DispatchSize, fail: Fail): Promise<void> {
@@ -129,11 +127,23 @@ export async function compileWithHalves(
 ): Promise<DeviceKernel> {
   // The reference takes the IR as the front end made it.
   if (backend.name === 'cpu') return backend.compile(original, options);
-  const emulation = backend.name === 'webgl2' ? MEDIUMP : ROUNDED;
-  const lowering = backend.nativeHalves ? keepHalves(original) : emulateHalves(original, emulation);
-  const { program, buffers } = lowering;
-  // A program that has been rewritten is no longer what its source says.
-  const kernel = await backend.compile(program, { ...options, unchecked: options.unchecked && program === original });
-  const needsMerger = [...buffers.values()].some(({ overlay }) => overlay);
-  return new HalfKernel(backend, lowering, kernel, needsMerger ? await compileMerger(backend, options) : undefined);
+
+  async function build(lowering: Lowering, notes: readonly string[]): Promise<DeviceKernel> {
+    const { program, buffers } = lowering;
+    // A program that has been rewritten is no longer what its source says.
+    const kernel = await backend.compile(program, { ...options, unchecked: options.unchecked && program === original });
+    const needsMerger = [...buffers.values()].some(({ overlay }) => overlay);
+    const merger = needsMerger ? await compileMerger(backend, options) : undefined;
+    return new HalfKernel(backend, lowering, kernel, [...notes, ...notesOnStores(lowering)], merger);
+  }
+  const emulate = (why: string): Promise<DeviceKernel> =>
+    build(emulateHalves(original, ROUNDED), [`The device ${why}, so each result is worked out as an f32 and rounded.`]);
+
+  if (backend.name === 'webgl2') return build(emulateHalves(original, MEDIUMP), []);
+  if (!backend.nativeHalves) return emulate('has no f16');
+  // Firefox has halves, but not every built-in for them.
+  return build(keepHalves(original), []).catch((error: DownlevelError) => {
+    if (error.code !== 'unsupported') throw error;
+    return emulate("refused this kernel's use of f16");
+  });
 }

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { createBackend } from '../../../src/backends/cpu/index.js';
 import { LOADERS } from '../../../src/core/device.js';
-import { createEngine } from '../../../src/index.js';
+import { createEngine, DownlevelError } from '../../../src/index.js';
 import { emulateHalves, MEDIUMP, ROUNDED, keepHalves } from '../../../src/ir/halves/index.js';
 import { validateProgram } from '../../../src/ir/validate.js';
 import { exposeResources, generateShader } from '../../../src/backends/webgpu/wgsl/index.js';
@@ -118,16 +118,30 @@ describe('halves', () => {
     });
   });
 
-  // No software WebGPU has halves, so under another name the reference is given what such a device would be.
+  // SwiftShader has no halves, so under another name the reference is given what a device with them would be.
   describe('on a device that has them, and binds whole words', () => {
     const { webgpu } = LOADERS;
-    const standIn = async (hooks) => ({ ...(await createBackend(hooks)), name: 'webgpu' });
+    async function standIn(hooks) {
+      const backend = await createBackend(hooks);
+      async function compile(program, options) {
+        if (program.enablesHalves && program.source.includes('frexp'))
+          throw new DownlevelError('unsupported', 'no frexp');
+        return backend.compile(program, options);
+      }
+      return { ...backend, name: 'webgpu', compile };
+    }
     before(() => (LOADERS.webgpu = async () => ({ createBackend: standIn })));
     after(() => (LOADERS.webgpu = webgpu));
     const context = useEngine({ backend: 'webgpu' });
 
     it('give the right answer to every case', async () => {
       for (const each of cases) expect(await runCase(context.engine, each), each.name).to.deep.equal([]);
+    });
+
+    it('are emulated only in a kernel that it refuses, which says so', async () => {
+      const notesOn = async (body) => (await context.engine.kernel(kernelOf('vec2h', body))).explain().notes.join();
+      expect(await notesOn('data = modf(data).fract;')).to.equal('');
+      expect(await notesOn('data = frexp(data).fract;')).to.contain('refused');
     });
   });
 
