@@ -1,4 +1,5 @@
 // One pass of a radix sort, on one byte of the ranks. Each invocation works through a long block by itself.
+// They stand in a column, since vectors along a row would only slow work that is all loads and stores.
 
 struct Params {
   count: u32,
@@ -30,13 +31,13 @@ fn take(key: u32) -> u32 {
   return place;
 }
 
-@compute @workgroup_size(8)
+@compute @workgroup_size(1, 8)
 fn tally(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= params.blocks) {
+  if (id.y >= params.blocks) {
     return;
   }
   shift = params.shift;
-  let block = blockOf(id.x, params.blockLength, params.count);
+  let block = blockOf(id.y, params.blockLength, params.count);
   for (var quad = block.firstQuad; quad < block.endQuad; quad++) {
     let keys = quads[quad];
     _ = vec4u(take(keys.x), take(keys.y), take(keys.z), take(keys.w));
@@ -45,7 +46,7 @@ fn tally(@builtin(global_invocation_id) id: vec3u) {
     _ = take(input[at]);
   }
   for (var digit = 0u; digit < DIGITS; digit++) {
-    tallies[digit * params.blocks + id.x] = counters[digit];
+    tallies[digit * params.blocks + id.y] = counters[digit];
   }
 }
 
@@ -57,16 +58,16 @@ fn moveOne(key: u32, at: u32) {
   }
 }
 
-@compute @workgroup_size(8)
+@compute @workgroup_size(1, 8)
 fn moveAll(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= params.blocks) {
+  if (id.y >= params.blocks) {
     return;
   }
   for (var digit = 0u; digit < DIGITS; digit++) {
-    counters[digit] = starts[digit * params.blocks + id.x];
+    counters[digit] = starts[digit * params.blocks + id.y];
   }
   shift = params.shift;
-  let block = blockOf(id.x, params.blockLength, params.count);
+  let block = blockOf(id.y, params.blockLength, params.count);
   for (var quad = block.firstQuad; quad < block.endQuad; quad++) {
     let keys = quads[quad];
     moveOne(keys.x, 4u * quad);

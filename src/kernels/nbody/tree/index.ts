@@ -133,7 +133,7 @@ class Tree implements Gravity {
 export async function createTree(engine: Engine, setup: Setup, state: StateBuffers): Promise<Gravity> {
   const compiling = Object.entries(PASSES).map(async ([name, [source, entryPoint, constants]]) => [
     name,
-    await compilePass(engine, source, entryPoint, constants),
+    await compilePass(engine, source, entryPoint, constants, entryPoint === 'walk'),
   ]);
   const [passes, sort] = await Promise.all([Promise.all(compiling), createSort(engine, { type: 'u32' })]);
   const scratch = new Scratch(engine);
