@@ -103,3 +103,30 @@ forEachBackend((backend) => {
     });
   });
 });
+
+forEachBackend(
+  (backend) => {
+    const context = useEngine({ backend, recover: false });
+
+    it("N-body's fast method reads nothing back to take a step", async () => {
+      const { prototype } = WebGL2RenderingContext;
+      const { readPixels } = prototype;
+      let reads = 0;
+      const system = await createNBody(context.engine, { ...plummerSphere({ count: 300 }), method: 'fast' });
+      prototype.readPixels = function (...args) {
+        reads++;
+        readPixels.apply(this, args);
+      };
+      try {
+        system.step(2);
+        await context.engine.finish();
+        expect(reads).to.equal(0);
+        await system.read();
+        expect(reads, 'a read is seen').to.be.above(0);
+      } finally {
+        prototype.readPixels = readPixels;
+      }
+    });
+  },
+  ['webgl2'],
+);
