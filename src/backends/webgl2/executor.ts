@@ -5,11 +5,10 @@ import type { Graph } from '../../ir/flat/graph.js';
 import { toBits } from '../../ir/primitives.js';
 import type { applyAtomics, AtomicResults } from './atomics/index.js';
 import type { BoundResources } from './bound-resources.js';
-import type { Gpu, Rect, Sheet, Uniforms } from './device/gpu.js';
+import type { Gpu, Pass, Rect, Sheet, Uniforms } from './device/gpu.js';
 import { log2Width, sheetShapeFor, wholeOf } from './device/sheet.js';
 import { listUniforms } from './device/words.js';
 import type { Shader } from './glsl/shader.js';
-import type { Specialiser } from './glsl/specialise.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
 import { packSheets, type Listed } from './passes/pack.js';
 import { anySlotSet } from './passes/poll.js';
@@ -17,6 +16,7 @@ import { targetShift } from './passes/record.js';
 import type { Job, Jobs, PhaseJob, Scratch } from './plan/jobs.js';
 import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import { isRanks, type ScratchMemory } from './plan/scratch.js';
+import type * as specialisedDraws from './specialised-draws.js';
 import type { Task } from './task.js';
 import { tuning } from './tuning.js';
 
@@ -25,8 +25,13 @@ const POINTS_PER_DRAW = 2 ** 16;
 /** What a gather spends on finding an invocation. */
 const SEARCH_OPERATIONS = 32;
 
-const linked = new WeakSet<Passes | Shader>();
-const specialisers = new WeakMap<Shader, Specialiser | undefined>();
+const linked = new WeakSet<Passes>();
+/** Null if it could not be downloaded, which costs only speed. */
+let specialising: typeof specialisedDraws | null | undefined;
+
+async function loadSpecialising(): Promise<void> {
+  specialising = await import('./specialised-draws.js').catch(() => null);
+}
 
 function gridOf({ sheet, first }: Listed): number[] {
   return [first, sheet.width - 1, log2Width(sheet)];
@@ -190,8 +195,13 @@ export class Executor {
     }
 
     const busy = rect.width * rect.height * operations >= tuning.worthSpecialising;
-    general.specialised = busy ? yield* this.specialise(general, rect, lists) : undefined;
-    const { fragment, passed, packed } = general.specialised ?? general;
+    if (busy && specialising === undefined) yield loadSpecialising();
+    general.specialised = undefined;
+    if (busy && specialising) {
+      const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
+      general.specialised = yield* specialising.specialise(gpu, general, host, grids, rect, operations);
+    }
+    const { fragment, passed, packed, isWide } = general.specialised ?? general;
     const together = packSheets(
       gpu,
       packed.map((memory) => lists.get(memory)!),
@@ -204,21 +214,9 @@ export class Executor {
     }
     const words = (uniforms.host = new Uint32Array(4 * Math.ceil(passed.length / 4)));
     passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
-    yield* drawPaced(gpu, general, { fragment, uniforms, targets, rect }, operations, job.bounded);
-  }
-
-  /** The general shader is always right, so it serves wherever the better one cannot be loaded or linked. */
-  private *specialise(general: Shader, rect: Rect, lists: ReadonlyMap<Memory, Listed>): Task<Shader | undefined> {
-    const giveUp = (): void => void specialisers.set(general, undefined);
-    if (!specialisers.has(general))
-      yield import('./glsl/specialise.js').then(
-        ({ Specialiser }) => specialisers.set(general, new Specialiser(general.draft)),
-        giveUp,
-      );
-    const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
-    const shader = specialisers.get(general)?.choose(this.resources.host, rect, grids);
-    if (shader && !linked.has(shader)) yield this.gpu.prepare(shader.fragment).then(() => linked.add(shader), giveUp);
-    return shader && linked.has(shader) ? shader : undefined;
+    const pass = { fragment, uniforms, targets, rect };
+    const draw = (drawn: Pass, lanes = 1): Task => drawPaced(gpu, general, drawn, lanes * operations, job.bounded);
+    yield* isWide ? specialising!.drawWide(gpu, pass, draw) : draw(pass);
   }
 
   /** The sheet is released at the end of the phase, unless that retains it. */

@@ -83,7 +83,7 @@ export class Journal {
       ...jobs
         .flatMap((job) => job.passes.gathers)
         .filter(({ shader }) => shader.specialised?.lanes)
-        .map(({ memory }) => `The invocations that share a texel of ${nameOf(memory)} run in step, as lanes.`),
+        .map(({ memory }) => `Neighbouring invocations that store to ${nameOf(memory)} run in step, as lanes.`),
       ...(jobs.some(({ passes }) => passes.exhausted) ? [CHECKED_NOTE] : []),
       ...(this.chunks > 1 ? [`The dispatch ran in ${this.chunks} chunks, to bound its scratch memory.`] : []),
     ];

@@ -91,6 +91,18 @@ function describeSharing(context) {
     expect(await fetchesOf(body)).to.have.lengthOf(1);
   });
 
+  for (const [type, Words] of Object.entries({ vec4u: Uint32Array, vec4f: Float32Array })) {
+    it(`shares fetches among four texels where an element is a whole ${type}`, async () => {
+      const body = `if (i >= params) { return; } var s = ${type}(); for (var k = 0u; k < params; k++) { s += src[k] * src[i].x; } o[i] += s;`;
+      const wgsl = kernelOver(`params: u32, src: array<${type}>, o: array<${type}>`, body);
+      const inputs = { params: 61, src: Words.from(SOURCE), o: new Words(4 * 70).fill(9) };
+      const { o, notes } = await runOnce(context.engine, wgsl, inputs, { threads: 64 });
+      const total = (word) => sum(61, (k) => src(4 * k + (word % 4)) * src(word - (word % 4)));
+      expect(o).to.eql(listOf(4 * 70, (word) => 9 + (word < 4 * 61 ? total(word) : 0)));
+      expect(notes).to.include('lanes');
+    });
+  }
+
   it('stays right as sizes change, and soon stops compiling', async () => {
     const { engine } = context;
     const kernel = await engine.kernel(wgslOf('if (i < params) { o[i] += src[i + params]; }'));

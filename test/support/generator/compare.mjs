@@ -21,7 +21,7 @@ export const TARGETS = {
 };
 
 /** Generated programs are too small to be specialised unless this says so. */
-const TUNINGS = { 'webgl2-lanes': { worthSpecialising: 0 } };
+const TUNINGS = { 'webgl2-lanes': { worthSpecialising: 0, worthWidening: 0 } };
 const USUAL_TUNING = { ...tuning };
 
 const outputsOf = ({ buffers }) => buffers.filter(({ access }) => access === 'read_write');

@@ -42,18 +42,16 @@ export class Watchdog {
     const { x, y, width, height } = rect;
     const parts = Math.ceil((width * height * cost) / this.longestSlice);
     if (parts <= 1 || width * height === 1) return [rect];
-    if (height === 1) {
-      const columns = Math.max(Math.floor(width / parts), 1);
-      return [
-        { ...rect, width: columns },
-        { ...rect, x: x + columns, width: width - columns },
-      ];
-    }
-    // GPUs shade two rows at a time.
-    const share = height / parts;
-    const rows = share >= 2 ? 2 * Math.ceil(share / 2) : 1;
-    const rest = { ...rect, y: y + rows, height: height - rows };
-    return [...(share < 1 ? this.cut({ ...rect, height: 1 }, cost) : [{ ...rect, height: rows }]), rest];
+    // GPUs shade blocks of fragments, so a thin slice would waste most of each.
+    const evenUp = (count: number): number => (count < 2 ? 1 : 2 * Math.ceil(count / 2));
+    const fragments = Math.ceil((width * height) / parts);
+    const rows = Math.min(evenUp(Math.max(fragments / width, Math.sqrt(fragments))), height);
+    const columns = Math.min(evenUp(fragments / rows), width);
+    return [
+      { x, y, width: columns, height: rows },
+      { x: x + columns, y, width: width - columns, height: rows },
+      { x, y: y + rows, width, height: height - rows },
+    ].filter((part) => part.width && part.height);
   }
 
   /** Unless the caller `claims` it, the next audit checks it. */

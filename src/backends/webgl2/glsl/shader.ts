@@ -31,6 +31,8 @@ export interface Shader {
   readonly draft: Draft;
   /** How many lanes run in step, if any do. */
   readonly lanes?: number;
+  /** Whether its lanes are neighbouring fragments: see passes/wide.ts. */
+  readonly isWide?: boolean;
   /** What the last draw used in its place. */
   specialised?: Shader;
 }
@@ -60,6 +62,15 @@ export interface Ending {
   readonly write: (results: readonly string[]) => string;
   /** A texture that `write` encodes for, and reads the sheet of. */
   readonly texture?: Memory;
+}
+
+/** Writes four u32 values to each of `count` targets. */
+export function wordsEnding(count: number): Ending {
+  return {
+    outputs: times(count, () => 'uvec4'),
+    write: (results) =>
+      times(count, (i) => `result${i} = uvec4(${results.slice(4 * i, 4 * i + 4).join(', ')});`).join('\n  '),
+  };
 }
 
 /** The fragment's column and row. */

@@ -7,7 +7,7 @@ import { CostModel } from '../../../ir/flat/loop-costs.js';
 import { makeDomain, Ranges } from '../../../ir/flat/ranges.js';
 import { usesIn } from '../../../ir/flat/statements.js';
 import type { Rect } from '../device/sheet.js';
-import { optimise } from './optimise.js';
+import { optimise, wideLeaf } from './optimise.js';
 import { fragmentLeaves, laneLeaf, type Draft, type Grids, type Shader } from './shader.js';
 
 /** Within an epoch assumptions are only ever dropped, and after this many compiles all are. */
@@ -58,10 +58,11 @@ export class Specialiser {
   }
 
   /** A shader that is right for a draw of `rect`, unless nothing can be assumed. */
-  choose(host: HostValues, rect: Rect, grids: Grids): Shader | undefined {
-    const key = [this.inputs.map((expr) => host.get(expr)), Object.values(rect), ...grids.values()].join();
+  choose(host: HostValues, rect: Rect, grids: Grids, mayBeWide: boolean): Shader | undefined {
+    const key = [this.inputs.map((expr) => host.get(expr)), Object.values(rect), mayBeWide, ...grids.values()].join();
     if (key !== this.last?.key) this.last = { key, facts: new Map([...this.observe(host, rect), ...grids]) };
     const { facts } = this.last;
+    if (mayBeWide) facts.set(wideLeaf(this.draft.graph), 1);
     keepAgreed((this.steady ??= new Map(facts)), facts);
     let changed = !this.assumed || keepAgreed(this.assumed, facts);
     this.assumed ??= new Map(facts);

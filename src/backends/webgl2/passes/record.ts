@@ -2,7 +2,7 @@
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, times, type Expr } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import { buildShader, fragmentLeaves, type Shader } from '../glsl/shader.js';
+import { buildShader, fragmentLeaves, wordsEnding, type Shader } from '../glsl/shader.js';
 import { runInvocation, type PassContext, type Recorded } from './invocation.js';
 
 /** The address in the record of a write that did not happen. */
@@ -41,10 +41,6 @@ export function recordShader(
     graph,
     target: context,
     region: { body: emitter.body, values: cells.map((cell) => emitter.get(cell)!) },
-    ending: {
-      outputs: texels.map(() => 'uvec4'),
-      write: (results) =>
-        texels.map((_, i) => `result${i} = uvec4(${results.slice(4 * i, 4 * i + 4).join(', ')});`).join('\n  '),
-    },
+    ending: wordsEnding(texels.length),
   });
 }
