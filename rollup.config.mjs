@@ -32,6 +32,23 @@ const licenses = {
   },
 };
 
+const COPY = '?copy';
+/**
+ * Gives the lowering of f16 its own copy of the passes that it shares with WebGPU. Otherwise they would be a chunk apart,
+ * which every visitor on WebGPU would pay for with a request and with worse compression.
+ */
+const passesForHalves = {
+  name: 'passes-for-halves',
+  async resolveId(source, importer = '') {
+    if (!importer.endsWith(COPY) && !/[\\/]ir[\\/]halves[\\/]/.test(importer)) return null;
+    const { id } = await this.resolve(source, importer.replace(COPY, ''));
+    return basename(dirname(id)) === 'passes' ? id + COPY : id;
+  },
+  async load(id) {
+    return id.endsWith(COPY) ? (await this.load({ id: id.replace(COPY, '') })).code : null;
+  },
+};
+
 /** These are bundled apart. As entries, they would cut the chunks that visitors download into smaller ones. */
 const standalones = {
   name: 'standalones',
@@ -58,6 +75,7 @@ export default {
   plugins: [
     clean,
     wgsl,
+    passesForHalves,
     // Papa Parse's build for browsers needs nothing from Node, and so serves both.
     nodeResolve({ browser: true }),
     commonjs({ include: /papaparse/ }),
