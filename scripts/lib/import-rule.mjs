@@ -26,7 +26,10 @@ const PARTS = [
   { part: /^src\/testing\//, uses: ['src/core/', 'src/ir/', 'src/verify/'] },
   { part: /^src\/cli\//, uses: ['src/', 'node:'] },
   { part: /^src\/embed\/plugin\//, uses: ['src/ir/', 'src/wgsl/', 'node:', 'unplugin'] },
-  { part: /^src\/embed\//, uses: ['src/index.', 'src/kernels/nbody/index.', 'src/kernels/phantom/index.', 'src/kernels/primitives/index.'] },
+  {
+    part: /^src\/embed\//,
+    uses: ['src/index.', 'src/kernels/nbody/index.', 'src/kernels/phantom/index.', 'src/kernels/primitives/index.'],
+  },
   { part: /^demo\/check\//, uses: ['downlevel', 'demo/dom.', 'test/cases/'] },
   { part: /^demo\//, uses: ['downlevel', 'src/embed/governor.'] },
 ];
