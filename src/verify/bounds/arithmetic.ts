@@ -2,7 +2,7 @@ import type { Listener, VariableAccess } from '../../backends/cpu/interpreter/li
 import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import type { LaneLoop } from '../../backends/cpu/interpreter/masks.js';
 import type { Register, Scalar } from '../../backends/cpu/interpreter/registers.js';
-import type { Compute } from '../../ir/nodes.js';
+import type { Compute, Value } from '../../ir/nodes.js';
 import type { Primitive } from '../../ir/primitives.js';
 import type { ScalarType } from '../../ir/types.js';
 import { formatOf, FORMATS, ROUNDING, type FloatFormat } from './accuracy.js';
@@ -13,6 +13,14 @@ import { conversion, floatRule, flushingError, integerRule, logicalRule, type Ru
 function allZero(i: number, end: number, bounds: Float32Array): boolean {
   for (; i < end; i++) if (bounds[i] !== 0) return false;
   return true;
+}
+
+/** Whether a value is a constant, or comes straight from a binding. */
+function isGiven(value: Value): boolean {
+  if (value.op === 'global') return !!value.slot;
+  if (value.op === 'constant') return true;
+  const isPart = value.op === 'load' || value.op === 'access' || value.op === 'extract' || value.op === 'swizzle';
+  return isPart && isGiven(value.args[0]);
 }
 
 /** Carries bounds through operations and variables. */
@@ -116,7 +124,7 @@ export class Arithmetic implements Listener {
   ): ((lane: number, bound: number) => number) | undefined {
     const { operation } = node;
     if (operation === 'bitcast' && !format) {
-      const from = node.args[0].op === 'compute' && formatOf((node.args[0].type as ScalarType).kind);
+      const from = !isGiven(node.args[0]) && formatOf((node.args[0].type as ScalarType).kind);
       // A zero that was worked out may have either sign.
       return from ? (i, bound) => (floats[i] === 0 ? bound + from.leastNormal : bound) : undefined;
     }
