@@ -6,7 +6,7 @@ import type { Type } from '../ir/types.js';
 import { compileOnDemand } from '../wgsl/on-demand.js';
 import type { BindingInfo } from './api/kernel.js';
 import type { BackendName, CompileOptions, DeviceKernel } from './backend.js';
-import { unavailable, type Device } from './device.js';
+import { download, type Device } from './device.js';
 import type { Runtime } from './runtime.js';
 import type { Check } from './test-mode.js';
 import { usageOf, type Usage } from './usage.js';
@@ -72,7 +72,7 @@ export async function place(runtime: Runtime, recipe: Recipe): Promise<Placement
   } catch (error) {
     const refusal = error as DownlevelError;
     if (refusal.code !== 'unsupported' || !later.length) throw refusal;
-    return (await import('./fallback.js').catch(unavailable)).fallBack(runtime, recipe, main, refusal);
+    return (await download(import('./fallback.js'))).fallBack(runtime, recipe, main, refusal);
   }
 }
 

@@ -12,7 +12,7 @@ export const LOADERS: Record<BackendName, () => Promise<{ createBackend: Backend
   cpu: () => import('../backends/cpu/index.js'),
 };
 
-export const DOWNLOAD_SECONDS = 60;
+const DOWNLOAD_SECONDS = 60;
 const START_SECONDS = 15;
 const COMPILE_SECONDS = 60;
 
@@ -24,9 +24,11 @@ export function toDownlevelError(cause: unknown, code: ErrorCode = 'unsupported'
   return Object.assign(error, { cause });
 }
 
-/** For code that could not be downloaded or started. */
-export function unavailable(cause: unknown): never {
-  throw toDownlevelError(cause, 'unavailable');
+/** Follows an `import()`, but fails with `'unavailable'` if that fails or stalls. */
+export function download<Module>(loading: Promise<Module>): Promise<Module> {
+  return within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', loading).catch((cause) => {
+    throw toDownlevelError(cause, 'unavailable');
+  });
 }
 
 /** The commands between two points at which the device is asked to answer. */
@@ -67,7 +69,7 @@ export class Device {
 
   static async open(name: BackendName, listener?: DeviceListener): Promise<Device> {
     const device = new Device();
-    const { createBackend } = await within(DOWNLOAD_SECONDS, 'unavailable', 'downloading it', LOADERS[name]());
+    const { createBackend } = await download(LOADERS[name]());
     const creation = createBackend({
       onLost: (error, evicted) => device.lose(error, evicted),
       onError: (error) => device.distrust(error)?.failLate(error),
@@ -106,7 +108,7 @@ export class Device {
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
     const compile = async (): Promise<DeviceKernel> =>
       program.enablesHalves
-        ? (await import('./halves.js').catch(unavailable)).compileWithHalves(this.backend, program, options)
+        ? (await download(import('./halves.js'))).compileWithHalves(this.backend, program, options)
         : this.backend.compile(program, options);
     return within(COMPILE_SECONDS, 'unsupported', 'compiling the kernel', this.wait(compile));
   }

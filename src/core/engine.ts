@@ -4,7 +4,7 @@ import { checkChoice, checkFlag, checkInteger, checkOptions, expected, refuse } 
 import type { BackendName, SamplerState } from './backend.js';
 import { createBuffer } from './buffer.js';
 import { Cache } from './cache.js';
-import { BACKEND_NAMES, unavailable } from './device.js';
+import { BACKEND_NAMES, download } from './device.js';
 import { checkLoopBudget, createKernelSource } from './kernel.js';
 import { startLoop } from './loop.js';
 import { Memory } from './memory.js';
@@ -72,8 +72,8 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   let panel: typeof import('../verify/panel/index.js') | undefined;
   try {
     await runtime.promise((answer) => answer(selection.choose(list)));
-    if (flags.timing) runtime.timing = new (await import('./timing.js').catch(unavailable)).Timing(runtime);
-    if (flagged) panel = await import('../verify/panel/index.js').catch(unavailable);
+    if (flags.timing) runtime.timing = new (await download(import('./timing.js'))).Timing(runtime);
+    if (flagged) panel = await download(import('../verify/panel/index.js'));
     runtime.checkAlive();
   } catch (error) {
     destroy();

@@ -4,7 +4,7 @@ import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize } 
 import type { BufferHandle } from './buffer.js';
 import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
 import { place, type CompiledKernel, type Slot } from './compile.js';
-import { unavailable } from './device.js';
+import { download } from './device.js';
 import { Handle } from './handle.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
@@ -42,14 +42,16 @@ function bindingOf(handle: Handle, slot: Slot, { device, program }: CompiledKern
 async function refused(runtime: Runtime, command: Dispatch, cause: unknown): Promise<void> {
   const error = command.kernel.device.blame(cause);
   if ((error.code !== 'unsupported' && !(error instanceof DeviceLimitError)) || command.error) throw error;
-  const { redoElsewhere } = await import('./fallback.js').catch(unavailable);
+  const { redoElsewhere } = await download(import('./fallback.js'));
   return redoElsewhere(runtime, command, error);
 }
 
 /** Moving is only quicker, so a kernel that cannot move runs where it is. */
 async function followAdvice(runtime: Runtime, command: Dispatch, reason: string | void): Promise<void> {
   if (reason)
-    await import('./fallback.js').then(({ moveToWasm }) => moveToWasm(runtime, command, reason)).catch(() => undefined);
+    await download(import('./fallback.js'))
+      .then(({ moveToWasm }) => moveToWasm(runtime, command, reason))
+      .catch(() => undefined);
   runtime.checkAlive();
   return dispatch(runtime, command);
 }
@@ -107,5 +109,7 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
   const timedRun = runtime.timing ? () => runtime.timing!.dispatch(command, run) : run;
   const checkedRun = kernel.check ? () => kernel.check!(command, bindings, timedRun) : timedRun;
   if (!spoiltOutputs) return checkedRun();
-  return import('./mending.js').then(({ runAndMend }) => runAndMend(spoiltOutputs, checkedRun), unavailable);
+  return download(import('./mending.js')).then(({ runAndMend }) =>
+    runAndMend(spoiltOutputs, checkedRun, !!kernel.program.enablesHalves),
+  );
 }

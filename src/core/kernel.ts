@@ -15,7 +15,7 @@ import type { BackendName } from './backend.js';
 import { createBinder } from './bindings.js';
 import { Cache } from './cache.js';
 import { compileKernel, type CompiledKernel, type KernelSettings } from './compile.js';
-import { unavailable } from './device.js';
+import { download } from './device.js';
 import { Handle } from './handle.js';
 import { createLayout } from './layout.js';
 import type { Runtime } from './runtime.js';
@@ -111,7 +111,7 @@ async function build(runtime: Runtime, wgsl: string, settings: KernelSettings, p
   const kernel = createKernel(runtime, compiled);
   await runtime.timing?.compiled(compiled, kernel, performance.now() - began);
   if (plan) {
-    const { createCheck } = await import('./test-mode.js').catch(unavailable);
+    const { createCheck } = await download(import('./test-mode.js'));
     compiled.check = await createCheck(runtime, compiled, kernel, plan);
   }
   return kernel;

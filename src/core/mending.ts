@@ -16,7 +16,12 @@ function partsWithin({ resource, regions }: Handle): SpoiltPart[] {
 }
 
 /** The least box that holds every marker left in `region`. */
-function boundMarkers(resource: Resource, region: Region, bytes: Uint8Array): Region | undefined {
+function boundMarkers(
+  resource: Resource,
+  region: Region,
+  bytes: Uint8Array,
+  storesHalves: boolean,
+): Region | undefined {
   const [width, height] = region.size;
   const unit = resource.bytesPerUnit;
   const least = [Infinity, Infinity, Infinity];
@@ -29,7 +34,8 @@ function boundMarkers(resource: Resource, region: Region, bytes: Uint8Array): Re
     });
   };
   new Uint32Array(bytes.slice().buffer).forEach((word, index) => {
-    if (word !== MARKER) return;
+    const changed = word ^ MARKER;
+    if (storesHalves ? changed & 0xffff && changed >>> 16 : changed) return;
     include(4 * index);
     include(4 * index + 3);
   });
@@ -39,7 +45,11 @@ function boundMarkers(resource: Resource, region: Region, bytes: Uint8Array): Re
 }
 
 /** Runs a dispatch that stores to `outputs`, and leaves spoilt only what it may have missed. */
-export async function runAndMend(outputs: readonly Handle[], run: () => void | Promise<void>): Promise<void> {
+export async function runAndMend(
+  outputs: readonly Handle[],
+  run: () => void | Promise<void>,
+  storesHalves: boolean,
+): Promise<void> {
   const marked = outputs.flatMap((output) => partsWithin(output).map((part) => ({ resource: output.resource, part })));
   for (const { resource, part } of marked) {
     const markers = new Uint32Array((volumeOf(part) * resource.bytesPerUnit) / 4).fill(MARKER);
@@ -47,7 +57,7 @@ export async function runAndMend(outputs: readonly Handle[], run: () => void | P
   }
   await run();
   for (const { resource, part } of marked) {
-    const missed = boundMarkers(resource, part, await resource.read(part));
+    const missed = boundMarkers(resource, part, await resource.read(part), storesHalves);
     if (missed) resource.spoil([missed], part.error);
   }
 }

@@ -1,8 +1,7 @@
 import { DownlevelError } from '../ir/errors.js';
 import type { Draft } from './checkpoint.js';
 import type { Answer, Command, Dispatch, Question } from './commands.js';
-import { within } from './deadline.js';
-import { DOWNLOAD_SECONDS, toDownlevelError, type Device, type Incident } from './device.js';
+import { download, toDownlevelError, type Device, type Incident } from './device.js';
 import { Events } from './events.js';
 import type { Memory } from './memory.js';
 import { Queue } from './queue.js';
@@ -119,7 +118,7 @@ export class Runtime {
     // A new context would evict yet another engine's, and so on for ever.
     const used = incident.evicted && queue.isIdle && new Promise<void>((resolve) => (this.wake = resolve));
     this.recovery ??= Promise.resolve(used)
-      .then(() => within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', import('./recovery.js')))
+      .then(() => download(import('./recovery.js')))
       .then(({ recover }) => recover(this))
       .catch((cause) => this.giveUp(`${error.message}, and ${toDownlevelError(cause).message}`));
   }

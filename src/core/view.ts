@@ -4,7 +4,7 @@ import type { Fit, View, ViewOptions } from './api/view.js';
 import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
 import { BufferHandle } from './buffer.js';
 import type { Observe } from './commands.js';
-import { toDownlevelError } from './device.js';
+import { download, toDownlevelError } from './device.js';
 import type { Frame, Layer, Painter, Picture } from './painter.js';
 import { checkPoints } from './points.js';
 import type { Runtime } from './runtime.js';
@@ -121,7 +121,7 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
   const forget = runtime.onDestroy(remove);
   async function open(again: boolean): Promise<void> {
     try {
-      const { Painter } = await import('./painter.js');
+      const { Painter } = await download(import('./painter.js'));
       runtime.checkAlive();
       if (again && painter) return;
       painter = new Painter(runtime, { fit, alpha, canvas, newCanvas }, first);

@@ -91,7 +91,7 @@ export async function judge(
   const tally = await tallyOf(output, replay.sampled, pace);
   const { checked, inconclusive, wrong } = tally;
   const compared = replay.sampled ? checked + inconclusive : output.layout.count;
-  if (wrong <= (outliers < 1 ? compared * outliers : outliers)) return { checked, inconclusive };
+  if (wrong <= compared * outliers) return { checked, inconclusive };
   const mismatch = mismatchOf(replay, global, output, tally);
   return { checked, inconclusive, mismatch, expected: replay.sampled ? fillGaps(output) : bytes.expected };
 }

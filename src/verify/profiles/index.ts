@@ -34,8 +34,7 @@ const BUNDLES: Record<string, Profile> = {
   ),
 };
 
-/** Every imitation, by name. */
-export const PROFILES: Readonly<Record<string, Pick<Profile, 'description' | 'includes'>>> = {
+const IMITATIONS: Readonly<Record<string, Profile>> = {
   ...WEBGL_LIMITS,
   ...GLSL_FAULTS,
   ...WEBGL_FAULTS,
@@ -44,6 +43,11 @@ export const PROFILES: Readonly<Record<string, Pick<Profile, 'description' | 'in
   ...PAGE_LIMITS,
   ...BUNDLES,
 };
+
+/** Every imitation, by name. */
+export const PROFILES: Readonly<Record<string, Pick<Profile, 'description' | 'includes'>>> = Object.fromEntries(
+  Object.entries(IMITATIONS).map(([name, { description, includes }]) => [name, { description, includes }]),
+);
 
 function expand(name: string): string[] {
   const names = Object.keys(PROFILES);
@@ -57,7 +61,7 @@ function expand(name: string): string[] {
  */
 export function imitate(names: string | readonly string[]): () => void {
   const patches = new Patches();
-  const profiles = [...new Set([names].flat().flatMap(expand))].map((name): Profile => PROFILES[name]);
+  const profiles = [...new Set([names].flat().flatMap(expand))].map((name) => IMITATIONS[name]);
   for (const { install } of profiles) install?.(patches);
   return () => patches.undo();
 }

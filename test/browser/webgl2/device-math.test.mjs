@@ -45,7 +45,7 @@ const GROUPS = [
   ['negate abs sign asF32 asI32 asU32', 'i32 u32 f32', 1, { integers: [0, 2 ** 31, 0x3f800001, 0xc1234567] }],
   ['negate abs sign', 'i32', 1],
   ['select', 'bool i32 u32 f32', 3],
-  ['floor ceil trunc round exponentOf', 'f32', 1],
+  ['floor ceil trunc round exponentOf mediump', 'f32', 1],
   ['toBool toI32 toU32', 'bool i32 u32', 1],
   ['toBool toI32 toU32', 'f32', 1, { a: SPECIALS }],
   ['toF32', 'bool i32 u32 f32', 1, { bound: ulps(1) }],

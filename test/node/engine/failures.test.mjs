@@ -65,6 +65,18 @@ describe('engine: work that fails later', () => {
         await rejects(output.read(), 'limit');
       });
 
+      it('leaves a word spoilt if a kernel stores only one of its halves', async () => {
+        const storing = (statements) =>
+          engine.kernel(`enable f16;
+            @group(0) @binding(0) var<storage, read_write> data: array<f16>;
+            @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { ${statements} }`);
+        failing.dispatch({ data }, { threads: 4 });
+        (await storing('data[2 * i] = 1h;')).dispatch({ data }, { threads: 4 });
+        expect((await data.read().catch((error) => error)).code).to.equal('limit');
+        (await storing('data[2 * i] = 1h; data[2 * i + 1] = 2h;')).dispatch({ data }, { threads: 4 });
+        expect([...(await data.read({ as: Uint32Array }))]).to.eql(Array(4).fill(0x40003c00));
+      });
+
       it('mends the bytes that are written, cleared or copied afresh', async () => {
         failing.dispatch({ data }, { threads: 4 });
         data.write(floats(5, 6));

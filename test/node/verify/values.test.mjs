@@ -41,11 +41,10 @@ describe('test mode', () => {
       expect(await judge({ output: doctored(right, 5, (x) => x + 1) }, { tolerance: 10 })).to.include({ index: 5 });
     });
 
-    it('allows a fraction or a count of outliers, and no more', async () => {
+    it('allows a fraction of outliers, and no more', async () => {
       const output = right.map((x, i) => (i % 100 === 0 ? x + 1 : x));
-      for (const outliers of [4 / 320, 4]) expect(await judge({ output }, { outliers })).to.equal(undefined);
-      for (const outliers of [3 / 320, 3])
-        expect(await judge({ output }, { outliers })).to.include({ index: 0, others: 3 });
+      expect(await judge({ output }, { outliers: 4 / 320 })).to.equal(undefined);
+      expect(await judge({ output }, { outliers: 3 / 320 })).to.include({ index: 0, others: 3 });
     });
 
     it('samples other workgroups at each dispatch, and passes over the rest', async () => {
