@@ -63,7 +63,10 @@ function createKernel(runtime: Runtime, kernel: CompiledKernel): Kernel {
       const { passes, notes } = kernel.compiled.explain();
       const stale = kernel.device.lost ? ['Its device has gone. It is compiled again at its next dispatch.'] : [];
       const checks = kernel.check ? ['Test mode reads its bindings back, and replays it on the CPU reference.'] : [];
-      return { backend: backend(), passes, notes: [...stale, ...kernel.notes, ...checks, ...notes] };
+      const saves = runtime.queue.journal.complete
+        ? ['Checkpoints read its outputs back now and then, for recovery.']
+        : [];
+      return { backend: backend(), passes, notes: [...stale, ...kernel.notes, ...checks, ...notes, ...saves] };
     },
   };
 }

@@ -42,6 +42,11 @@ export class Scratch {
     return buffer;
   }
 
+  /** Work on spoilt data spoils its scratch too, which would spoil all later work. */
+  clear(): void {
+    for (const buffer of this.buffers.values()) buffer.clear();
+  }
+
   destroy(): void {
     for (const buffer of this.buffers.values()) buffer.destroy();
     this.buffers.clear();

@@ -25,7 +25,8 @@ fn pull(position: vec3f, other: vec4f) -> vec3f {
   let squared = dot(offset, offset);
   // With no offset there is no pull, provided that the offset is multiplied by something finite.
   let nearness = inverseSqrt(select(1.0, squared + params.softeningSquared, squared > COINCIDENT));
-  return offset * (other.w * nearness * nearness * nearness);
+  // The cube of the nearness would underflow long before the pull does.
+  return (offset * nearness) * (other.w * nearness * nearness);
 }
 
 fn earlierSum(index: u32) -> vec4f {

@@ -69,13 +69,11 @@ export async function createHistogram(engine: Engine, options: HistogramOptions)
     compile('addRows'),
     isSliced ? compileSlicedCounter(compile, ROW) : compileCounter(engine, compile, bins),
   ]);
-  let hasEdges = false;
 
   return createPrimitive(engine, { input: {}, output: { length: bins } }, ({ input, output }, count, scratch) => {
     if (!count) return output.clear(0, 4 * bins);
     const edges = scratch.get('edges', bins + 1);
-    if (!hasEdges) edges.write(edgeRanks);
-    hasEdges = true;
+    edges.write(edgeRanks);
     const { counters, rows } = countIntoRows({ ...bindInput(input, scratch), edges }, count, scratch);
     addRows(bins, { input: counters, output, params: { count, rows, run: 0 } });
   });

@@ -54,6 +54,7 @@ export function createPrimitive<Operands extends Record<string, Buffer | undefin
     dispatch(operands) {
       if (destroyed) throw new DownlevelError('destroyed', 'this primitive has been destroyed');
       run(operands, checkOperands(rules, operands), scratch);
+      scratch.clear();
     },
     destroy() {
       destroyed = true;

@@ -161,7 +161,7 @@ describe('WebGPU textures', () => {
           const native = await sample(context.engine, dimension, call);
           const emulated = await withEngine((engine) => sample(engine, dimension, call), leastDevice);
           const canFilter = await withEngine((_, device) => device.features.has('float32-filterable'));
-          expect(native.notes === '').to.equal(canFilter);
+          expect(native.notes.includes('filters them')).to.equal(!canFilter);
           expect(emulated.notes).to.include('filters them');
           native.results.forEach((value, i) => expect(emulated.results[i], `value ${i}`).to.be.closeTo(value, 1e-4));
         });

@@ -47,6 +47,7 @@ describe('bodies as CSV', () => {
     'a row of units': [HEADER, 'au,au,au,au/yr,au/yr,au/yr,-', ...ROWS].join('\n'),
     'a Markdown fence': `\`\`\`csv\n${PLAIN}\n\`\`\``,
     'other columns': eachLine((line, at) => `${at ? `#${at},"a, ""b""\nc"` : 'id,name'},${line},`),
+    'names that start with #': `name,${HEADER}\n#1 Ceres,${ROWS[0]}\n#B,${ROWS[1]}`,
     'a title, comments and empty rows': `Run 7, of 2024\n\n# x y z vx vy vz mass\n${HEADER}\n,,,,,,\n${ROWS.join('\n# a "remark\n \n')}\n\n`,
     "NumPy's header": `# ${PLAIN.replaceAll(',', ' ')}`,
     "Fortran's exponent and a typeset minus": PLAIN.replace('3e-5', '+3.D-5').replace('-2', '\u22122'),
@@ -72,7 +73,11 @@ describe('bodies as CSV', () => {
     [`${PLAIN}\n1,2,3`, 4, 'there are 3 values'],
     [`${HEADER}\n1,5,2,3,4,5,6,7`, 2, 'part the columns with semicolons'],
     [`${HEADER},name\n${ROWS[0]},"a\nb"\n"1,2,3,4,5,6,7`, 4, 'quotation mark'],
-    [`${european}\n1.234;2;3;4;5;6;7`, 4, "'1.234' has a '.', but '1,5' on line 2"],
+    [`${european}\n1.234;2;3;4;5;6;7`, 4, "'1.234' needs '.', but '1,5' on line 2"],
+    ['x;y;z;vx;vy;vz;mass\n1.234.567;0.123456;0;0;0;0;1', 2, "but '1.234.567' on line 2 needs ','"],
+    [`${european}\n#NV;2;3;4;5;6;7`, 4, "x is '#NV', not a number"],
+    [`${HEADER},,\n1,5,2,3,4,5,6,7`, 2, 'there are 8 values'],
+    [`${HEADER},note\n${ROWS[0]},"\n${ROWS[1]},"`, 2, 'makes the next body part of one cell'],
     ['x;y;z;vx;vy;vz;mass\n1;2;3;4;5;6;1,234', 2, 'write 1,2340 for a fraction, or 1234 for thousands'],
   ];
   for (const [file, line, cause] of faults) {

@@ -148,3 +148,17 @@ describe('createNBody', () => {
     expect((await failure(system.energy())).code).to.equal('destroyed');
   });
 });
+
+describe('N-body forces between far bodies', () => {
+  const context = useEngine({ backend: 'cpu' });
+
+  for (const method of ['direct', 'tiled']) {
+    it(`do not underflow with '${method}'`, async () => {
+      const bodies = { positions: Float32Array.of(0, 0, 0, 1e17, 0, 0), velocities: new Float32Array(6) };
+      const settings = { masses: Float32Array.of(1, 1), G: 1e20, dt: 1, softening: 0, method };
+      const system = await createNBody(context.engine, { ...bodies, ...settings });
+      system.step();
+      expect((await system.read()).velocities[0] / (1e20 / 1e17 ** 2)).to.be.closeTo(1, 1e-5);
+    });
+  }
+});

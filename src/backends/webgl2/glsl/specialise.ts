@@ -12,8 +12,11 @@ import { fragmentLeaves, laneLeaf, type Draft, type Grids, type Shader } from '.
 
 /** Within an epoch assumptions are only ever dropped, and after this many compiles all are. */
 const MOST_COMPILES = 4;
-/** In draws. What held throughout one is assumed in the next, so that a resize costs nothing for good. */
-const EPOCH = 256;
+/**
+ * In draws. What held throughout one is assumed in the next, so that a resize costs nothing for good. Each time that
+ * this takes a compile, epochs double, since the kernel's graph keeps every compile's expressions.
+ */
+const FIRST_EPOCH = 256;
 
 /** The values of expressions, and the grids of memories. */
 type Facts = Map<Expr | Memory, number | string>;
@@ -44,6 +47,7 @@ export class Specialiser {
   private current?: Shader;
   private compiles = 0;
   private draws = 0;
+  private epoch = FIRST_EPOCH;
 
   constructor(private readonly draft: Draft) {
     const { graph, region, merging } = draft;
@@ -66,11 +70,12 @@ export class Specialiser {
     keepAgreed((this.steady ??= new Map(facts)), facts);
     let changed = !this.assumed || keepAgreed(this.assumed, facts);
     this.assumed ??= new Map(facts);
-    if (++this.draws % EPOCH === 0) {
-      changed ||= this.steady.size > this.assumed.size;
-      [this.assumed, this.steady, this.compiles] = [this.steady, undefined, 0];
+    if (++this.draws >= this.epoch) {
+      if (this.steady.size > this.assumed.size) [changed, this.epoch] = [true, 2 * this.epoch];
+      [this.assumed, this.steady, this.compiles, this.draws] = [this.steady, undefined, 0, 0];
     }
     if (!changed) return this.current;
+    this.current = undefined;
     if (++this.compiles > MOST_COMPILES) this.assumed.clear();
     return (this.current = this.assumed.size ? this.compile(this.assumed) : undefined);
   }

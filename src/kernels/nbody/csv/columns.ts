@@ -37,10 +37,19 @@ function missingFrom({ names }: Header): string[] {
   return COLUMNS.filter((column) => !names.includes(column));
 }
 
+function countNumbers(line: string): number {
+  return line.split(/[\s,;|"]+/).filter((word) => word && !Number.isNaN(Number(word))).length;
+}
+
 /** Whatever is above the header is a title, unless it looks like a body. */
-function looksLikeBody(line: string): boolean {
-  const words = line.split(/[\s,;|"]+/).filter(Boolean);
-  return !COMMENT_MARK.test(line) && words.filter((word) => !Number.isNaN(Number(word))).length >= COLUMNS.length;
+export function looksLikeBody(line: string): boolean {
+  return !COMMENT_MARK.test(line) && countNumbers(line) >= COLUMNS.length;
+}
+
+/** A row that starts `#NV` or `#1 Ceres` is a body with a spreadsheet's error or a name. `#1.5,…` is a body left out. */
+export function isComment(line: string): boolean {
+  const startsWithLabel = /^[\s"]*#(?:[^\s\d#.+-]|\d+ +[^\s\d.+-])/.test(line);
+  return COMMENT_MARK.test(line) && !(startsWithLabel && countNumbers(line) >= COLUMNS.length - 1);
 }
 
 /** The first line that names every column. A comment serves only if no other line above the bodies does. */

@@ -24,8 +24,11 @@ export class NumberReader {
     if (!text) badLine(line, `${column} is empty`);
     let digits = text;
     if (!PLAIN.test(text)) {
-      const [, whole, , fraction = ''] = GROUPED.exec(text) ?? badLine(line, `${column} is '${text}', not a number`);
+      const [, whole, groupMark, fraction = ''] =
+        GROUPED.exec(text) ?? badLine(line, `${column} is '${text}', not a number`);
       digits = whole.replace(/[^\d+-]/g, '') + fraction;
+      // What parts thousands cannot also be the decimal mark.
+      if ('.,'.includes(groupMark)) this.note({ mark: groupMark === '.' ? ',' : '.', text, line });
     }
     const mark = digits.includes('.') ? '.' : digits.includes(',') ? ',' : undefined;
     if (mark) this.note({ mark, text, line });
@@ -46,10 +49,10 @@ export class NumberReader {
   private note(sighting: Sighting): void {
     const first = (this.first ??= sighting);
     if (sighting.mark !== first.mark) {
-      const other = `'${first.text}' on line ${first.line} has a '${first.mark}'`;
+      const other = `'${first.text}' on line ${first.line} needs '${first.mark}'`;
       badLine(
         sighting.line,
-        `'${sighting.text}' has a '${sighting.mark}', but ${other}; use one decimal mark throughout`,
+        `'${sighting.text}' needs '${sighting.mark}', but ${other}; use one decimal mark throughout`,
       );
     }
     this.isMarkCertain ||= !AMBIGUOUS.test(sighting.text);

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { badArgument, show } from '../../arguments.js';
 import type { NBodyBodies } from '../types.js';
-import { badLine, COLUMNS, COMMENT_MARK, findHeader, joinLines, type Header } from './columns.js';
+import { badLine, COLUMNS, findHeader, isComment, joinLines, looksLikeBody, type Header } from './columns.js';
 import { NumberReader } from './numbers.js';
 
 const SUMMARY_LABEL = /^\s*((grand |sub-?)?totals?|sum|mean|average):?\s*$/i;
@@ -21,13 +21,15 @@ function decode(file: string | ArrayBuffer | Uint8Array): string {
 function forEachRow(lines: readonly string[], header: Header, visit: (cells: string[], line: number) => void): void {
   const { separator } = header;
   // A comment may hold a quotation mark with no partner, so the parser must not see it.
-  const rows = lines.slice(header.line).map((text) => (COMMENT_MARK.test(text) ? '' : text));
+  const rows = lines.slice(header.line).map((text) => (isComment(text) ? '' : text));
   let line = header.line + 1;
   Papa.parse<string[]>(joinLines(rows, separator), {
     delimiter: separator,
     newline: '\n',
     step({ data: cells, errors }) {
       if (errors.length) badLine(line, 'a quotation mark is not closed');
+      if (cells.some((cell) => cell.split('\n').slice(1).some(looksLikeBody)))
+        badLine(line, 'a quotation mark here makes the next body part of one cell');
       if (cells.some((cell) => cell.trim())) visit(cells, line);
       for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
       line++;
@@ -37,7 +39,7 @@ function forEachRow(lines: readonly string[], header: Header, visit: (cells: str
 
 function checkWidth(cells: readonly string[], { names, separator }: Header, line: number): void {
   const named = names.filter(Boolean).length;
-  const isLong = cells.slice(names.length).some((cell) => cell.trim());
+  const isLong = cells.slice(names.map(Boolean).lastIndexOf(true) + 1).some((cell) => cell.trim());
   // White space cannot show which cell is missing.
   if (
     !isLong &&
