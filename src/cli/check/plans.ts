@@ -48,7 +48,9 @@ async function explainWebGpu(original: Program): Promise<Explanation> {
   const lines = new Set([...findUnprovedLoops(program)].map(({ span }) => locate(program.source, span.start).line));
   const notes = [...lines].map((line) => `The loop at line ${line} is not proved finite, so it counts its iterations.`);
   try {
-    notes.push(...fit(program, device, lines.size > 0).notes.map((note) => `With only the default limits: ${note}`));
+    const { line } = locate(program.source, program.entry.span.start);
+    const rewrites = fit(program, device, lines.size > 0).notes;
+    notes.push(...rewrites.map((note) => `With only the default limits (line ${line}): ${note}`));
   } catch (error) {
     const { message, line } = toDownlevelError(error);
     const problem = message.split('\n')[0].replace(/^\d+:\d+: /, '');

@@ -47,7 +47,7 @@ describe('engine: recovery', () => {
       expect(seen).to.eql(['2 webgpu webgpu', '3 webgl2 webgl2', '4 webgl2 webgl2', '5 wasm wasm']);
       expect(names()).to.eql(['lost', 'lost', 'backendchange', 'lost', 'lost', 'backendchange']);
       expect(events[2][1]).to.eql({ from: 'webgpu', to: 'webgl2', reason: 'the webgpu device was lost' });
-      expect(engine.report.filter(({ taken }) => taken).map(({ backend }) => backend)).to.eql(['cpu']);
+      expect(engine.report.filter(({ taken }) => taken).map(({ backend }) => backend)).to.eql(['wasm']);
       await engine.finish();
     });
 
