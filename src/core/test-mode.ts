@@ -8,7 +8,7 @@ import type { Backend, Bindings } from './backend.js';
 import { CheckPacer } from './check-pacing.js';
 import type { Dispatch } from './commands.js';
 import type { CompiledKernel } from './compile.js';
-import { Device, unavailable } from './device.js';
+import { Device, toDownlevelError } from './device.js';
 import { dispatch } from './execute.js';
 import { moveKernel } from './fallback.js';
 import type { Runtime } from './runtime.js';
@@ -43,7 +43,7 @@ const pacers = new WeakMap<Runtime, CheckPacer>();
 async function openReference(runtime: Runtime): Promise<Backend> {
   const device = await Device.open('cpu').catch((error) => {
     references.delete(runtime);
-    return unavailable(error);
+    throw toDownlevelError(error, 'unavailable');
   });
   if (runtime.destroyed) device.close();
   else runtime.onDestroy(() => device.close());
