@@ -12,7 +12,7 @@ import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, SIDE, volumeOf } from './grid.j
 import { bindPipeline } from './pipeline.js';
 import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
 import type { Context } from './resources.js';
-import { FILTERS, FOLDS, SUPERVISED, Variants, type Variant } from './variants.js';
+import { FILTERS, FOLDS, SUPERVISED, Variants, VOUCHED, type Variant } from './variants.js';
 import { exposeResources } from './wgsl/index.js';
 
 type Fail = (error: DownlevelError) => void;
@@ -75,7 +75,10 @@ export async function compileKernel(
     const milliseconds = volumeOf(threads) * operations * FIRST_GUESS;
     const isLarge = groups.some((count) => count > SIDE) || (milliseconds > TRUSTED_MILLISECONDS && !isAsWritten);
     const needs =
-      (isLarge ? SUPERVISED : usual) | ('threads' in size ? 0 : FOLDS) | (variants.mustFilter(bindings) ? FILTERS : 0);
+      (isLarge ? SUPERVISED : usual) |
+      (usual && variants.supervisor!.vouchesFor(bindings, volumeOf(threads)) ? VOUCHED : 0) |
+      ('threads' in size ? 0 : FOLDS) |
+      (variants.mustFilter(bindings) ? FILTERS : 0);
     const variant = variants.built.get(needs);
     if (!variant) return variants.build(needs).then(() => dispatch(bindings, size, fail));
     if (variant.supervisor) {

@@ -15,6 +15,8 @@ export const FILTERS = 1;
 export const FOLDS = 2;
 /** The dispatch may be sliced, and the shader reports on its loops. */
 export const SUPERVISED = 4;
+/** The host has seen that counted loops stay within their arrays. */
+export const VOUCHED = 8;
 
 export interface Variant {
   readonly pipeline: Pipeline;
@@ -28,10 +30,10 @@ export class Variants {
   /** By the sum of the needs that each meets. */
   readonly built = new Map<number, Variant>();
   alwaysFilters = false;
+  supervisor?: Supervisor;
   /** The textures that the program reads through a sampler. */
   private readonly sampled = new Set<Global>();
   private readonly notes = new Set<string>();
-  private supervisor?: Supervisor;
   /** Present once the device has refused the program as it stands. */
   private fitting?: Fitting;
 
@@ -112,7 +114,7 @@ export class Variants {
         ? (this.supervisor ??= new (await import('./supervision/index.js')).Supervisor(context, this.program, options))
         : undefined;
     const fitted = fitting?.program ?? this.program;
-    const plan = supervisor?.plan(fitted, !!fitting);
+    const plan = supervisor?.plan(fitted, !!fitting, !!(needs & VOUCHED));
     const extensions = [
       filtering && { rewrite: (program: Program) => filtering.filterInShader(program, !!llvmpipe) },
       context.compatibility,

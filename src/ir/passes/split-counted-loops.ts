@@ -45,8 +45,9 @@ function copyLoop(code: Builder, loop: Loop, { variable, test }: Counter, bound?
 /**
  * Gives `for (var k = ...; k < n; ...) { data[k] }` a second copy, for when `n` is within the array. There
  * `findSafeIndices` can drop the checks, so one test ahead of the loop stands for one on each iteration.
+ * Where the caller `vouches` that the limit is within all the lengths, that copy is the only one.
  */
-export function splitCountedLoops(program: Program): Program {
+export function splitCountedLoops(program: Program, vouches?: (limit: Value, lengths: Value[]) => boolean): Program {
   const uses = new Map<Value, number>();
   walkProgram(program, ({ args }) => args.forEach((arg) => uses.set(arg, (uses.get(arg) ?? 0) + 1)));
 
@@ -66,11 +67,14 @@ export function splitCountedLoops(program: Program): Program {
     const inside = new Set<Value>(nodes);
     const limit = hoist(code, counter.limit, inside);
     if (!limit) return;
-    let bound = limit;
-    for (const array of arrays) {
+    const lengths = [...arrays].map((array) => {
       const count = lengthOf(array);
-      const length = count ? constant(U32, count) : code.add('arrayLength', U32, [hoist(code, array, inside)!]);
-      bound = code.compute('min', U32, bound, length);
+      return count ? constant(U32, count) : code.add('arrayLength', U32, [hoist(code, array, inside)!]);
+    });
+    const bound = lengths.reduce((least, length) => code.compute('min', U32, least, length), limit);
+    if (vouches?.(limit, lengths)) {
+      copyLoop(code, loop, counter, bound);
+      return loop;
     }
     code.when(
       code.compute('==', BOOL, bound, limit),

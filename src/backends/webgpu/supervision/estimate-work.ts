@@ -51,8 +51,19 @@ function formulaFor(value: Value | undefined, depth = 4): Formula {
     if (binding?.kind !== 'bytes' || offset + 4 > binding.bytes.length) return NaN;
     const view = new DataView(binding.bytes.buffer, binding.bytes.byteOffset);
     if (type.kind === 'f16') return fromHalfBits(view.getUint16(offset, true));
+    if (type.kind === 'u32') return view.getUint32(offset, true);
     return type.kind === 'f32' ? view.getFloat32(offset, true) : Math.abs(view.getInt32(offset, true));
   };
+}
+
+/**
+ * Gives a test of whether a u32 is at most each of some array lengths, if it comes straight from a binding. The test
+ * fails wherever the host cannot be sure.
+ */
+export function testWithin(limit: Value, lengths: readonly Value[]): ((bindings: Bindings) => boolean) | undefined {
+  if (locate(limit)[0].op !== 'global') return undefined;
+  const [wanted, ...available] = [limit, ...lengths].map((value) => formulaFor(value, 0));
+  return (bindings) => available.every((length) => wanted(bindings) <= length(bindings));
 }
 
 function iterationsOf(loop: Loop): Formula {

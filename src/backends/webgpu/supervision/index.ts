@@ -6,10 +6,10 @@ import { walkProgram, type Program, type Triple } from '../../../ir/nodes.js';
 import { splitCountedLoops } from '../../../ir/passes/split-counted-loops.js';
 import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
 import { gridUniform, MOST_WORKGROUPS, ORIGIN, SIDE, tooManyWorkgroups, volumeOf, type Grid } from '../grid.js';
-import { MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS } from '../queue.js';
+import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS } from '../queue.js';
 import type { Context } from '../resources.js';
 import type { Extension } from '../wgsl/index.js';
-import { estimateWork } from './estimate-work.js';
+import { estimateWork, testWithin } from './estimate-work.js';
 import { budgetExtension, CUT_SHORT, launchExtension, OFFSET } from './launchers.js';
 import { Ledger } from './ledger.js';
 import { evenShare, nextBox, Pace } from './slices.js';
@@ -39,6 +39,8 @@ export class Supervisor {
   private readonly estimate: (bindings: Bindings) => number;
   private readonly unproved: readonly Span[];
   private readonly watchesCap: boolean;
+  /** One for each loop whose limit the host may be able to read. */
+  private readonly loopTests: ((bindings: Bindings) => boolean)[] = [];
   private writesLedger = true;
   /** Once the driver has cut a loop short, each dispatch waits for its verdict, so that it can move to another backend. */
   private wasCutShort = false;
@@ -55,6 +57,18 @@ export class Supervisor {
     this.unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];
     this.watchesCap = context.quirks.capsLoops && hasLoops;
     if (this.unproved.length) this.notes.add('A loop is not proved finite, so it counts its iterations.');
+    if (options.unchecked || !options.shortcuts) return;
+    splitCountedLoops(program, (limit, lengths) => {
+      const test = testWithin(limit, lengths);
+      if (test) this.loopTests.push(test);
+      return !!test;
+    });
+  }
+
+  /** Whether a dispatch's loops stay within their arrays, and it is long enough to repay a shader that counts on that. */
+  vouchesFor(bindings: Bindings, threads: number): boolean {
+    if (!this.loopTests.length || !this.loopTests.every((test) => test(bindings))) return false;
+    return threads * this.estimate(bindings) * FIRST_GUESS > TRUSTED_MILLISECONDS;
   }
 
   /** Whether the kernel cannot run without the ledger, which takes the place of one storage buffer. */
@@ -66,6 +80,7 @@ export class Supervisor {
   plan(
     program: Program,
     wasRefused: boolean,
+    isVouched: boolean,
   ): { program: Program; budget?: Extension; offset: Extension; launch: Extension } {
     const { context, unproved, options, watchesCap } = this;
     const buffers = program.globals.filter(({ type }) => type.form === 'pointer' && type.space === 'storage');
@@ -74,7 +89,10 @@ export class Supervisor {
     // An invocation that stands for several at once spends for them all.
     const copies = volumeOf(this.program.workgroupSize) / volumeOf(program.workgroupSize);
     return {
-      program: options.unchecked || !options.shortcuts || wasRefused ? program : splitCountedLoops(program),
+      program:
+        options.unchecked || !options.shortcuts || wasRefused
+          ? program
+          : splitCountedLoops(program, (limit, lengths) => isVouched && !!testWithin(limit, lengths)),
       budget: hasBudget ? budgetExtension(unproved, copies * options.loopBudget!, wasRefused) : undefined,
       offset: OFFSET,
       launch: launchExtension(program, context.device, { writesLedger: this.writesLedger, hasBudget, watchesCap }),
