@@ -95,7 +95,10 @@ function entrantOf({ run, read }, { total }) {
 async function measure(kind) {
   const contenders = [await prepareOurs(kind), await prepareBare(kind)];
   try {
-    const [ours, theirs] = await race(contenders.map((contender) => entrantOf(contender, kind)));
+    const [ours, theirs] = await race(
+      contenders.map((contender) => entrantOf(contender, kind)),
+      { milliseconds: 6000 },
+    );
     return ratioCells(ours, theirs, TARGET);
   } finally {
     for (const { destroy } of contenders) destroy();

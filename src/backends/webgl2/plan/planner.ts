@@ -10,6 +10,8 @@ import { Tracer, WRITES_PER_PHASE } from './trace.js';
 /** What a chunk may spend on state, records and workgroup memory. Atomics and the pool take up to 48 MB each besides. */
 const CHUNK_BYTES = 32 * 2 ** 20;
 const MAX_SLOTS = 2 ** 20;
+/** Finding out that a dispatch needs no chunks means planning it twice. */
+const MOST_TRIAL_PHASES = 64;
 
 export class Planner {
   readonly outline: Outline;
@@ -32,7 +34,7 @@ export class Planner {
     const { ids, workgroupSize } = this.kernel;
     const groups = dispatch.threads.map((count, axis) => Math.ceil(count / workgroupSize[axis]));
     groups.forEach((count, axis) => dispatch.host.set(ids.groupCount[axis], count));
-    const whole = volumeOf(groups) <= this.groupsPerChunk || this.needsNoScratch(dispatch, groups);
+    const whole = volumeOf(groups) <= this.groupsPerChunk || this.needsNoRecords(dispatch, groups);
     for (const chunk of chunksOf(groups, whole ? Infinity : this.groupsPerChunk)) {
       yield { job: 'chunk', groups: volumeOf(chunk.size), slots: volumeOf(chunk.size) * this.geometry.groupSize };
       yield* this.planChunk(dispatch, chunk);
@@ -55,14 +57,20 @@ export class Planner {
     }
   }
 
-  /** A kernel that only gathers can run in one go, however large the dispatch. */
-  private needsNoScratch(dispatch: Dispatch, size: number[]): boolean {
-    const { pieces, loops } = this.outline;
-    const shares = pieces.some(({ accesses }) => accesses.some(({ memory }) => memory.space === 'workgroup'));
-    if (loops.length || shares) return false;
-    return [...this.planChunk(dispatch, { origin: [0, 0, 0], size })].every(
-      (job) => job.job === 'phase' && !job.passes.records.length,
-    );
+  /** A kernel that only gathers can run in one go, as long as its workgroup memory fits. */
+  private needsNoRecords(dispatch: Dispatch, size: number[]): boolean {
+    const { maxTextureSize } = this.settings.abilities;
+    if (2 * this.sharedBytes() * volumeOf(size) > Math.min(CHUNK_BYTES, 16 * maxTextureSize ** 2)) return false;
+    let count = 0;
+    for (const job of this.planChunk(dispatch, { origin: [0, 0, 0], size })) {
+      if (job.job !== 'phase' || job.passes.records.length || ++count > MOST_TRIAL_PHASES) return false;
+    }
+    return true;
+  }
+
+  private sharedBytes(): number {
+    const memories = new Set(this.outline.pieces.flatMap(({ accesses }) => accesses.map(({ memory }) => memory)));
+    return [...memories].reduce((sum, { space, size }) => sum + (space === 'workgroup' ? 4 * size : 0), 0);
   }
 
   /** An upper estimate. State is there twice while a phase replaces it, and so is workgroup memory. */
@@ -74,9 +82,7 @@ export class Planner {
       0,
     );
     const stateSheets = Math.min(lifetimes.size, Math.ceil(lifetimes.size / 4) + pieces.length);
-    const shared = [...new Set(accesses.map(({ memory }) => memory))].filter(({ space }) => space === 'workgroup');
-    const sharedBytes = shared.reduce((sum, { size }) => sum + 4 * size, 0);
     const sheets = recordSheets + (loops.length ? WRITES_PER_PHASE : 0) + 2 * stateSheets;
-    return 16 * sheets + (2 * sharedBytes) / this.geometry.groupSize;
+    return 16 * sheets + (2 * this.sharedBytes()) / this.geometry.groupSize;
   }
 }
