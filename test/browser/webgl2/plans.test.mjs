@@ -54,6 +54,13 @@ describe('plans', () => {
         expect(o).to.eql(listOf(48, (k) => (k === 16 ? 5 : [3, 2, 4][k >> 4])));
       });
 
+      it('loads in a loop what only the other branch may have stored', async () => {
+        const body = `if (i % 2 == 0) { o[2 * i + i % 3 / 2] += 5; }
+          else { for (var k = 0u; k < i; k++) { o[2 * i] += 1; } }`;
+        const { o } = await run('o', body, { o: new Uint32Array(8) }, { threads: 4 });
+        expect(o).to.eql([5, 0, 1, 0, 0, 5, 3, 0]);
+      });
+
       it('forwards a tile that only caches', async () => {
         const body = 'tile[l] = src[i] + 1; workgroupBarrier(); o[i] = tile[7 - l];';
         const { o, passes } = await run(

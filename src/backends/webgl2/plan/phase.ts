@@ -155,7 +155,8 @@ class PieceWriter extends Rewriter {
     for (const site of this.pending.sites) {
       const overlap = overlapOf(site, extent);
       const live = overlap === 'nothing' ? graph.false : emitter.decide(graph.all([emitter.get(site.valid)!, valid]));
-      if (live === graph.false) continue;
+      // Inside a loop, `valid` no longer shows that only another branch has written to the site.
+      if (live === graph.false || !emitter.get(site.values[0])) continue;
       const stored = site.values.map((cell) => emitter.get(cell)!);
       const meets = (axis: number, shift: number): Expr => {
         const test = (at: Expr): Expr => graph.apply('==', graph.with('+', at, shift), extent.address[axis]);
