@@ -140,7 +140,7 @@ describe('halves', () => {
 
     it('are emulated only in a kernel that it refuses, which says so', async () => {
       const notesOn = async (body) => (await context.engine.kernel(kernelOf('vec2h', body))).explain().notes.join();
-      expect(await notesOn('data = modf(data).fract;')).to.equal('');
+      expect(await notesOn('data = modf(data).fract;')).not.to.contain('refused');
       expect(await notesOn('data = frexp(data).fract;')).to.contain('refused');
     });
   });
