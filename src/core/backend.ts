@@ -7,6 +7,7 @@ import { DownlevelError } from '../ir/errors.js';
 import type { Global, Program, Triple } from '../ir/nodes.js';
 import type { StorageFormat } from '../ir/texture-formats.js';
 
+/** The ways to run a kernel. `'cpu'` is the reference. */
 export type BackendName = 'webgpu' | 'webgl2' | 'wasm' | 'cpu';
 
 export interface Limits {
@@ -41,6 +42,7 @@ export interface TextureRegion {
   readonly size: Triple;
 }
 
+/** A picture that the browser holds. */
 export type ImageSource = HTMLCanvasElement | OffscreenCanvas | HTMLImageElement | HTMLVideoElement | ImageBitmap;
 
 export interface DeviceTexture {
@@ -54,18 +56,28 @@ export interface DeviceTexture {
   destroy(): void;
 }
 
+/** What a sample outside the texture reads. */
 export type AddressMode = 'clamp-to-edge' | 'repeat' | 'mirror-repeat';
+/** How a sample between texels is taken. */
 export type FilterMode = 'nearest' | 'linear';
 
 /** As in WebGPU. One sampler is always the same object. */
 export interface SamplerState {
+  /** Along x. The default is `'clamp-to-edge'`. */
   readonly addressModeU: AddressMode;
+  /** Along y. The default is `'clamp-to-edge'`. */
   readonly addressModeV: AddressMode;
+  /** Along z. The default is `'clamp-to-edge'`. */
   readonly addressModeW: AddressMode;
+  /** Within the first level. The default is `'nearest'`. */
   readonly magFilter: FilterMode;
+  /** Within the levels past it. The default is `'nearest'`. */
   readonly minFilter: FilterMode;
+  /** Between levels. The default is `'nearest'`. */
   readonly mipmapFilter: FilterMode;
+  /** The lowest level of detail. The default is 0. */
   readonly lodMinClamp: number;
+  /** The highest level of detail. The default is 32. */
   readonly lodMaxClamp: number;
 }
 
@@ -112,6 +124,7 @@ export type DispatchSize =
   { readonly threads: Triple } | { readonly indirect: DeviceBuffer; readonly byteOffset: number };
 
 export interface Explanation {
+  /** What a dispatch runs, with any generated code. */
   readonly passes: readonly { readonly name: string; readonly code?: string }[];
   /** Why a slow path is taken, and any trip that data makes through the host. */
   readonly notes: readonly string[];

@@ -1,6 +1,6 @@
 import { offsetOfPart, runtimeArrayOf, sizeOf, strideOf } from '../ir/layout.js';
 import { partCount, partType, typeName, type Type } from '../ir/types.js';
-import type { Layout } from './api/kernel.js';
+import type { BindingLayout } from './api/kernel.js';
 import { checkInteger, expected, isList, isObject } from './arguments.js';
 import { bytesOf } from './arrays.js';
 import { createPacker, flatRun, unpack } from './plain-values.js';
@@ -33,7 +33,7 @@ function elementCount(type: Type, value: unknown): number {
   return type.form === 'array' && isList(value) ? Math.ceil(value.length / (flatRun(type.element, value) ?? 1)) : 1;
 }
 
-export function createLayout(name: string, type: Type): Layout {
+export function createLayout(name: string, type: Type): BindingLayout {
   const size = sizeOf(type);
   const tail = runtimeArrayOf(type);
   const packer = createPacker(type);

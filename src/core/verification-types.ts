@@ -13,21 +13,23 @@ export type Snapshot = ReadonlyMap<Global, HostBinding>;
 
 /** Overrides test mode's automatic judgement of one kernel. */
 export interface VerifyOptions {
-  /** The absolute difference allowed in each float. */
+  /** The absolute difference allowed in each float, in place of its bound. A value with no bound stays inconclusive. */
   tolerance?: number;
   /** The fraction of a binding's values that may differ, from 0 to 1. */
   outliers?: number;
   /** Compares every output, or the named ones, without regard to the order of their elements. */
   unordered?: boolean | string[];
-  /** The fraction of each dispatch's workgroups to check, from 0 to 1. */
+  /** The fraction of workgroups to replay, from 0 to 1, chosen afresh for each dispatch. */
   sample?: number;
 }
 
 /** One invocation, at one place in the source. */
-export interface Party {
+export interface HazardSite {
   /** Its `global_invocation_id`. */
   invocation: Triple;
+  /** Counted from 1. */
   line: number;
+  /** Counted from 1. */
   column: number;
 }
 
@@ -35,11 +37,13 @@ export interface Party {
 export interface Mismatch extends DownlevelError {
   /** The name of the WGSL variable. */
   binding: string;
-  /** The word of a buffer, or the channel of a texture. */
+  /** The 32-bit word within a buffer's bound range, or the channel within a texture's bound level. */
   index: number;
   /** The value as WGSL would name it, such as `particles[17].velocity.y`. */
   path: string;
+  /** The reference's value, by the binding's own type. For an 8-bit normalised channel, it is the stored number. */
   expected: number;
+  /** The device's value, likewise. */
   actual: number;
   /** How far from `expected` the value was allowed to be. */
   bound: number;
@@ -54,22 +58,26 @@ export type HazardKind =
   'race' | 'same-value-race' | 'atomic-order' | 'out-of-bounds' | 'nan' | 'infinity' | 'endless-loop';
 
 /** A fault in a kernel, found by test mode. One stands for all of its kind on its line. */
-export interface Hazard extends DownlevelError, Party {
+export interface Hazard extends DownlevelError, HazardSite {
+  /** What went wrong. */
   kind: HazardKind;
+  /** Counted from 1. */
   line: number;
+  /** Counted from 1. */
   column: number;
+  /** Only an error fails the dispatch. */
   severity: 'error' | 'warning';
   /** How many times it happened. */
   count: number;
   /** The WGSL variable, where one is concerned. */
   binding?: string;
   /** In a race, the other access. */
-  other?: Party;
+  other?: HazardSite;
 }
 
 /** What test mode made of one dispatch. */
 export interface Verdict {
-  /** Absent after a race or an endless loop, which leave nothing to compare with. */
+  /** A difference, if there was one. After a race or an endless loop there is nothing to compare with. */
   readonly mismatch?: Mismatch;
   /** Errors first, then by line. */
   readonly hazards: readonly Hazard[];

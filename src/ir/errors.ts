@@ -1,3 +1,4 @@
+/** The kind of an error, for a program to act on. Its message is for people. */
 export type ErrorCode =
   'compile' | 'unsupported' | 'argument' | 'limit' | 'unavailable' | 'destroyed' | 'lost' | 'mismatch' | 'hazard';
 
@@ -9,6 +10,7 @@ export interface Span {
 
 /** Every error that Downlevel throws, emits or rejects with. */
 export class DownlevelError extends Error {
+  /** Always `'DownlevelError'`. */
   override readonly name: string = 'DownlevelError';
   /** Counted from 1. Present when the error concerns a place in the source. */
   line?: number;
@@ -16,6 +18,7 @@ export class DownlevelError extends Error {
   column?: number;
 
   constructor(
+    /** Its kind. */
     readonly code: ErrorCode,
     message: string,
   ) {

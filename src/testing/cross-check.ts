@@ -11,21 +11,27 @@ import type { Report, Run } from '../verify/report/types.js';
 import { borrowDawn } from './dawn.js';
 import { toFunction, type KernelTest, type Outputs } from './kernel-test.js';
 
-/** It is called once for each run, with a new engine in test mode. */
+/**
+ * It is called once for each run, with a new engine in test mode. What it returns is the run's `result`, and what it
+ * throws fails the run. Its queued work is waited for, and the engine is then destroyed.
+ */
 export type EngineTest<Result = unknown> = (engine: Engine) => Result | Promise<Result>;
 
+/** Where `crossCheck` runs a test. */
 export interface CrossCheckOptions {
-  /** Each of these must start. The default is every backend that can. */
+  /** Each of these must start, or its run fails. The default is every backend, and one that cannot start is skipped. */
   backends?: readonly BackendName[];
-  /** Each backend runs as it is, and then under each of these. */
+  /** Each backend runs as it is, and then under each of these. A backend that a profile takes away is skipped. */
   profiles?: readonly string[];
-  /** For each engine. */
+  /** More options for `createEngine`, such as `loopBudget`. */
   engine?: Omit<EngineOptions, 'backend' | 'verify' | 'urlFlags'>;
 }
 
-/** Its message is the report as text. */
+/** What `assertCrossCheck` rejects with. Its message is the report as text. */
 export class CrossCheckError extends Error {
+  /** Always `'CrossCheckError'`. */
   override readonly name: string = 'CrossCheckError';
+  /** The report that was not `ok`. */
   declare readonly report: Report;
 
   constructor(report: Report) {
@@ -97,10 +103,11 @@ function checkList<Name extends string>(what: string, list: readonly Name[], val
 }
 
 /**
- * Runs a kernel, or a function given an engine, in test mode on each backend. What goes wrong in a run is in the
- * report: it rejects only for a bad argument of its own.
+ * Runs a function in test mode on each backend. What goes wrong in a run is in the report: it rejects only for a bad
+ * argument of its own.
  */
 export function crossCheck<Result>(test: EngineTest<Result>, options?: CrossCheckOptions): Promise<Report<Result>>;
+/** Does the same for one dispatch of a kernel. */
 export function crossCheck(test: KernelTest, options?: CrossCheckOptions): Promise<Report<Outputs>>;
 export async function crossCheck(test: EngineTest | KernelTest, options?: CrossCheckOptions): Promise<Report> {
   const { backends, profiles = [], engine } = checkOptions('crossCheck', options, ['backends', 'profiles', 'engine']);
@@ -123,6 +130,7 @@ export function assertCrossCheck<Result>(
   test: EngineTest<Result>,
   options?: CrossCheckOptions,
 ): Promise<Report<Result>>;
+/** Does the same for one dispatch of a kernel. */
 export function assertCrossCheck(test: KernelTest, options?: CrossCheckOptions): Promise<Report<Outputs>>;
 export async function assertCrossCheck(test: EngineTest | KernelTest, options?: CrossCheckOptions): Promise<Report> {
   const report = await crossCheck(test as EngineTest, options);

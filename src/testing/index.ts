@@ -4,5 +4,10 @@ export { formatReport } from '../verify/report/report.js';
 export { imitate, PROFILES } from '../verify/profiles/index.js';
 
 export type { CrossCheckOptions, EngineTest } from './cross-check.js';
-export type { KernelTest, Outputs, TestBinding } from './kernel-test.js';
-export type { Finding, KernelSummary, Report, Run } from '../verify/report/types.js';
+export type { KernelTest, Outputs as KernelOutputs } from './kernel-test.js';
+export type {
+  Finding as CrossCheckFinding,
+  KernelSummary,
+  Report as CrossCheckReport,
+  Run as CrossCheckRun,
+} from '../verify/report/types.js';

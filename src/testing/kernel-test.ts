@@ -16,10 +16,13 @@ export type TestBinding = Bytes | PlainValue | TextureDescriptor | SamplerDescri
 
 /** One dispatch of a kernel. It has `threads` or `workgroups`, and may have any option of `engine.kernel`. */
 export interface KernelTest extends KernelOptions {
+  /** The source. */
   wgsl: string;
   /** By WGSL variable name. Each run starts from its own copy. */
   bindings: Readonly<Record<string, TestBinding>>;
+  /** The exact count of invocations. */
   threads?: Extent;
+  /** The count of workgroups. */
   workgroups?: Extent;
 }
 

@@ -67,7 +67,7 @@ describe('a bundled project', function () {
     for (const name of Object.keys(UNCONFIGURED)) {
       it(`imports and types a .wgsl file in ${name}`, async () => {
         await run(example.project, 'npm', 'run', name);
-        expect(readFileSync(inProject('src/step.wgsl.d.ts'), 'utf8')).to.include('velocity: downlevel.Numbers<2>');
+        expect(readFileSync(inProject('src/step.wgsl.d.ts'), 'utf8')).to.include('velocity: downlevel.WgslNumbers<2>');
         await example.visitBuild(inProject('dist'), 'main.js', async (page) => {
           expect(await outputOf(page)).to.equal('1,2,11,12');
         });

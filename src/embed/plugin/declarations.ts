@@ -14,7 +14,7 @@ function objectType(members: readonly string[]): string {
 }
 
 function numbersType(count: number): string {
-  return count <= LONGEST_TUPLE ? `downlevel.Numbers<${count}>` : 'ArrayLike<number>';
+  return count <= LONGEST_TUPLE ? `downlevel.WgslNumbers<${count}>` : 'ArrayLike<number>';
 }
 
 function plainType(type: Type): string {
@@ -26,7 +26,8 @@ function plainType(type: Type): string {
   }
   if (type.form !== 'array' || type.element.form === 'scalar') return numbersType(scalarCount(type));
   const element = plainType(type.element);
-  const list = type.count! <= LONGEST_TUPLE ? `downlevel.List<${element}, ${type.count}>` : `ReadonlyArray<${element}>`;
+  const list =
+    type.count! <= LONGEST_TUPLE ? `downlevel.WgslArray<${element}, ${type.count}>` : `ReadonlyArray<${element}>`;
   const mayBeFlat = type.element.form === 'vector' || type.element.form === 'matrix';
   return mayBeFlat ? `${list} | ${numbersType(scalarCount(type))}` : list;
 }

@@ -4,8 +4,9 @@ import { DownlevelError } from '../../ir/errors.js';
 import { writeDeclaration } from './declarations.js';
 import { reflect, type Reflection } from './reflect.js';
 
+/** What the plugin takes, in every bundler. */
 export interface PluginOptions {
-  /** The files to handle. The default is all that end in `.wgsl`. */
+  /** The files to handle: a glob, a regular expression or a list of them. The default is all that end in `.wgsl`. */
   include?: FilterPattern;
   /** Files to leave to other plugins. */
   exclude?: FilterPattern;

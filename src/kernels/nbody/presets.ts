@@ -2,6 +2,7 @@
 import { checkInteger, checkObject } from '../arguments.js';
 import type { NBodyOptions } from './types.js';
 
+/** What a preset takes. */
 export interface NBodyPresetOptions {
   /** How many bodies, 1,024 by default. */
   count?: number;

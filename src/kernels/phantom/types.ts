@@ -9,6 +9,7 @@ export type PhantomColor = readonly [red: number, green: number, blue: number];
 /** A looping path, bouncing off the edges, balls that attract each other, or a path of your own by time in seconds. */
 export type PhantomMotion = 'path' | 'bounce' | 'attract' | ((time: number) => PhantomPoint);
 
+/** What `createPhantom` and `set` take. An unknown key or a bad value is an `'argument'` error, and changes nothing. */
 export interface PhantomOptions {
   /** In pixels: 640 by default. */
   width?: number;
@@ -32,12 +33,13 @@ export interface PhantomOptions {
   ramp?: readonly PhantomColor[] | null;
   /** The light at which `ramp` reaches its last colour: 1 by default. */
   rampMax?: number;
-  /** `'path'` by default. */
+  /** `'path'` by default. Changing it starts the motion, and its trail, afresh. */
   motion?: PhantomMotion;
   /** How many balls `'attract'` has, up to 16: 3 by default. The other motions have one. */
   balls?: number;
 }
 
+/** A glowing ball with a fading trail, on an engine's device. */
 export interface Phantom {
   /** The options in force, with defaults filled in. */
   readonly options: Readonly<Required<PhantomOptions>>;
@@ -49,5 +51,6 @@ export interface Phantom {
   step(seconds?: number): void;
   /** Queues the picture and returns its `rgba8unorm` texture, which is the same one until the size changes. */
   render(): Texture;
+  /** Releases the texture and the buffers. */
   destroy(): void;
 }

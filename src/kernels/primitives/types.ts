@@ -1,5 +1,6 @@
 import type { Buffer } from '../../index.js';
 
+/** How a buffer's 4-byte elements are read. */
 export type ElementType = 'u32' | 'i32' | 'f32';
 
 /** A compiled primitive. It keeps its scratch buffers from one dispatch to the next. */
@@ -10,7 +11,9 @@ export interface Primitive<Operands> {
   destroy(): void;
 }
 
+/** What `createReduce` takes. */
 export interface ReduceOptions {
+  /** Of the input and the result. */
   type: ElementType;
   /** `'sum'` by default. */
   operation?: 'sum' | 'min' | 'max';
@@ -19,15 +22,18 @@ export interface ReduceOptions {
 /** The result goes to the first element of `output`. */
 export type Reduce = Primitive<{ input: Buffer; output: Buffer }>;
 
+/** What `createScan` takes. */
 export interface ScanOptions {
+  /** Of the input and the sums. */
   type: ElementType;
   /** Whether each sum includes its own element. By default it has only those before. */
   inclusive?: boolean;
 }
 
-/** `output` may be `input`. */
+/** For each element, `output` gets the sum of those before it. It may be `input`. */
 export type Scan = Primitive<{ input: Buffer; output: Buffer }>;
 
+/** What `createSort` takes. */
 export interface SortOptions {
   /** Of the keys. */
   type: ElementType;
@@ -36,12 +42,17 @@ export interface SortOptions {
 /** Sorts in place, least first. `values`, of any 4-byte type, move with their keys. Equal keys keep their order. */
 export type Sort = Primitive<{ keys: Buffer; values?: Buffer }>;
 
-/** Copies, in order, the elements whose u32 in `flags` is not 0, and puts how many there were in `outputCount`. */
+/**
+ * Copies, in order, the elements whose u32 in `flags` is not 0, and puts how many there were in `outputCount`. `flags`
+ * may be `input`, and `output` needs room for every element.
+ */
 export type Compact = Primitive<{ input: Buffer; flags: Buffer; output: Buffer; outputCount?: Buffer }>;
 
+/** What `createHistogram` takes. */
 export interface HistogramOptions {
+  /** Of the input. */
   type: ElementType;
-  /** How many bins, of equal width. */
+  /** How many bins, of equal width, up to 2²⁰. */
   bins: number;
   /** Where the first bin starts, 0 by default. */
   min?: number;

@@ -44,8 +44,10 @@ const IMITATIONS: Readonly<Record<string, Profile>> = {
   ...BUNDLES,
 };
 
-/** Every imitation, by name. */
-export const PROFILES: Readonly<Record<string, Pick<Profile, 'description' | 'includes'>>> = Object.fromEntries(
+/** Every imitation, by name: what it imitates, and the profiles that it bundles. */
+export const PROFILES: Readonly<
+  Record<string, { readonly description: string; readonly includes?: readonly string[] }>
+> = Object.fromEntries(
   Object.entries(IMITATIONS).map(([name, { description, includes }]) => [name, { description, includes }]),
 );
 
