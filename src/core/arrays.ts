@@ -4,9 +4,13 @@ import { classOf, expected, isList, refuse } from './arguments.js';
 
 /** The bytes of a typed array, a `DataView` or an `ArrayBuffer`, not copied. */
 export function bytesOf(data: unknown, wanted = 'a typed array'): Uint8Array {
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  if (!classOf(data).endsWith('ArrayBuffer')) expected('the data', wanted, data);
-  return new Uint8Array(data as ArrayBuffer);
+  const isView = ArrayBuffer.isView(data);
+  if (!isView && !classOf(data).endsWith('ArrayBuffer')) expected('the data', wanted, data);
+  try {
+    return isView ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data as ArrayBuffer);
+  } catch {
+    refuse(`the ${classOf(data)} is detached`);
+  }
 }
 
 export function arrayTypeNamed(name: string): ArrayType {
@@ -29,7 +33,7 @@ export function prepareResult<Result extends TypedArray>(
   }
   if (into !== undefined) {
     const checkRoom = (): void => {
-      if (!ArrayBuffer.isView(into) || into.byteLength < byteLength || (as && classOf(into) !== as.name)) {
+      if (!ArrayBuffer.isView(into) || bytesOf(into).length < byteLength || (as && classOf(into) !== as.name)) {
         expected('into', `a ${as?.name ?? 'typed array'} of at least ${byteLength} bytes`, into);
       }
     };

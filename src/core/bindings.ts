@@ -4,10 +4,9 @@ import { formatInfo, STORAGE_FORMATS } from '../ir/texture-formats.js';
 import { typeName, type TextureType } from '../ir/types.js';
 import { expected, isObject, refuse, refuseUnknown } from './arguments.js';
 import { bytesOf } from './arrays.js';
-import { isBufferOrRange } from './buffer.js';
 import type { BoundValue } from './commands.js';
 import type { CompiledKernel, Slot } from './compile.js';
-import { Handle } from './handle.js';
+import { bufferOf, Handle, handleOf, textureOf } from './handle.js';
 import { createPacker } from './plain-values.js';
 import type { Runtime } from './runtime.js';
 import { bindSampler } from './sampler.js';
@@ -23,18 +22,18 @@ function bufferBinder(runtime: Runtime, name: string, { global, kind, type, byte
   const scratch = new DataView(new ArrayBuffer(pack ? byteLength : 0));
   const bytes = bytesOf(scratch);
   return (value) => {
-    if (pack && !(value instanceof Handle)) {
+    if (pack && !handleOf(value)) {
       pack(scratch, 0, value, path);
       return { kind: 'bytes', bytes: bytes.slice() };
     }
-    if (!isBufferOrRange(value)) expected(name, 'a buffer from engine.buffer()', value);
-    value.checkUsable(name, runtime);
-    if (value.byteLength < byteLength) {
-      refuse(`${name} has ${value.byteLength} bytes, but ${typeName(type)} needs at least ${byteLength}`);
+    const handle = bufferOf(value) ?? expected(name, 'a buffer from engine.buffer()', value);
+    handle.checkUsable(runtime, name);
+    if (handle.byteLength < byteLength) {
+      refuse(`${name} has ${handle.byteLength} bytes, but ${typeName(type)} needs at least ${byteLength}`);
     }
-    const [start] = value.regions[0].origin;
+    const [start] = handle.regions[0].origin;
     if (start % RANGE_ALIGNMENT) expected(`the byte offset of ${name}`, `a multiple of ${RANGE_ALIGNMENT}`, start);
-    return value;
+    return handle;
   };
 }
 
@@ -44,14 +43,14 @@ function textureBinder(runtime: Runtime, name: string, type: TextureType): Binde
   const wanted = `${name} is a ${typeName(type)}, so it needs`;
   const neededDimension = type.dimension.slice(0, 2);
   return (value) => {
-    if (!(value instanceof Handle) || !value.resource.shape) expected(name, 'a texture from engine.texture()', value);
-    value.checkUsable(name, runtime);
-    const { format, dimension, size } = value.resource.shape;
+    const handle = textureOf(value) ?? expected(name, 'a texture from engine.texture()', value);
+    handle.checkUsable(runtime, name);
+    const { format, dimension, size } = handle.resource.shape!;
     if (!formats.includes(format)) refuse(`${wanted} the format ${formats.join(' or ')}, not ${format}`);
     if (dimension !== neededDimension) refuse(`${wanted} the dimension ${neededDimension}, not ${dimension}`);
     if (type.dimension === '2d' && size[2] > 1) refuse(`${wanted} one layer, not ${size[2]}`);
-    if (storage && value.regions.length > 1) refuse(`${wanted} one mip level: use texture.view()`);
-    return value;
+    if (storage && handle.regions.length > 1) refuse(`${wanted} one mip level: use texture.view()`);
+    return handle;
   };
 }
 
@@ -75,7 +74,7 @@ export function createBinder(
   });
 
   return (bindings, size) => {
-    if (!isObject(bindings) || bindings instanceof Handle) expected('bindings', `an object { ${names} }`, bindings);
+    if (!isObject(bindings) || handleOf(bindings)) expected('bindings', `an object { ${names} }`, bindings);
     for (const name in bindings) if (!known.has(name)) refuseUnknown('binding', name, [...known]);
     const values = names.map((name, index) =>
       binders[index](bindings[name] ?? refuse(`binding '${name}' is missing; this kernel needs: ${names.join(', ')}`)),

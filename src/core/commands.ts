@@ -3,7 +3,6 @@
 import type { DownlevelError } from '../ir/errors.js';
 import type { Triple } from '../ir/nodes.js';
 import type { BackendName, BytesBinding, SamplerBinding } from './backend.js';
-import type { RangeHandle } from './buffer.js';
 import type { CompiledKernel } from './compile.js';
 import type { Handle } from './handle.js';
 import type { Region } from './regions.js';
@@ -33,7 +32,7 @@ export interface Dispatch extends Entry {
   /** One for each of the kernel's slots. */
   readonly values: readonly BoundValue[];
   /** Counts of threads, or the twelve bytes that hold counts of workgroups. */
-  readonly size: Triple | RangeHandle;
+  readonly size: Triple | Handle;
   /** Where test mode has given its verdict. */
   checkedOn?: BackendName;
 }
@@ -42,8 +41,7 @@ export interface Copy extends Entry {
   readonly op: 'copy';
   readonly resource: Resource;
   readonly region: Region;
-  readonly source: Resource;
-  readonly sourceRegion: Region;
+  readonly source: Handle;
 }
 
 export interface Write extends Entry {

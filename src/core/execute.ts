@@ -1,7 +1,6 @@
 // Runs copies and dispatches on whichever devices their kernels and data are on now.
 import type { DownlevelError } from '../ir/errors.js';
 import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize } from './backend.js';
-import type { BufferHandle } from './buffer.js';
 import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
 import { place, type CompiledKernel, type Slot } from './compile.js';
 import { download } from './device.js';
@@ -10,8 +9,9 @@ import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
 
 export function copy(command: Copy): void | Promise<void> {
-  const { resource, region, source, sourceRegion } = command;
-  const error = source.spoiltBy([sourceRegion]);
+  const { resource, region } = command;
+  const { resource: source, regions } = command.source;
+  const error = source.spoiltBy(regions);
   if (error) return spoilOutputs(command, error);
   const device = resource.home;
   const from = source.on<DeviceBuffer>(device);
@@ -19,7 +19,7 @@ export function copy(command: Copy): void | Promise<void> {
   resource.mend(region);
   resource.changedOn(device);
   try {
-    resource.on<DeviceBuffer>(device)!.copyFrom(from, sourceRegion.origin[0], region.origin[0], region.size[0]);
+    resource.on<DeviceBuffer>(device)!.copyFrom(from, regions[0].origin[0], region.origin[0], region.size[0]);
   } catch (cause) {
     throw device.blame(cause);
   }
@@ -33,7 +33,7 @@ function bindingOf(handle: Handle, slot: Slot, { device, program }: CompiledKern
     return { kind: 'texture', texture: resource.on(device)!, baseMipLevel: mipLevel, mipLevelCount: regions.length };
   }
   // Devices limit the size of a uniform binding, so a long buffer binds only what the type needs.
-  const length = slot.kind === 'uniform' ? slot.byteLength : (handle as BufferHandle).byteLength;
+  const length = slot.kind === 'uniform' ? slot.byteLength : handle.byteLength;
   const byteLength = length - (length % (program.enablesHalves ? 2 : 4));
   return { kind: 'buffer', buffer: resource.on(device)!, byteOffset: origin[0], byteLength };
 }
@@ -85,7 +85,9 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
     bindings.set(slot.global, value instanceof Handle ? bindingOf(value, slot, kernel) : value);
   }
   const deviceSize: DispatchSize =
-    size instanceof Handle ? { indirect: size.resource.on(device)!, byteOffset: size.byteOffset } : { threads: size };
+    size instanceof Handle
+      ? { indirect: size.resource.on(device)!, byteOffset: size.regions[0].origin[0] }
+      : { threads: size };
   const advice =
     kernel.compiled.adviseMove &&
     runtime.selection.after(device.backend.name).includes('wasm') &&

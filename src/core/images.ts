@@ -3,6 +3,8 @@ import type { TextureSource } from './api/resources.js';
 import { classOf, refuse } from './arguments.js';
 import type { ImageSource } from './backend.js';
 
+export const PICTURE_FORMAT = 'rgba8unorm';
+
 export function isPicture(value: unknown): value is TextureSource {
   return /^(HTML(Canvas|Image|Video)Element|OffscreenCanvas|Image(Bitmap|Data))$/.test(classOf(value));
 }

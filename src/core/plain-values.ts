@@ -4,9 +4,13 @@ import { leavesOf, offsetOfPart, strideOf } from '../ir/layout.js';
 import { partCount, scalarCount, type Type, type ValueKind } from '../ir/types.js';
 import type { PlainValue } from './api/kernel.js';
 import { checkInteger, expected, isList, isObject } from './arguments.js';
+import { bytesOf } from './arrays.js';
 
 /** Stores a value at a byte offset. `path` names it in errors, and is worked out only then. */
 export type Packer = (view: DataView, offset: number, value: unknown, path: () => string) => void;
+
+/** The least magnitude that rounds to an infinite f16. */
+const HALF_OVERFLOW = 65520;
 
 interface Scalar {
   readonly offset: number;
@@ -20,20 +24,25 @@ function scalarsOf(type: Type): Scalar[] {
   );
 }
 
+/** A float holds NaN and the infinities, but a finite number must stay finite. */
+function fits(kind: ValueKind, value: number): boolean {
+  if (kind[0] !== 'f') return value === (kind === 'u32' ? value >>> 0 : value | 0);
+  return !isFinite(value) || (kind === 'f32' ? isFinite(Math.fround(value)) : Math.abs(value) < HALF_OVERFLOW);
+}
+
 /** Stores a number, unless the kind cannot hold it. */
 function store(view: DataView, offset: number, kind: ValueKind, value: unknown): boolean {
-  if (typeof value !== 'number') return false;
+  if (typeof value !== 'number' || !fits(kind, value)) return false;
   if (kind === 'f32') view.setFloat32(offset, value, true);
   else if (kind === 'f16') view.setUint16(offset, toHalfBits(value), true);
-  else if (value === (kind === 'u32' ? value >>> 0 : value | 0)) view.setInt32(offset, value, true);
-  else return false;
+  else view.setInt32(offset, value, true);
   return true;
 }
 
 function refuseScalar(path: string, kind: ValueKind, value: unknown): never {
   const least = kind === 'u32' ? 0 : -(2 ** 31);
   if (kind[0] !== 'f') checkInteger(path, value, least, least + 2 ** 32 - 1);
-  expected(path, 'a number', value);
+  expected(path, typeof value === 'number' ? `in the range of ${kind}` : 'a number', value);
 }
 
 /** How many numbers make an element, if `value` gives an array of vectors or matrices as one flat list. */
@@ -63,6 +72,8 @@ export function createPacker(type: Type): Packer {
       const run = isList(value) && flatRun(element, value);
       const length = isList(value) ? value.length / (run || 1) : NaN;
       if (length !== (count ?? Math.floor(length))) expected(path(), `an array of ${count ?? 'whole'} elements`, value);
+      // A detached array looks empty, and this refuses it.
+      if (!length && !Array.isArray(value)) bytesOf(value);
       const list = value as unknown[];
       for (let index = 0; index < length; index++) {
         const item = run ? list.slice(index * run, (index + 1) * run) : list[index];

@@ -6,10 +6,14 @@ const POINT_KEYS = ['count', 'stride', 'offset', 'components', 'matrix', 'size',
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 const COLOR_BYTES = 16;
 
-/** A copy of a list of finite numbers. */
+function isFiniteFloat(value: unknown): boolean {
+  return typeof value === 'number' && isFinite(Math.fround(value));
+}
+
+/** A copy of a list of numbers that are finite as f32s. */
 function checkNumbers(name: string, value: unknown, lengths: readonly number[]): number[] {
   const numbers = isList(value) && lengths.includes(value.length) && Array.from(value);
-  if (!numbers || !numbers.every(Number.isFinite)) expected(name, `${lengths.join(' or ')} finite numbers`, value);
+  if (!numbers || !numbers.every(isFiniteFloat)) expected(name, `${lengths.join(' or ')} finite numbers`, value);
   return numbers as number[];
 }
 

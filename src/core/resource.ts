@@ -54,7 +54,7 @@ export class Resource {
 
   /** `levels` covers the whole resource. A buffer has one level, and no `shape`. */
   constructor(
-    private readonly runtime: Runtime,
+    readonly runtime: Runtime,
     readonly levels: readonly Region[],
     readonly shape?: TextureShape,
   ) {
@@ -69,6 +69,7 @@ export class Resource {
     } catch (error) {
       if (!main.lost) throw error;
     }
+    runtime.memory.take(this);
   }
 
   /** A device that holds the latest data. */

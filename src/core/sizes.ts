@@ -1,8 +1,9 @@
 import type { Triple } from '../ir/nodes.js';
 import type { DispatchSize } from './api/kernel.js';
 import { checkInteger, checkLimit, expected, isList, isObject, refuse, refuseUnknown } from './arguments.js';
-import { isBufferOrRange, RangeHandle } from './buffer.js';
 import type { CompiledKernel } from './compile.js';
+import { bufferOf, Handle } from './handle.js';
+import { byteRegion } from './regions.js';
 import type { Runtime } from './runtime.js';
 
 const SIZE_KEYS = ['workgroups', 'threads', 'indirect'];
@@ -24,11 +25,11 @@ function keyOf(size: unknown): string {
   return found ?? expected('the size', '{ workgroups }, { threads } or { indirect }', size);
 }
 
-function indirectRange(runtime: Runtime, value: unknown): RangeHandle {
-  if (!isBufferOrRange(value)) expected('indirect', 'a buffer', value);
-  value.checkUsable('the indirect buffer', runtime);
-  checkInteger("the indirect buffer's byte length", value.byteLength, INDIRECT_BYTES);
-  return (value instanceof RangeHandle ? value.buffer : value).range(value.regions[0].origin[0], INDIRECT_BYTES);
+function indirectRange(runtime: Runtime, value: unknown): Handle {
+  const handle = bufferOf(value) ?? expected('indirect', 'a buffer', value);
+  handle.checkUsable(runtime, 'the indirect buffer');
+  checkInteger("the indirect buffer's byte length", handle.byteLength, INDIRECT_BYTES);
+  return new Handle(handle.resource, [byteRegion(handle.regions[0].origin[0], INDIRECT_BYTES)]);
 }
 
 /** Gives the function that turns a caller's size into counts of threads, or the bytes that will hold the size. */
@@ -36,7 +37,7 @@ export function createSizer(
   runtime: Runtime,
   { program, hasBarrier }: CompiledKernel,
   unchecked: boolean,
-): (size: DispatchSize) => Triple | RangeHandle {
+): (size: DispatchSize) => Triple | Handle {
   const { workgroupSize } = program;
   const whyWholeGroups = unchecked ? 'is unchecked' : hasBarrier && 'has barriers';
   return (size) => {

@@ -34,7 +34,7 @@ export async function snapshot(
 
 export async function threadsOf({ kernel, size }: Dispatch): Promise<Triple> {
   if (!(size instanceof Handle)) return size;
-  const counts = new Uint32Array((await size.resource.read(size.region)).slice().buffer);
+  const counts = new Uint32Array((await size.resource.read(size.regions[0])).slice().buffer);
   return mapTriple(kernel.program.workgroupSize, (extent, axis) => extent * counts[axis]);
 }
 

@@ -9,7 +9,7 @@ export function taintOf(taints: Taints, { resource, regions }: Place): Downlevel
 }
 
 function inputsOf(command: Command): Place[] {
-  if (command.op === 'copy') return [{ resource: command.source, regions: [command.sourceRegion] }];
+  if (command.op === 'copy') return [command.source];
   if (command.op !== 'dispatch') return [];
   const read = command.values.filter((_, at) => command.kernel.slots[at].reads);
   return [...read, command.size].filter((value) => 'resource' in value);

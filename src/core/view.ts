@@ -2,14 +2,13 @@
 import { DownlevelError } from '../ir/errors.js';
 import type { Fit, View, ViewOptions } from './api/view.js';
 import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
-import { BufferHandle } from './buffer.js';
 import type { Observe } from './commands.js';
 import { download, toDownlevelError } from './device.js';
+import { bufferOf, textureOf } from './handle.js';
 import type { Frame, Layer, Painter, Picture } from './painter.js';
 import { checkPoints } from './points.js';
 import type { Runtime } from './runtime.js';
 import { taintOf } from './taint.js';
-import { TextureHandle } from './texture.js';
 
 const FITS: readonly Fit[] = ['contain', 'cover', 'fill', 'none', 'scale-down'];
 
@@ -144,15 +143,17 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
     },
     draw(texture) {
       checkAlive();
-      if (!(texture instanceof TextureHandle)) expected('what is drawn', 'a texture', texture);
-      texture.checkUsable(undefined, runtime);
-      paint({ resource: texture.resource });
+      const handle = textureOf(texture);
+      if (!handle?.isWhole) expected('what is drawn', 'a texture', texture);
+      handle.checkUsable(runtime);
+      paint({ resource: handle.resource });
     },
     points(buffer, style) {
       checkAlive();
-      if (!(buffer instanceof BufferHandle)) expected('the points', 'a buffer', buffer);
-      buffer.checkUsable(undefined, runtime);
-      paint({ resource: buffer.resource, points: checkPoints(style, buffer.byteLength) });
+      const handle = bufferOf(buffer);
+      if (!handle?.isWhole) expected('the points', 'a buffer', buffer);
+      handle.checkUsable(runtime);
+      paint({ resource: handle.resource, points: checkPoints(style, handle.byteLength) });
     },
     async read() {
       checkAlive();

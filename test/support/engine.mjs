@@ -1,5 +1,6 @@
 // Helpers for the engine's tests, in Node and in the browser.
 import { expect } from 'chai';
+import { handleOf } from '../../src/core/handle.js';
 import { createEngine, DownlevelError } from '../../src/index.js';
 
 export const ADD_ONE = `
@@ -93,12 +94,19 @@ export function recordEvents(engine) {
   return events;
 }
 
-/** The real backend inside an engine, for tests that make it misbehave. */
-export function backendOf(engine) {
-  const probe = engine.buffer(4);
-  probe.destroy();
-  return probe.runtime.selection.main.backend;
+const runtimes = new WeakMap();
+
+export function runtimeOf(engine) {
+  if (!runtimes.has(engine)) {
+    const probe = engine.buffer(4);
+    probe.destroy();
+    runtimes.set(engine, handleOf(probe).resource.runtime);
+  }
+  return runtimes.get(engine);
 }
+
+/** The real backend inside an engine, for tests that make it misbehave. */
+export const backendOf = (engine) => runtimeOf(engine).selection.main.backend;
 
 /** Compiles a kernel whose dispatches go through `intercept(run, bindings, fail)`, where `run` does the real work. */
 export async function interceptedKernel(engine, wgsl, intercept, options) {

@@ -2,6 +2,9 @@
 import { createBackend } from '../../src/backends/cpu/index.js';
 import { LOADERS } from '../../src/core/device.js';
 import { DownlevelError } from '../../src/index.js';
+import { runtimeOf } from './engine.mjs';
+
+export { runtimeOf };
 
 const nextTask = () => new Promise((resolve) => setImmediate(resolve));
 
@@ -101,15 +104,4 @@ export function mockGpus(sandbox) {
 export async function checkpoint(engine) {
   const { takeCheckpoint } = await import('../../src/core/checkpoint.js');
   await takeCheckpoint(runtimeOf(engine));
-}
-
-const runtimes = new WeakMap();
-
-export function runtimeOf(engine) {
-  if (!runtimes.has(engine)) {
-    const probe = engine.buffer(4);
-    probe.destroy();
-    runtimes.set(engine, probe.runtime);
-  }
-  return runtimes.get(engine);
 }

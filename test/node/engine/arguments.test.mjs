@@ -70,6 +70,45 @@ describe('engine: bad arguments', () => {
     await rejects(buffer.read({ as: Float64Array, byteLength: 12 }), 'argument', /whole Float64Array/);
   });
 
+  it('refuses an array whose memory has been transferred', async () => {
+    const { engine } = context;
+    const buffer = engine.buffer(floats(7));
+    const texture = engine.texture({ width: 1, format: 'r32float' });
+    const layout = (await engine.kernel(ADD_ONE)).layout('data');
+    const memory = new ArrayBuffer(4);
+    const kinds = [new Float32Array(memory), new DataView(memory), memory];
+    structuredClone(memory, { transfer: [memory] });
+    for (const data of kinds) {
+      throws(() => engine.buffer(data), 'argument', /detached/);
+      throws(() => buffer.write(data), 'argument', /detached/);
+      throws(() => texture.write(data), 'argument', /detached/);
+      throws(() => engine.texture({ width: 1, format: 'r32float', data }), 'argument', /detached/);
+      throws(() => layout.unpack(data), 'argument', /detached/);
+      throws(() => layout.pack(data), 'argument');
+      await rejects(buffer.read({ into: data }), 'argument');
+    }
+    expect(await contents(buffer)).to.eql([7]);
+  });
+
+  for (const [kind, largest, tooLarge] of [
+    ['f32', (2 - 2 ** -23) * 2 ** 127, (2 - 2 ** -24) * 2 ** 127],
+    ['f16', 65504, 65520],
+  ]) {
+    it(`refuses a finite number that would become an infinite ${kind}`, async () => {
+      const declaration = `var<uniform> u: U; struct U { one: ${kind}, two: vec2<${kind}> }`;
+      const kernel = await context.engine.kernel(`enable f16; ${kernelUsing(declaration, '_ = u')}`);
+      const dispatch = (u) => () => kernel.dispatch({ u }, { threads: 1 });
+      const { pack, unpack } = kernel.layout('u');
+      for (const bad of [tooLarge, -tooLarge, 1e40]) {
+        throws(dispatch({ one: bad, two: [0, 0] }), 'argument', new RegExp(`u.one must be in the range of ${kind}`));
+        throws(dispatch({ one: 0, two: [0, bad] }), 'argument', /u.two\[1]/);
+        throws(() => pack({ one: bad, two: [0, 0] }), 'argument');
+      }
+      const edge = { one: tooLarge * (1 - 2 ** -40), two: [-Infinity, NaN] };
+      expect(unpack(pack(edge))).to.eql({ ...edge, one: largest });
+    });
+  }
+
   it('refuses bad textures and regions', async () => {
     const { engine } = context;
     const good = { width: 4, height: 2, format: 'r32float' };
