@@ -19,13 +19,14 @@ export function usageOf(program: Program): Usage {
     const { op, args } = instruction;
     usage.hasBarrier ||= op === 'barrier' || op === 'uniformLoad';
     if (op === 'access' || op === 'arrayLength') return;
-    const stores = op === 'store' || (op === 'texture' && instruction.operation === 'Store');
-    const measures = op === 'texture' && /^(Dimensions|Num)/.test(instruction.operation);
+    const operation = op === 'texture' || op === 'atomic' ? instruction.operation : '';
+    const stores = op === 'store' || operation === 'Store';
+    const measures = /^(Dimensions|Num)/.test(operation);
     for (const root of args.map(rootOf)) {
       if (root.op !== 'global' || measures) continue;
       if (!stores) usage.read.add(root);
       // What a called function does through its parameters is not followed, so it may do either.
-      if (stores || op === 'atomic' || op === 'call') usage.written.add(root);
+      if (stores || (op === 'atomic' && operation !== 'Load') || op === 'call') usage.written.add(root);
     }
   });
   return usage;

@@ -77,6 +77,20 @@ describe('engine: work that fails later', () => {
         expect([...(await data.read({ as: Uint32Array }))]).to.eql(Array(4).fill(0x40003c00));
       });
 
+      it('takes an atomicStore for a store, and an atomicLoad for a load', async () => {
+        const atomically = (statement) =>
+          engine.kernel(`
+            @group(0) @binding(0) var<storage, read_write> data: array<atomic<u32>>;
+            @group(0) @binding(1) var<storage, read_write> other: atomic<u32>;
+            @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) { ${statement} }`);
+        const other = engine.buffer(Uint32Array.of(5));
+        failing.dispatch({ data }, { threads: 4 });
+        (await atomically('atomicAdd(&data[i], atomicLoad(&other));')).dispatch({ data, other }, { threads: 4 });
+        await rejects(data.read(), 'limit');
+        (await atomically('atomicStore(&data[i], i + atomicLoad(&other));')).dispatch({ data, other }, { threads: 4 });
+        expect(await contents(data, { as: Uint32Array })).to.eql([5, 6, 7, 8]);
+      });
+
       it('mends the bytes that are written, cleared or copied afresh', async () => {
         failing.dispatch({ data }, { threads: 4 });
         data.write(floats(5, 6));
