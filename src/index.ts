@@ -39,6 +39,7 @@ export type {
   TextureView,
   TypedArray,
 } from './core/api/resources.js';
+export type { SharedBuffer, SharedResource, SharedTexture } from './core/api/sharing.js';
 export type { BindingsOf, Wgsl, WgslArray, WgslNumbers } from './core/api/typed.js';
 export type { PointsOptions, View, ViewOptions, ViewSize } from './core/api/view.js';
 export type { BackendName } from './core/backend.js';

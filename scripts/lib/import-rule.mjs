@@ -9,9 +9,9 @@ import { pathFrom, root } from './paths.mjs';
 const PARTS = [
   { part: /^src\/ir\// },
   { part: /^src\/wgsl\//, uses: ['src/ir/'] },
-  { part: /^src\/backends\/webgl2\//, uses: ['src/ir/', 'src/core/backend.', 'twgl.js'] },
+  { part: /^src\/backends\/webgl2\//, uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'twgl.js'] },
   { part: /^src\/backends\/(cpu|wasm)\//, uses: ['src/ir/', 'src/core/backend.', 'src/backends/host/'] },
-  { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.', 'src/core/deadline.'] },
+  { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'src/core/deadline.'] },
   { part: /^src\/verify\//, uses: ['src/ir/', 'src/backends/cpu/', 'src/core/backend.'], types: ['src/core/'] },
   // The door to src/verify/. It is itself loaded by `import()`, so the two make one chunk.
   { part: /^src\/core\/test-mode\./, uses: ['src/core/', 'src/ir/', 'src/verify/'] },

@@ -67,9 +67,9 @@ export class Device {
   private listener?: DeviceListener;
   private closed = false;
 
-  static async open(name: BackendName, listener?: DeviceListener): Promise<Device> {
+  static async open(name: BackendName, listener?: DeviceListener, factory?: BackendFactory): Promise<Device> {
     const device = new Device();
-    const { createBackend } = await download(LOADERS[name]());
+    const createBackend = factory ?? (await download(LOADERS[name]())).createBackend;
     const creation = createBackend({
       onLost: (error, evicted) => device.lose(error, evicted),
       onError: (error) => device.distrust(error)?.failLate(error),

@@ -1,3 +1,4 @@
+import type { Adoption } from './adoption.js';
 import type { Engine, EngineOptions } from './api/engine.js';
 import type { Bytes, TextureDescriptor } from './api/resources.js';
 import { checkChoice, checkFlag, checkInteger, checkOptions, expected, refuse } from './arguments.js';
@@ -24,6 +25,8 @@ const ENGINE_KEYS = [
   'loopBudget',
   'memoryBudget',
   'timing',
+  'device',
+  'context',
 ];
 export const LOOP_BUDGET = 2 ** 24;
 const CACHED_SAMPLERS = 256;
@@ -52,7 +55,7 @@ function backendList(backend: EngineOptions['backend'] = 'auto', urlFlags: boole
 export async function createEngine(options?: EngineOptions): Promise<Engine> {
   const { __downlevelOptions: imposed, __downlevelObserver: observer } = globalThis as DriverHooks;
   const given = { ...checkOptions('createEngine', options, ENGINE_KEYS), ...imposed };
-  const { backend, signal, verify, memoryBudget, loopBudget = LOOP_BUDGET, ...flags } = given;
+  const { backend, signal, verify, memoryBudget, loopBudget = LOOP_BUDGET, device, context, ...flags } = given;
   for (const [name, value] of Object.entries(flags)) checkFlag(name, value);
   if (verify !== undefined) checkChoice('verify', verify, [true, false, 'first']);
   if (memoryBudget !== undefined && memoryBudget !== Infinity) checkInteger('memoryBudget', memoryBudget, 1);
@@ -70,8 +73,12 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   runtime.onDestroy(() => signal?.removeEventListener('abort', destroy));
   if (signal?.aborted) destroy();
   let panel: typeof import('../verify/panel/index.js') | undefined;
+  let adoption: Adoption | undefined;
   try {
-    await runtime.promise((answer) => answer(selection.choose(list)));
+    if (device !== undefined || context !== undefined) {
+      adoption = await (await download(import('./adoption.js'))).adopt(runtime, given);
+    }
+    await runtime.promise((answer) => answer(selection.choose(list ?? adoption?.order)));
     if (flags.timing) runtime.timing = new (await download(import('./timing.js'))).Timing(runtime);
     if (flagged) panel = await download(import('../verify/panel/index.js'));
     runtime.checkAlive();
@@ -105,6 +112,8 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
       return createSampler(samplers, descriptor);
     },
     view: (element, viewOptions) => createView(runtime, element, viewOptions),
+    share: (adoption?.share ??
+      (() => refuse('share() needs createEngine({ device }) or ({ context })'))) as Engine['share'],
     loop: (callback) => startLoop(runtime, callback),
     finish: () => runtime.finish(),
     timings: async () => runtime.timing?.take() ?? refuse('timings() needs createEngine({ timing: true })'),

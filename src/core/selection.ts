@@ -1,6 +1,6 @@
 import { DownlevelError } from '../ir/errors.js';
 import type { BackendReport } from './api/engine.js';
-import type { BackendName } from './backend.js';
+import type { BackendFactory, BackendName } from './backend.js';
 import { BACKEND_NAMES, Device, toDownlevelError, type DeviceListener } from './device.js';
 
 /** Chooses the engine's backend, and starts later ones when a kernel needs them. */
@@ -12,6 +12,8 @@ export class Selection {
   /** The devices that are running. */
   readonly devices = new Set<Device>();
   readonly report = new Map<BackendName, BackendReport>();
+  /** Each takes the place of a backend's usual way to start. */
+  readonly factories = new Map<BackendName, BackendFactory>();
   private readonly attempts = new Map<BackendName, Promise<Device | undefined>>();
   private closed = false;
 
@@ -92,7 +94,7 @@ export class Selection {
   private async start(name: BackendName): Promise<Device | undefined> {
     if (this.closed) return undefined;
     try {
-      const device = await Device.open(name, this.listener);
+      const device = await Device.open(name, this.listener, this.factories.get(name));
       this.devices.add(device);
       if (!this.closed) return device;
       this.drop(device);

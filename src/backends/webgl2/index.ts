@@ -1,7 +1,8 @@
-import type { BackendFactory } from '../../core/backend.js';
+import type { Backend, BackendFactory, BackendHooks } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { GlBuffer } from './device/buffer.js';
 import { createGpu, rendererName } from './device/context.js';
+import type { Gpu } from './device/gpu.js';
 import { prove } from './device/prove.js';
 import { compileKernel } from './kernel.js';
 import { GlTexture } from './textures/texture.js';
@@ -10,8 +11,9 @@ import { GlTexture } from './textures/texture.js';
 const MAX_BUFFER_SIZE = 2 ** 28;
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
 
-export const createBackend: BackendFactory = async (hooks) => {
-  const gpu = createGpu();
+export const createBackend: BackendFactory = async (hooks) => startBackend(createGpu(), hooks);
+
+export async function startBackend(gpu: Gpu, hooks: BackendHooks): Promise<Backend> {
   const device = rendererName(gpu.gl);
   const fault = await prove(gpu).catch((error: Error) => error.message);
   if (fault) {
@@ -37,4 +39,4 @@ export const createBackend: BackendFactory = async (hooks) => {
     finish: () => gpu.finish(),
     destroy: () => gpu.destroy(),
   };
-};
+}

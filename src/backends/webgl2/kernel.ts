@@ -42,7 +42,7 @@ class GlKernel implements DeviceKernel {
   }
 
   dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
-    return runTask(this.run(bindings, size));
+    return runTask(this.run(bindings, size), this.gpu.adopted);
   }
 
   adviseMove(bindings: Bindings, size: DispatchSize): Promise<string | void> | undefined {

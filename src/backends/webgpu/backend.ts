@@ -30,13 +30,22 @@ function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   return adapter.requestDevice({ requiredLimits, requiredFeatures });
 }
 
-export async function startBackend(adapter: GPUAdapter, hooks: BackendHooks, step: Step): Promise<Backend> {
-  const request = requestDevice(adapter);
+export function startOnAdapter(adapter: GPUAdapter, hooks: BackendHooks, step: Step): Promise<Backend> {
+  return startBackend(requestDevice(adapter), adapter.info, hooks, step);
+}
+
+export async function startBackend(
+  request: Promise<GPUDevice>,
+  info: Partial<GPUAdapterInfo> | undefined,
+  hooks: BackendHooks,
+  step: Step,
+  siteDevice?: GPUDevice,
+): Promise<Backend> {
   let queue: Queue | undefined;
   try {
     const device = await step('asking for a device', request);
     queue = new Queue(device, hooks);
-    const { vendor, architecture, description, isFallbackAdapter }: Partial<GPUAdapterInfo> = adapter.info ?? {};
+    const { vendor, architecture, description, isFallbackAdapter } = info ?? {};
     const name = [vendor, architecture, description].filter(Boolean).join(' ') || 'unnamed WebGPU adapter';
     const quirks = await step('the self-test', proveDevice(queue));
     // Mesa's software renderers may give no name, but no GPU caps loops.
@@ -44,7 +53,7 @@ export async function startBackend(adapter: GPUAdapter, hooks: BackendHooks, ste
       quirks.capsLoops || !!isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
     const compatibility = quirks.isCompatibilityMode ? await import('./compatibility.js') : undefined;
     const bindGroups = new BindGroupCache(device);
-    const context = { device, queue, bindGroups, softwareRendered, quirks, compatibility };
+    const context = { device, siteDevice, queue, bindGroups, softwareRendered, quirks, compatibility };
     return backendOf(compatibility ? `${name}, in compatibility mode` : name, context);
   } catch (error) {
     if (queue) queue.destroy();

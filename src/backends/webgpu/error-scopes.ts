@@ -1,6 +1,6 @@
 import { DownlevelError } from '../../ir/errors.js';
 
-const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
+export const ERROR_FILTERS = ['validation', 'internal', 'out-of-memory'] as const;
 
 export function pushScopes(device: GPUDevice): void {
   for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);

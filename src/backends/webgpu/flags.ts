@@ -3,6 +3,8 @@
 export const BUFFER_MAP_READ = 0x1;
 export const BUFFER_COPY_SRC = 0x4;
 export const BUFFER_COPY_DST = 0x8;
+export const BUFFER_INDEX = 0x10;
+export const BUFFER_VERTEX = 0x20;
 export const BUFFER_UNIFORM = 0x40;
 export const BUFFER_STORAGE = 0x80;
 export const BUFFER_INDIRECT = 0x100;

@@ -28,7 +28,7 @@ export const createBackend: BackendFactory = async (hooks) => {
     within(STEP_SECONDS, 'unavailable', what, work);
   try {
     const adapter = await step('asking for an adapter', findAdapter());
-    return await (await import('./backend.js')).startBackend(adapter, hooks, step);
+    return await (await import('./backend.js')).startOnAdapter(adapter, hooks, step);
   } catch (reason) {
     throw new DownlevelError('unavailable', (reason as Error).message);
   }

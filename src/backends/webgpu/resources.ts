@@ -13,6 +13,8 @@ import type { Ledger } from './supervision/ledger.js';
 /** What the parts of one backend share. */
 export interface Context {
   readonly device: GPUDevice;
+  /** The site's own device, for which `device` stands in. */
+  readonly siteDevice?: GPUDevice;
   readonly queue: Queue;
   readonly bindGroups: BindGroupCache;
   readonly softwareRendered: boolean;
@@ -34,7 +36,7 @@ abstract class Resource<Handle extends GPUBuffer | GPUTexture> {
   private failure?: DownlevelError;
 
   constructor(
-    protected readonly context: Context,
+    readonly context: Context,
     allocate: () => Handle,
   ) {
     const { queue } = context;

@@ -199,6 +199,7 @@ export function createSurface(context: Context, canvas: HTMLCanvasElement, alpha
   const screen = canvas.getContext('webgpu');
   if (!screen) throw new DownlevelError('unavailable', 'the browser gave no WebGPU canvas to draw on');
   const usage = flags.TEXTURE_COPY_DST | flags.TEXTURE_ATTACHMENT;
-  screen.configure({ device: context.device, format: FORMAT, usage, alphaMode: alpha ? 'premultiplied' : 'opaque' });
+  const device = context.siteDevice ?? context.device;
+  screen.configure({ device, format: FORMAT, usage, alphaMode: alpha ? 'premultiplied' : 'opaque' });
   return new WebGpuSurface(context, canvas, screen, alpha);
 }

@@ -15,6 +15,7 @@ import type {
   TextureSource,
   TypedArray,
 } from './resources.js';
+import type { SharedBuffer, SharedTexture, WebGpuObject } from './sharing.js';
 import type { BindingsOf, EntryPointOf, OverridesOf } from './typed.js';
 import type { View, ViewOptions } from './view.js';
 
@@ -43,6 +44,10 @@ export interface EngineOptions {
   urlFlags?: boolean;
   /** `true` times every kernel, for `engine.timings()`. It slows dispatches down. */
   timing?: boolean;
+  /** The site's own `GPUDevice`. The engine computes on it, and never destroys it. */
+  device?: WebGpuObject<'GPUDevice'>;
+  /** The site's own WebGL2 context. The engine computes on it, and leaves its state as it found it. */
+  context?: WebGL2RenderingContext;
   /** An abort rejects the creation with `'destroyed'`, or destroys the engine. */
   signal?: AbortSignal;
   /**
@@ -192,6 +197,10 @@ export interface Engine {
   sampler(descriptor?: SamplerDescriptor): Sampler;
   /** Appends a canvas that fills `element`, to draw on straight from device memory. */
   view(element: Element, options?: ViewOptions): View;
+  /** Makes a copy on the adopted device or context, for the site's renderer to draw. Its `update` refreshes it. */
+  share(buffer: Buffer): SharedBuffer;
+  /** The same for a 2D texture with one layer and one mip level. */
+  share(texture: Texture): SharedTexture;
   /**
    * Calls back on each animation frame, with its time in milliseconds, skipping frames while the device is busy or a
    * promise that the callback returned is pending. Returns a function that stops it.

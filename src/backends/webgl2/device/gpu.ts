@@ -1,6 +1,7 @@
 // The one WebGL2 context of an engine, as sheets and passes over them.
 import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
+import type { Batch } from '../task.js';
 import { Fences } from './fences.js';
 import { Programs, setUniform, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
@@ -75,6 +76,8 @@ export class Gpu {
   hooks?: BackendHooks;
   /** Whether the browser took the context to make room for another engine's. */
   evicted = false;
+  /** Present if the context is the site's, whose state is then saved once for each batch. */
+  adopted?: Batch;
   /** Present while draws are being timed. */
   aroundDraw?: (draw: () => void) => void;
   readonly poller = new Poller(() => this.assertAlive());

@@ -135,6 +135,7 @@ class GlSurface implements DeviceSurface {
     this.changed = false;
     if (!picture || gl.isContextLost()) return;
     const { width, height } = picture;
+    if (gpu.adopted) return this.presentThroughHost(width, height);
     if (gl.canvas.width < width) gl.canvas.width = width;
     if (gl.canvas.height < height) gl.canvas.height = height;
     // A canvas counts its rows from the bottom.
@@ -145,6 +146,13 @@ class GlSurface implements DeviceSurface {
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer);
     screen.globalCompositeOperation = 'copy';
     screen.drawImage(gl.canvas, 0, 0, width, height, 0, 0, width, height);
+  }
+
+  /** The canvas of an adopted context holds the site's own picture. A read that fails is announced by the device. */
+  private presentThroughHost(width: number, height: number): void {
+    const show = ({ buffer }: Uint8Array): void =>
+      this.screen.putImageData(new ImageData(new Uint8ClampedArray(buffer as ArrayBuffer), width, height), 0, 0);
+    this.read().then(show, () => undefined);
   }
 }
 
