@@ -4,7 +4,7 @@ import type { SharedBuffer, SharedResource, SharedTexture } from './api/sharing.
 import { expected } from './arguments.js';
 import { toDownlevelError, type Device } from './device.js';
 import { warn } from './events.js';
-import { Owner } from './handle.js';
+import { handleOf } from './handle.js';
 import type { Lender, Outlet } from './lender.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
@@ -28,10 +28,11 @@ export class Sharing {
     private readonly isAdopted: (device: Device) => boolean,
   ) {}
 
-  share(handle: unknown): SharedBuffer | SharedTexture {
+  share(value: unknown): SharedBuffer | SharedTexture {
     const { runtime } = this;
-    if (!(handle instanceof Owner)) expected('what is shared', 'a buffer or a texture', handle);
-    handle.checkUsable(undefined, runtime);
+    const handle = handleOf(value);
+    if (!handle?.isWhole) expected('what is shared', 'a buffer or a texture', value);
+    handle.checkUsable(runtime);
     const { resource } = handle;
     checkShareable(resource);
     const outlet = this.lender.createOutlet(resource.byteLength, resource.shape);
