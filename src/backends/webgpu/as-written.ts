@@ -1,7 +1,7 @@
-import type { CompileOptions } from '../../core/backend.js';
 import type { Program } from '../../ir/nodes.js';
+import type { Source } from './kernel.js';
 import type { Quirks } from './self-test.js';
-import { hasBarriers, lacksBarrier, type Shader } from './wgsl/index.js';
+import { hasBarriers, lacksBarrier, type Shader } from './wgsl/assemble.js';
 
 /** Why the source would go wrong if the device were given it as written. */
 function obstacleToSource(program: Program, hasLoops: boolean, quirks: Quirks): string | undefined {
@@ -19,9 +19,7 @@ function obstacleToSource(program: Program, hasLoops: boolean, quirks: Quirks): 
 
 /** Has `build` compile an unchecked kernel's own source. Gives a note for `explain` if that cannot be done. */
 export async function buildAsWritten(
-  program: Program,
-  { constants }: CompileOptions,
-  hasLoops: boolean,
+  { original: program, options: { constants }, hasLoops }: Source,
   quirks: Quirks,
   build: (shader: Shader) => Promise<unknown>,
 ): Promise<string | undefined> {

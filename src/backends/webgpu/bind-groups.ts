@@ -1,5 +1,3 @@
-import type { SamplerState } from '../../core/backend.js';
-
 const MOST_BIND_GROUPS = 512;
 
 /** What tells one bind group from another: its layout, its resources, and their offsets, sizes and levels. */
@@ -10,7 +8,6 @@ export class BindGroupCache {
   /** By a hash of the parts. Of two with one hash, the later stays. */
   private readonly groups = new Map<number, { readonly parts: Parts; readonly group: GPUBindGroup }>();
   private readonly identities = new WeakMap<object, number>();
-  private readonly samplers = new WeakMap<SamplerState, GPUSampler>();
   private identityCount = 0;
 
   constructor(private readonly device: GPUDevice) {}
@@ -28,18 +25,6 @@ export class BindGroupCache {
     return group;
   }
 
-  /** For a group that is told apart by `things` alone, and whose bindings are numbered from 0. */
-  ofResources(layout: GPUBindGroupLayout, things: object[], describe: () => GPUBindingResource[]): GPUBindGroup {
-    const parts = [layout, ...things];
-    const entries = (): GPUBindGroupEntry[] => describe().map((resource, binding) => ({ binding, resource }));
-    return this.find(parts) ?? this.create(parts, layout, entries());
-  }
-
-  sampler(state: SamplerState): GPUSampler {
-    if (!this.samplers.has(state)) this.samplers.set(state, this.device.createSampler(state));
-    return this.samplers.get(state)!;
-  }
-
   forget(resource: object): void {
     if (!this.identities.has(resource)) return;
     for (const [hash, { parts }] of this.groups) if (parts.includes(resource)) this.groups.delete(hash);
@@ -55,4 +40,16 @@ export class BindGroupCache {
     // Engines keep an integer of 30 bits out of the heap.
     return hash >>> 2;
   }
+}
+
+/** For a group that is told apart by `things` alone, and whose bindings are numbered from 0. */
+export function groupOfResources(
+  cache: BindGroupCache,
+  layout: GPUBindGroupLayout,
+  things: object[],
+  describe: () => GPUBindingResource[],
+): GPUBindGroup {
+  const parts = [layout, ...things];
+  const entries = (): GPUBindGroupEntry[] => describe().map((resource, binding) => ({ binding, resource }));
+  return cache.find(parts) ?? cache.create(parts, layout, entries());
 }

@@ -27,7 +27,3 @@ export const BGRA_DISGUISE: Disguise = {
   toDevice: (bytes) => swapRedAndBlue(new Uint8Array(bytes)),
   fromDevice: swapRedAndBlue,
 };
-
-export function deviceFormat(format: StorageFormat): StorageFormat {
-  return format === 'bgra8unorm' ? BGRA_DISGUISE.format : format;
-}

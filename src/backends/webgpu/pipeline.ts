@@ -4,14 +4,19 @@ import { within } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
 import type { Global } from '../../ir/nodes.js';
-import type { TextureType } from '../../ir/types.js';
+import type { PointerType } from '../../ir/types.js';
 import type { Parts } from './bind-groups.js';
 import { STAGE_COMPUTE } from './flags.js';
-import { deviceFormat } from './formats.js';
 import { GRID_NAME } from './grid.js';
 import { BINDING_ALIGNMENT } from './queue.js';
 import type { Context, WebGpuBuffer, WebGpuTexture } from './resources.js';
-import type { Shader } from './wgsl/index.js';
+import type { Shader } from './wgsl/assemble.js';
+
+/** Deals with the variables that are textures or samplers. */
+export interface TextureBinder {
+  layoutOf(global: Global): Partial<GPUBindGroupLayoutEntry>;
+  resourceOf(global: Global, binding: Binding): GPUBindingResource;
+}
 
 interface Slot {
   readonly global: Global;
@@ -24,6 +29,7 @@ interface Slot {
 interface Group {
   readonly layout: GPUBindGroupLayout;
   readonly slots: readonly Slot[];
+  readonly textures?: TextureBinder;
   /** What the pass has set, while this group's pipeline is current. */
   current?: GPUBindGroup;
   readonly dynamicOffsets: number[];
@@ -32,37 +38,22 @@ interface Group {
 export interface Pipeline {
   readonly handle: GPUComputePipeline;
   readonly groups: readonly Group[];
+  readonly code: string;
 }
 
 /** Drivers take tens of seconds over the largest shaders. */
 export const COMPILE_SECONDS = 50;
-const STORAGE_ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
-function viewDimensionOf({ dimension }: TextureType): GPUTextureViewDimension {
-  return dimension === '2d_array' ? '2d-array' : dimension;
+function bufferLayout({ space, access, target }: PointerType, hasDynamicOffset: boolean): GPUBufferBindingLayout {
+  const storage = access === 'read' ? 'read-only-storage' : 'storage';
+  return { type: space === 'uniform' ? space : storage, hasDynamicOffset, minBindingSize: sizeOf(target) };
 }
 
-function layoutOf({ type }: Global, isFiltered: boolean, hasDynamicOffset: boolean): Partial<GPUBindGroupLayoutEntry> {
-  if (type.form === 'sampler') return { sampler: {} };
-  if (type.form === 'pointer') {
-    const storage = type.access === 'read' ? 'read-only-storage' : 'storage';
-    const minBindingSize = sizeOf(type.target);
-    return { buffer: { type: type.space === 'uniform' ? 'uniform' : storage, hasDynamicOffset, minBindingSize } };
-  }
-  const viewDimension = viewDimensionOf(type);
-  if (type.storage) {
-    const { format, access } = type.storage;
-    return { storageTexture: { viewDimension, format: deviceFormat(format), access: STORAGE_ACCESS[access] } };
-  }
-  const sampleTypes = { i32: 'sint', u32: 'uint', f32: isFiltered ? 'float' : 'unfilterable-float' } as const;
-  return { texture: { viewDimension, sampleType: sampleTypes[type.kind] } };
-}
-
-/** `filtered` names the textures that the shader reads through a sampler. Rejects with the device's reason. */
+/** Rejects with the device's reason. */
 export async function createPipeline(
   { device, queue }: Context,
   shader: Shader,
-  filtered: readonly string[],
+  textures?: TextureBinder,
 ): Promise<Pipeline> {
   const { code, entryPoint, constants } = shader;
   const slotsByGroup: Slot[][] = [];
@@ -76,7 +67,7 @@ export async function createPipeline(
       throw new DownlevelError('unsupported', `the uniform '${name}' is too large`);
     }
     const isDynamic = uniformSize > 0 && dynamicOffsetsLeft-- > 0;
-    const layout = layoutOf(global, filtered.includes(name), isDynamic);
+    const layout = type.form === 'pointer' ? { buffer: bufferLayout(type, isDynamic) } : textures!.layoutOf(global);
     const entry = { binding: slot!.binding, visibility: STAGE_COMPUTE, ...layout };
     (slotsByGroup[slot!.group] ??= []).push({ global, entry, uniformSize, isDynamic });
   }
@@ -85,6 +76,7 @@ export async function createPipeline(
   const verdict = queue.capture(() => {
     groups = Array.from(slotsByGroup, (slots = []) => ({
       slots,
+      textures,
       dynamicOffsets: [],
       layout: device.createBindGroupLayout({ entries: slots.map(({ entry }) => entry) }),
     }));
@@ -99,23 +91,11 @@ export async function createPipeline(
   queue.assertAlive();
   if (error) throw error;
   if ('message' in handle) throw new DownlevelError('unsupported', `WebGPU refused the kernel: ${handle.message}`);
-  return { handle, groups };
+  return { handle, groups, code };
 }
 
 /** Gives what to bind to a variable of the shader, by its name. */
 export type Supply = (name: string) => Binding;
-
-/** `parts` starts with this binding's. */
-function resourceOf(context: Context, { type }: Global, binding: Binding, parts: Parts): GPUBindingResource {
-  if (binding.kind === 'sampler') return context.bindGroups.sampler(binding.sampler);
-  if (binding.kind === 'texture') {
-    const { texture, baseMipLevel, mipLevelCount } = binding;
-    const dimension = viewDimensionOf(type as TextureType);
-    return (texture as WebGpuTexture).handle.createView({ dimension, baseMipLevel, mipLevelCount });
-  }
-  const [buffer, offset, size] = parts as [GPUBuffer, number, number];
-  return { buffer, offset, size };
-}
 
 /** This runs at every dispatch, so it makes no call of the browser's that it can do without. */
 function bindGroup(context: Context, pass: GPUComputePassEncoder, group: Group, index: number, supply: Supply): void {
@@ -147,11 +127,12 @@ function bindGroup(context: Context, pass: GPUComputePassEncoder, group: Group, 
   group.current = handle;
 }
 
-function createGroup(context: Context, { layout, slots }: Group, parts: Parts, supply: Supply): GPUBindGroup {
-  const entries = slots.map(({ global, entry: { binding } }, position) => ({
-    binding,
-    resource: resourceOf(context, global, supply(global.name), parts.slice(1 + 3 * position)),
-  }));
+function createGroup(context: Context, { layout, slots, textures }: Group, parts: Parts, supply: Supply): GPUBindGroup {
+  const entries = slots.map(({ global, entry }, position) => {
+    const [buffer, offset, size] = parts.slice(1 + 3 * position) as [GPUBuffer, number, number];
+    const resource = entry.buffer ? { buffer, offset, size } : textures!.resourceOf(global, supply(global.name));
+    return { binding: entry.binding, resource };
+  });
   return context.bindGroups.create(parts, layout, entries);
 }
 

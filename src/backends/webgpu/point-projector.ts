@@ -1,3 +1,4 @@
+import { groupOfResources } from './bind-groups.js';
 import * as flags from './flags.js';
 import { BINDING_ALIGNMENT } from './queue.js';
 import type { Context } from './resources.js';
@@ -30,7 +31,7 @@ export class PointProjector {
     const { queue, bindGroups } = this.context;
     const texture = this.textureFor(count);
     queue.reserve(BINDING_ALIGNMENT);
-    const group = bindGroups.ofResources(this.layout, [queue.ring, texture, buffer], () => [
+    const group = groupOfResources(bindGroups, this.layout, [queue.ring, texture, buffer], () => [
       { buffer: queue.ring, size: style.length },
       texture.createView(),
       { buffer },

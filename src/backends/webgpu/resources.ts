@@ -1,4 +1,11 @@
-import type { DeviceBuffer, DeviceTexture, ImageSource, TextureRegion, TextureShape } from '../../core/backend.js';
+import type {
+  DeviceBuffer,
+  DeviceTexture,
+  ImageSource,
+  SamplerState,
+  TextureRegion,
+  TextureShape,
+} from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp } from '../../ir/layout.js';
 import { formatInfo } from '../../ir/texture-formats.js';
@@ -20,6 +27,7 @@ export interface Context {
   readonly softwareRendered: boolean;
   readonly quirks: Quirks;
   readonly compatibility?: typeof import('./compatibility.js');
+  samplers?: WeakMap<SamplerState, GPUSampler>;
   folding?: Promise<Folding>;
   ledger?: Ledger;
 }

@@ -2,6 +2,7 @@
 import type { DeviceBuffer, DeviceSurface, DeviceTexture, PointStyle, Rectangle } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { formatInfo } from '../../ir/texture-formats.js';
+import { groupOfResources } from './bind-groups.js';
 import * as flags from './flags.js';
 import { PointProjector } from './point-projector.js';
 import { BINDING_ALIGNMENT } from './queue.js';
@@ -182,7 +183,7 @@ class WebGpuSurface implements DeviceSurface {
     if (!this.picture) return;
     const { queue, bindGroups } = this.context;
     queue.reserve(BINDING_ALIGNMENT);
-    const group = bindGroups.ofResources(layout, [queue.ring, image], () => [
+    const group = groupOfResources(bindGroups, layout, [queue.ring, image], () => [
       { buffer: queue.ring, size: style.byteLength },
       image.createView({ dimension, mipLevelCount: 1 }),
     ]);

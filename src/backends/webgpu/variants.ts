@@ -1,26 +1,29 @@
-// The forms of one kernel. The rarer ones, and the code that makes them, load at the first dispatch that needs them.
-import type { Bindings, CompileOptions, Explanation, TextureBinding } from '../../core/backend.js';
-import { textureArgument, walkProgram, type Global, type Program } from '../../ir/nodes.js';
-import type { TextureType } from '../../ir/types.js';
+// The forms of a kernel that is not plain. The rarer ones, and the code that makes them, load at the first dispatch that
+// needs them.
+import type { BytesBinding, Explanation } from '../../core/backend.js';
+import type { Global, Program, Triple } from '../../ir/nodes.js';
 import type { Folding } from './folding.js';
-import { createPipeline, type Pipeline } from './pipeline.js';
+import { GRID_NAME, LEDGER_NAME, SIDE, volumeOf } from './grid.js';
+import { KernelTextures } from './kernel-textures.js';
+import type { Call, Source } from './kernel.js';
+import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
+import { TRUSTED_MILLISECONDS } from './queue.js';
 import type { Fitting } from './refusals.js';
-import type { Context, WebGpuTexture } from './resources.js';
+import type { Context } from './resources.js';
 import type { Supervisor } from './supervision/index.js';
 import { generateShader, type Extension } from './wgsl/index.js';
 
 /** The shader does its own filtering. */
-export const FILTERS = 1;
+const FILTERS = 1;
 /** The device runs a grid of another shape than the kernel sees. */
-export const FOLDS = 2;
+const FOLDS = 2;
 /** The dispatch may be sliced, and the shader reports on its loops. */
-export const SUPERVISED = 4;
+const SUPERVISED = 4;
 /** The host has seen that counted loops stay within their arrays. */
-export const VOUCHED = 8;
+const VOUCHED = 8;
 
-export interface Variant {
+interface Variant {
   readonly pipeline: Pipeline;
-  readonly code: string;
   readonly filtering?: typeof import('./wgsl/filter-in-shader.js');
   readonly folding?: Folding;
   readonly supervisor?: Supervisor;
@@ -28,62 +31,109 @@ export interface Variant {
 
 export class Variants {
   /** By the sum of the needs that each meets. */
-  readonly built = new Map<number, Variant>();
-  alwaysFilters = false;
-  supervisor?: Supervisor;
-  /** The textures that the program reads through a sampler. */
-  private readonly sampled = new Set<Global>();
+  private readonly built = new Map<number, Variant>();
   private readonly notes = new Set<string>();
+  private readonly textures: KernelTextures;
+  private readonly globalsByName: ReadonlyMap<string, Global>;
+  private isAsWritten = false;
+  /** What every dispatch needs. */
+  private usual = 0;
+  private supervisor?: Supervisor;
   /** Present once the device has refused the program as it stands. */
   private fitting?: Fitting;
 
   constructor(
     private readonly context: Context,
-    private readonly program: Program,
-    private readonly options: CompileOptions,
+    private readonly source: Source,
   ) {
-    walkProgram(program, (node) => {
-      if (node.op !== 'texture' || !node.roles.includes('sampler')) return;
-      const texture = textureArgument(node, 'texture') as Global;
-      const { kind, dimension } = texture.type as TextureType;
-      this.sampled.add(texture);
-      // A filtering sampler may not meet an integer texture, few browsers can sample a 1D one in a compute shader, and
-      // SwiftShader adds an offset twice on the coarser of two levels.
-      this.alwaysFilters ||=
-        kind !== 'f32' || dimension === '1d' || (context.softwareRendered && node.roles.includes('offset'));
+    this.textures = new KernelTextures(context, source.program);
+    this.globalsByName = new Map(source.original.globals.map((global) => [global.name, global]));
+  }
+
+  /** Makes the usual variant. `plain` is what came of compiling it as a plain kernel, if that was tried. */
+  async start(plain?: Pipeline | 'refused'): Promise<this> {
+    const { options, hasLoops } = this.source;
+    const { alwaysFilters } = this.textures;
+    if (plain === 'refused') await this.fit();
+    else if (plain) this.built.set(0, { pipeline: plain });
+    else if (options.unchecked && !alwaysFilters) await this.buildAsWritten();
+    if (this.built.size) return this;
+    if (hasLoops) this.usual = SUPERVISED;
+    await this.build(this.usual | (alwaysFilters ? FILTERS : 0));
+    return this;
+  }
+
+  dispatch(call: Call): void | Promise<void> {
+    const { context, textures, usual } = this;
+    const { bindings, size, grid, milliseconds } = call;
+    const affected = textures.needingStandIns(bindings);
+    if (affected.length) {
+      return import('./stand-ins.js').then(({ withStandIns }) =>
+        withStandIns(context, bindings, affected, (replaced) => this.dispatch({ ...call, bindings: replaced })),
+      );
+    }
+    const isLarge =
+      grid.groups.some((count) => count > SIDE) || (milliseconds > TRUSTED_MILLISECONDS && !this.isAsWritten);
+    const needs =
+      (isLarge ? SUPERVISED : usual) |
+      (usual && this.supervisor!.vouchesFor(bindings, volumeOf(grid.threads)) ? VOUCHED : 0) |
+      ('threads' in size ? 0 : FOLDS) |
+      (textures.mustFilter(bindings) ? FILTERS : 0);
+    const variant = this.built.get(needs);
+    if (!variant) return this.build(needs).then(() => this.dispatch(call));
+    const launch = (uniform: BytesBinding, counts: Triple): void => this.launch(variant, call, uniform, counts);
+    if (variant.supervisor) return variant.supervisor.dispatch({ bindings, grid, launch, fail: call.fail });
+    context.queue.expect(milliseconds);
+    launch(grid.uniform, grid.groups);
+  }
+
+  explain(): Explanation {
+    const passes = [...this.built.values()].map(({ pipeline, filtering, folding, supervisor }) => {
+      const traits = [filtering && 'filtering in the shader', folding && 'folded grid', supervisor && 'supervised'];
+      return { name: ['compute', ...traits].filter(Boolean).join(', '), code: pipeline.code };
     });
+    return { passes, notes: [...this.notes, ...(this.supervisor?.notes ?? [])] };
   }
 
-  mustFilter(bindings: Bindings): boolean {
-    if (this.alwaysFilters || !this.sampled.size) return this.alwaysFilters;
-    const isFloat32 = (global: Global): boolean =>
-      ((bindings.get(global) as TextureBinding).texture as WebGpuTexture).shape.format.endsWith('32float');
-    return !this.context.device.features.has('float32-filterable') && [...this.sampled].some(isFloat32);
+  /** Records a dispatch of `counts` workgroups, or of as many as an indirect size says. */
+  private launch(variant: Variant, { bindings, size }: Call, uniform: BytesBinding, counts: Triple): void {
+    const { context, globalsByName } = this;
+    const { pipeline, filtering, folding } = variant;
+    const gridBinding = 'indirect' in size ? folding!.prepare(size.indirect, size.byteOffset, uniform.bytes) : uniform;
+    const pass = bindPipeline(context, pipeline, (name) => {
+      if (name === GRID_NAME) return gridBinding;
+      if (name === LEDGER_NAME) return context.ledger!.binding;
+      const binding = bindings.get(globalsByName.get(name)!)!;
+      return filtering && binding.kind === 'sampler' ? filtering.samplerAsUniform(binding.sampler) : binding;
+    });
+    if (folding) pass.dispatchWorkgroupsIndirect(folding.plan, 0);
+    else pass.dispatchWorkgroups(counts[0], counts[1], counts[2]);
   }
 
-  /** Says whether the device could be given an unchecked kernel's own source. */
-  async buildAsWritten(original: Program, hasLoops: boolean): Promise<boolean> {
-    if (this.alwaysFilters) return false;
+  /** Gives the device an unchecked kernel's own source, or notes why that cannot be done. */
+  private async buildAsWritten(): Promise<void> {
+    const { context, source } = this;
     const { buildAsWritten } = await import('./as-written.js');
-    const note = await buildAsWritten(original, this.options, hasLoops, this.context.quirks, async (shader) => {
-      this.built.set(0, { pipeline: await createPipeline(this.context, shader, this.sampledNames), code: shader.code });
+    const note = await buildAsWritten(source, context.quirks, async (shader) => {
+      this.built.set(0, { pipeline: await createPipeline(context, shader, this.textures.binder(false)) });
     });
     if (note) this.notes.add(note);
-    return !note;
+    this.isAsWritten = !note;
   }
 
   /** Rejects with `'unsupported'` if the program cannot be made to fit the device. */
-  async build(needs: number): Promise<void> {
+  private async fit(): Promise<void> {
+    const { fit } = await import('./refusals.js');
+    this.fitting = fit(this.source.program, this.context.device, !!this.supervisor?.needsLedger);
+    for (const note of this.fitting.notes) this.notes.add(note);
+  }
+
+  private async build(needs: number): Promise<void> {
     try {
       this.built.set(needs, await this.compile(needs));
     } catch (error) {
       if (this.fitting) throw error;
-      this.fitting = (await import('./refusals.js')).fit(
-        this.program,
-        this.context.device,
-        !!this.supervisor?.needsLedger,
-      );
-      for (const note of this.fitting.notes) this.notes.add(note);
+      await this.fit();
       return this.build(needs);
     }
     if (needs & FILTERS) {
@@ -92,31 +142,20 @@ export class Variants {
     if (needs & FOLDS) this.notes.add('For an indirect dispatch, each workgroup works out its own id.');
   }
 
-  explain(): Explanation {
-    const passes = [...this.built.values()].map(({ code, filtering, folding, supervisor }) => {
-      const traits = [filtering && 'filtering in the shader', folding && 'folded grid', supervisor && 'supervised'];
-      return { name: ['compute', ...traits].filter(Boolean).join(', '), code };
-    });
-    return { passes, notes: [...this.notes, ...(this.supervisor?.notes ?? [])] };
-  }
-
-  private get sampledNames(): string[] {
-    return [...this.sampled].map(({ name }) => name);
-  }
-
   private async compile(needs: number): Promise<Variant> {
-    const { context, options, fitting } = this;
+    const { context, fitting } = this;
+    const { program, options } = this.source;
     const filtering = needs & FILTERS ? await import('./wgsl/filter-in-shader.js') : undefined;
     const folding = needs & FOLDS ? await (await import('./folding.js')).foldingFor(context) : undefined;
     const llvmpipe = context.quirks.isLlvmpipe ? await import('./wgsl/llvmpipe.js') : undefined;
     const supervisor =
       needs & SUPERVISED
-        ? (this.supervisor ??= new (await import('./supervision/index.js')).Supervisor(context, this.program, options))
+        ? (this.supervisor ??= new (await import('./supervision/index.js')).Supervisor(context, this.source))
         : undefined;
-    const fitted = fitting?.program ?? this.program;
+    const fitted = fitting?.program ?? program;
     const plan = supervisor?.plan(fitted, !!fitting, !!(needs & VOUCHED));
     const extensions = [
-      filtering && { rewrite: (program: Program) => filtering.filterInShader(program, !!llvmpipe) },
+      filtering && { rewrite: (guarded: Program) => filtering.filterInShader(guarded, !!llvmpipe) },
       context.compatibility,
       llvmpipe,
       plan?.budget,
@@ -125,7 +164,7 @@ export class Variants {
       plan?.launch,
     ].filter((extension): extension is Extension => !!extension);
     const shader = generateShader(plan?.program ?? fitted, { unchecked: options.unchecked, extensions });
-    const pipeline = await createPipeline(context, shader, filtering ? [] : this.sampledNames);
-    return { pipeline, code: shader.code, filtering, folding, supervisor };
+    const pipeline = await createPipeline(context, shader, this.textures.binder(!!filtering));
+    return { pipeline, filtering, folding, supervisor };
   }
 }

@@ -1,9 +1,9 @@
-import { textureArgument, type Instruction, type Program, type TextureCall, type Value } from '../nodes.js';
-import { partCount, VOID, vectorType, type Type, type VectorType } from '../types.js';
+import type { Instruction, Program, Value } from '../nodes.js';
+import { partCount, VOID, type Type, type VectorType } from '../types.js';
 import { BOOL, constant, rewriteProgram, U32, type Builder } from './rewrite.js';
 import { findSafeIndices } from './safe-indices.js';
 
-function both(code: Builder, first: Value | undefined, second: Value): Value {
+export function both(code: Builder, first: Value | undefined, second: Value): Value {
   return first ? code.compute('&', BOOL, first, second) : second;
 }
 
@@ -24,7 +24,7 @@ function masked(code: Builder, value: Value, type: VectorType, condition: Value)
 }
 
 /** A read always runs, so that it needs no branch and `workgroupUniformLoad` keeps its barriers. */
-function guard(code: Builder, node: Instruction, inRange: Value): Value {
+export function guard(code: Builder, node: Instruction, inRange: Value): Value {
   const { type } = node;
   if (type.form === 'void') {
     code.when(inRange, (inner) => inner.keep(node));
@@ -39,29 +39,6 @@ function guard(code: Builder, node: Instruction, inRange: Value): Value {
     : onlyIf(code, inRange, type, () => node);
 }
 
-/** Whether the texel, layer and level that a call names exist. Sampling has its own rules for the edges. */
-function textureCondition(code: Builder, call: TextureCall): Value | undefined {
-  if (call.roles.includes('sampler')) return;
-  const [texture, coords, layer, level] = (['texture', 'coords', 'layer', 'level'] as const).map((role) =>
-    textureArgument(call, role),
-  );
-  let condition: Value | undefined;
-  const check = (index: Value, operation: TextureCall['operation'], atLevel?: Value): void => {
-    const unsigned = code.unsigned(index);
-    const args = atLevel ? [texture!, atLevel] : [texture!];
-    const roles = atLevel ? (['texture', 'level'] as const) : (['texture'] as const);
-    const count = code.add('texture', unsigned.type, args, { operation, roles });
-    const size = partCount(index.type);
-    const below = code.compute('<', size ? vectorType('bool', size) : BOOL, unsigned, count);
-    condition = both(code, condition, size ? code.compute('all', BOOL, below) : below);
-  };
-  const higherLevel = level?.op === 'constant' && !level.values[0] ? undefined : level;
-  if (higherLevel) check(higherLevel, 'NumLevels');
-  if (layer) check(layer, 'NumLayers');
-  if (coords) check(coords, 'Dimensions', higherLevel);
-  return condition;
-}
-
 /**
  * Spells out the IR's rule for an index out of range (reads give zero, writes are dropped) for a target that has no
  * such rule. A condition depends only on the index and the length, so a uniform value stays uniform.
@@ -72,7 +49,7 @@ export function guardBounds(program: Program): Program {
   const conditions = new Map<Value, Value | undefined>();
   return rewriteProgram(program, (node, code, original) => {
     const [base, index] = node.args;
-    let inRange = node.op === 'texture' ? textureCondition(code, node) : conditions.get(base);
+    let inRange = conditions.get(base);
     if ((node.op === 'access' || node.op === 'extract') && !safe.has(original)) {
       const count = partCount(base.type.form === 'pointer' ? base.type.target : base.type);
       const last = count

@@ -2,10 +2,11 @@
 // cut short and loops that spent their budget. It loads for a kernel with loops, or for a very large dispatch.
 import { DeviceLimitError, type Bindings, type BytesBinding, type CompileOptions } from '../../../core/backend.js';
 import { DownlevelError, sourceError, type Span } from '../../../ir/errors.js';
-import { walkProgram, type Program, type Triple } from '../../../ir/nodes.js';
+import type { Program, Triple } from '../../../ir/nodes.js';
 import { splitCountedLoops } from '../../../ir/passes/split-counted-loops.js';
 import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
 import { gridUniform, MOST_WORKGROUPS, ORIGIN, SIDE, tooManyWorkgroups, volumeOf, type Grid } from '../grid.js';
+import type { Source } from '../kernel.js';
 import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS } from '../queue.js';
 import type { Context } from '../resources.js';
 import type { Extension } from '../wgsl/index.js';
@@ -34,6 +35,8 @@ interface Outcome {
 
 export class Supervisor {
   readonly notes = new Set<string>();
+  private readonly program: Program;
+  private readonly options: CompileOptions;
   private readonly ledger: Ledger;
   private readonly pace = new Pace();
   private readonly estimate: (bindings: Bindings) => number;
@@ -47,11 +50,10 @@ export class Supervisor {
 
   constructor(
     private readonly context: Context,
-    private readonly program: Program,
-    private readonly options: CompileOptions,
+    { program, options, hasLoops }: Source,
   ) {
-    let hasLoops = false;
-    walkProgram(program, ({ op }) => (hasLoops ||= op === 'loop'));
+    this.program = program;
+    this.options = options;
     this.ledger = context.ledger ??= new Ledger(context);
     this.estimate = estimateWork(program);
     this.unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];

@@ -4,7 +4,8 @@ import { roundUp, sizeOf } from '../../../ir/layout.js';
 import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
 import { budgetLoops } from '../../../ir/passes/budget-loops.js';
 import { VOID } from '../../../ir/types.js';
-import { hasBarriers, type Extension, type Launcher } from '../wgsl/index.js';
+import { hasBarriers, type Launcher } from '../wgsl/assemble.js';
+import type { Extension } from '../wgsl/index.js';
 
 /** The fault of a loop that the driver cut short. Any other fault is one more than the number of an unproved loop. */
 export const CUT_SHORT = 2 ** 32 - 2;

@@ -2,7 +2,6 @@
 import { alignOf, roundUp, sizeOf } from '../../../ir/layout.js';
 import type { Constant, Global } from '../../../ir/nodes.js';
 import { partCount, partType, scalarCount, typeName, type StructType, type Type } from '../../../ir/types.js';
-import { deviceFormat } from '../formats.js';
 
 function sanitise(name: string): string {
   return name.replace(/^[\W\d_]+|\W/g, '').slice(0, 24) || 'v';
@@ -30,11 +29,6 @@ export class Declarations {
         return `ptr<function, ${this.type(type.target)}>`;
       case 'struct':
         return this.struct(type);
-      case 'texture':
-        return typeName({
-          ...type,
-          storage: type.storage && { ...type.storage, format: deviceFormat(type.storage.format) },
-        });
       default:
         return typeName(type);
     }

@@ -1,19 +1,15 @@
-// From the IR to a WGSL module.
-import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
+// From the IR to a WGSL module, for any kernel. A plain one needs only `guardBounds` and `assembleShader`.
+import type { Global, Program } from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
+import { guardTextures } from '../../../ir/passes/guard-textures.js';
 import { replaceGlobals } from '../../../ir/passes/rewrite.js';
-import { typeName, type PointerType, type Type } from '../../../ir/types.js';
-import { GRID_NAME, LEDGER_NAME } from '../grid.js';
-import { hideConstants } from './hide-constants.js';
-import { inputDeclaration, printProgram, type PrintedProgram } from './print.js';
+import type { Type } from '../../../ir/types.js';
+import { BGRA_DISGUISE } from '../formats.js';
+import { LEDGER_NAME } from '../grid.js';
+import { assembleShader, type Launcher, type OwnBuffer, type Shader } from './assemble.js';
+import { isCounter } from './counters.js';
 
-/** The entry point that we put around the kernel's own. Its body may read `grid`. */
-export interface Launcher {
-  readonly inputs: readonly InputName[];
-  readonly body: string;
-  readonly readsGrid: boolean;
-  readonly workgroupSize: Triple;
-}
+export { exposeResources } from './assemble.js';
 
 /** Something that only some kernels need. Extensions apply in order, so a later one's launcher is the outer. */
 export interface Extension {
@@ -29,92 +25,29 @@ export interface GenerateOptions {
   readonly extensions?: readonly Extension[];
 }
 
-export interface Shader {
-  readonly code: string;
-  readonly entryPoint: string;
-  /** What to bind, at the slots that `code` uses. Each has the name of the program's variable, or is ours. */
-  readonly globals: readonly Global[];
-  readonly constants?: Readonly<Record<string, number>>;
-}
+const WORDS: Type = { form: 'array', element: { form: 'atomic', kind: 'u32' } };
+const LEDGER: OwnBuffer = { name: LEDGER_NAME, space: 'storage', access: 'read_write', target: WORDS };
 
-/** Every device allows this many uniforms, and many allow no more. */
-const GUARANTEED_UNIFORMS = 12;
-const GRID_TYPE: Type = { form: 'array', element: { form: 'vector', kind: 'u32', size: 4 }, count: 3 };
-const WORDS_TYPE: Type = { form: 'array', element: { form: 'atomic', kind: 'u32' } };
-
-function gridType({ globals }: Program): PointerType {
-  const uniforms = globals.filter(({ type }) => type.form === 'pointer' && type.space === 'uniform');
-  const space = uniforms.length < GUARANTEED_UNIFORMS ? 'uniform' : 'storage';
-  return { form: 'pointer', space, access: 'read', target: GRID_TYPE };
-}
-
-export function hasBarriers(program: Program): boolean {
-  let found = false;
-  walkProgram(program, ({ op }) => (found ||= op === 'barrier' || op === 'uniformLoad'));
-  return found;
-}
-
-/** SwiftShader zeroes workgroup memory again for every four invocations, unless the shader has a barrier. */
-export function lacksBarrier(program: Program): boolean {
-  const shares = program.globals.some(({ type }) => type.form === 'pointer' && type.space === 'workgroup');
-  return shares && !hasBarriers(program);
-}
-
-/** A kernel with barriers is only ever given whole workgroups, and a test around it would not be uniform. */
-function mayBeRagged(program: Program): boolean {
-  return program.workgroupSize.some((size) => size > 1) && !hasBarriers(program);
-}
-
-/** What `generateShader` needs first: that each access can see the variable behind it. */
-export async function exposeResources(program: Program): Promise<Program> {
-  const passesResources = program.functions.some(({ parameters }) =>
-    parameters.some(({ type }) => ['pointer', 'texture', 'sampler'].includes(type.form)),
-  );
-  return passesResources ? (await import('../../../ir/passes/specialise-calls.js')).specialiseCalls(program) : program;
-}
-
-/** Calls the kernel for exactly the threads that were asked for. */
-function basicLauncher(program: Program, { call, inputs }: PrintedProgram): Launcher {
-  const { workgroupSize } = program;
-  if (!mayBeRagged(program)) return { inputs, body: call, readsGrid: false, workgroupSize };
-  const body = `if all(global_invocation_id < grid[0].xyz) { ${call} }`;
-  return { inputs: [...inputs, 'global_invocation_id'], body, readsGrid: true, workgroupSize };
+function disguiseBgra(global: Global): Global {
+  const { type } = global;
+  if (type.form !== 'texture' || type.storage?.format !== 'bgra8unorm') return global;
+  return { ...global, type: { ...type, storage: { ...type.storage, format: BGRA_DISGUISE.format } } };
 }
 
 export function generateShader(source: Program, { unchecked, extensions = [] }: GenerateOptions = {}): Shader {
+  const hasTextures = source.globals.some(({ type }) => type.form === 'texture');
   let program = unchecked ? source : guardBounds(source);
-  const lines: string[] = [];
+  if (hasTextures) program = replaceGlobals(unchecked ? program : guardTextures(program), disguiseBgra);
+  const helpers: string[] = [];
   for (const { rewrite } of extensions) {
     const rewritten = rewrite?.(program);
     program = rewritten?.program ?? program;
-    if (rewritten?.helpers) lines.push(rewritten.helpers);
+    if (rewritten?.helpers) helpers.push(rewritten.helpers);
   }
-  // After the passes that add arithmetic on constants.
-  program = hideConstants(program);
-  // In group 0, the source's own numbers meet no limit of the device.
-  program = replaceGlobals(program, (global, binding) => ({ ...global, slot: global.slot && { group: 0, binding } }));
-
-  const kernel = printProgram(program);
-  const launcher = extensions.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, basicLauncher(program, kernel));
-  const globals = [...program.globals];
-  const declare = (name: string, printedName: string, type: PointerType): void => {
-    const binding = globals.length;
-    const space = type.space === 'storage' ? `storage, ${type.access}` : type.space;
-    lines.push(`@group(0) @binding(${binding}) var<${space}> ${printedName}: ${typeName(type.target)};`);
-    globals.push({ op: 'global', name, span: program.entry.span, type, slot: { group: 0, binding } });
-  };
-  if (launcher.readsGrid) declare(GRID_NAME, 'grid', gridType(program));
-  if (extensions.some(({ writesLedger }) => writesLedger)) {
-    declare(LEDGER_NAME, 'ledger', { form: 'pointer', space: 'storage', access: 'read_write', target: WORDS_TYPE });
-  }
-  const parameters = [...new Set(launcher.inputs)].map((name) => `@builtin(${name}) ${inputDeclaration(name)}`);
-  const code = [
-    `${program.enablesHalves ? 'enable f16;\n' : ''}${kernel.code}\n`,
-    ...lines,
-    `@compute @workgroup_size(${launcher.workgroupSize.join(', ')})`,
-    `fn main(${parameters.join(', ')}) {`,
-    ...(lacksBarrier(program) ? ['  workgroupBarrier();'] : []),
-    `  ${launcher.body}\n}\n`,
-  ].join('\n');
-  return { code, entryPoint: 'main', globals: globals.filter(({ slot }) => slot) };
+  return assembleShader(program, {
+    helpers,
+    buffers: extensions.some(({ writesLedger }) => writesLedger) ? [LEDGER] : [],
+    wrap: (launcher) => extensions.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, launcher),
+    isCounter,
+  });
 }

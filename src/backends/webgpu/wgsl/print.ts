@@ -1,12 +1,12 @@
 // Prints the IR as WGSL, as it stands. The entry point becomes a plain function, for a launcher to call.
 import {
-  walk,
   walkProgram,
   type Block,
   type Compute,
   type Func,
   type InputName,
   type Instruction,
+  type Loop,
   type Program,
   type Value,
 } from '../../../ir/nodes.js';
@@ -20,6 +20,9 @@ export interface PrintedProgram {
   readonly inputs: readonly InputName[];
 }
 
+/** Says whether a variable and the loop after it can be printed as a `for`. */
+export type CounterTest = (variable: Instruction | undefined, loop: Loop, uses: ReadonlyMap<Value, number>) => boolean;
+
 /** Longer expressions get a name, which keeps them readable and far from any limit on nesting. */
 const LONGEST_INLINED = 100;
 const FREE_OF_EFFECTS = ['compute', 'construct', 'extract', 'swizzle', 'load', 'arrayLength'];
@@ -32,7 +35,7 @@ function indent(lines: string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
 
-export function printProgram(program: Program): PrintedProgram {
+export function printProgram(program: Program, isCounter?: CounterTest): PrintedProgram {
   const declarations = new Declarations();
   const ownFunctions = new Set(program.functions);
   const inputs = new Set<InputName>();
@@ -129,20 +132,6 @@ export function printProgram(program: Program): PrintedProgram {
       bind(node);
   }
 
-  /** Whether a variable is used only by the loop after it, which ends each round by stepping it by a constant. */
-  function isCounter(variable: Instruction | undefined, loop: Instruction | undefined): boolean {
-    if (variable?.op !== 'variable' || loop?.op !== 'loop') return false;
-    const [load, step, store, more] = loop.continuing;
-    if (more || store?.op !== 'store' || load.op !== 'load' || step.op !== 'compute') return false;
-    let inside = 0;
-    walk([loop], ({ args }) => args.forEach((arg) => arg === variable && inside++));
-    const isStep = step.args[0] === load && step.args[1]?.op === 'constant' && store.args[1] === step;
-    const isAddition = load.type.form === 'scalar' && (step.operation === '+' || step.operation === '-');
-    return (
-      isStep && isAddition && load.args[0] === variable && store.args[0] === variable && inside === uses.get(variable)
-    );
-  }
-
   function printInstruction(node: Instruction, previous: Instruction | undefined): void {
     const [first, second] = node.args;
     switch (node.op) {
@@ -173,7 +162,7 @@ export function printProgram(program: Program): PrintedProgram {
         break;
       case 'loop':
         // Tint adds a counter of its own to each loop that it cannot prove finite, and only looks at `for` loops.
-        if (isCounter(previous, node)) {
+        if (isCounter?.(previous, node, uses)) {
           lines.push(`for (${lines.pop()} ; ${printBlock(node.continuing)[0].slice(0, -1)}) {`);
           append(node.body);
           break;
