@@ -58,6 +58,15 @@ forEachBackend((backend) => {
       });
     }
 
+    it('is within 1% at the median when the softening is as large as the system', async () => {
+      for (const bodies of [
+        { ...unsoftenedPlummer(count), softening: 1 },
+        { ...farClumps(count), softening: 0.3 },
+      ]) {
+        expect(quantile(await forceErrors(await stepOnce(bodies), bodies, 200), 0.5)).to.be.below(0.01);
+      }
+    });
+
     for (const [name, change] of Object.entries(HARD_CASES)) {
       it(`gives every body its force with ${name}`, async () => {
         const bodies = unsoftenedPlummer(300);

@@ -60,10 +60,16 @@ fn visit(centre: vec4f, box: vec4u, holdsSelf: bool) -> u32 {
   let isCoarse = select(spread > 0.0, strength * spread > allowed * boxSquared, isApart);
   let opens = holdsSelf || (isCoarse && params.isRough == 0u);
 
+
+  // Within reach of the softening, a round cloud pulls less than a point of its mass would. Every node errs that same
+  // way, so the errors would add up. This is the first term of the difference, from the Laplacian of the potential.
+  let inverseSquare = nearness * nearness;
+  let blur = params.softeningSquared * inverseSquare * inverseSquare * spread;
+  let kept = max(1.0 - select(2.5, 0.5, DEPTH) * blur, 0.0);
   if (DEPTH) {
-    total.x += select(0.0, depth, isApart && !opens);
+    total.x += select(0.0, depth * kept, isApart && !opens);
   } else {
-    total += vec4f(offset * nearness * select(strength, 0.0, opens), 0.0);
+    total += vec4f(offset * nearness * select(strength * kept, 0.0, opens), 0.0);
   }
   return select(0u, 1u, opens);
 }
