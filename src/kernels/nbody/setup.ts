@@ -1,11 +1,14 @@
 // Checks the caller's options and copies them into the layout that the kernels use.
 import { badArgument, checkChoice, checkInteger, checkNumber, checkObject, isFiniteFloat, show } from '../arguments.js';
 import type { NBodyBodies, NBodyMethod, NBodyOptions } from './types.js';
+import { findLostScale, TOO_SMALL, underflows } from './underflow.js';
 
 export const METHODS: readonly NBodyMethod[] = ['direct', 'tiled', 'fast'];
 
 /** The square of a longer distance overflows an f32, and the pull would vanish without a sign. */
 const MAX_LENGTH = 1e18;
+/** The kernels take bodies that are closer than this to be in one place. */
+const MIN_LENGTH = 1e-18;
 
 export interface Setup {
   readonly count: number;
@@ -45,6 +48,16 @@ function checkFinite(name: string, values: Float32Array, perBody: number): void 
   }
 }
 
+/** `index` is -1 if there is none. A plain array, or a Float64Array, can hold such a number. */
+function refuseUnderflow(name: string, values: Float32Array, index: number): void {
+  if (index >= 0) badArgument(`${name}[${index}] is ${values[index]}, ${TOO_SMALL}: use a smaller unit`);
+}
+
+function checkFactor(name: string, value: unknown): number {
+  const factor = checkNumber(name, value);
+  return underflows(factor) ? badArgument(`${name} is ${factor}, ${TOO_SMALL}: use other units`) : factor;
+}
+
 export function checkBodies({ positions, velocities, masses }: NBodyBodies): void {
   checkArray('positions', positions);
   checkArray('velocities', velocities);
@@ -55,6 +68,9 @@ export function checkBodies({ positions, velocities, masses }: NBodyBodies): voi
   checkFinite('positions', positions, 3);
   checkFinite('velocities', velocities, 3);
   checkFinite('masses', masses, 1);
+  refuseUnderflow('positions', positions, findLostScale(positions));
+  refuseUnderflow('velocities', velocities, findLostScale(velocities));
+  refuseUnderflow('masses', masses, masses.findIndex(underflows));
 }
 
 function toQuads(triples: Float32Array, fourths?: Float32Array): Float32Array {
@@ -72,6 +88,11 @@ export function readSetup(options: NBodyOptions): Setup {
   if (far >= 0) {
     badArgument(`positions[${far}], of body ${Math.floor(far / 3)}, is beyond 1e18: use a larger unit of length`);
   }
+  if (masses.length > 1 && positions.some(Boolean) && positions.every((each) => Math.abs(each) < MIN_LENGTH)) {
+    badArgument(
+      'every position is within 1e-18 of the origin, so no body would pull another: use a smaller unit of length',
+    );
+  }
   const negative = masses.findIndex((mass) => mass < 0);
   const isWeighable = isFiniteFloat(masses.reduce((sum, mass) => sum + mass, 0));
   if (method === 'fast' && negative >= 0) badArgument(`masses[${negative}] is negative, so method cannot be 'fast'`);
@@ -81,9 +102,9 @@ export function readSetup(options: NBodyOptions): Setup {
     count: masses.length,
     bodies: toQuads(positions, masses),
     velocities: toQuads(velocities),
-    dt: checkNumber('dt', options.dt),
+    dt: checkFactor('dt', options.dt),
     softeningSquared: checkNumber('softening', options.softening, 0, MAX_LENGTH) ** 2,
-    G: checkNumber('G', G),
+    G: checkFactor('G', G),
     accuracy: checkNumber('accuracy', accuracy, 0.0001, 0.1),
     suitsTree: negative < 0 && isWeighable,
     method: method === undefined ? undefined : checkChoice('method', method, METHODS),

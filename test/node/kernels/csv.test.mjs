@@ -33,6 +33,14 @@ describe('bodies as CSV', () => {
     expect(() => formatBodies({ ...body, masses: [NaN] })).to.throw(DownlevelError, /masses\[0\]/);
   });
 
+  it('may have a coordinate that rounds to 0 beside larger ones', () => {
+    expect(parseBodies(`${HEADER}\n1,1e-50,0e-50,2,0,1e-400,0e7`)).to.deep.equal({
+      positions: Float32Array.of(1, 0, 0),
+      velocities: Float32Array.of(2, 0, 0),
+      masses: Float32Array.of(0),
+    });
+  });
+
   const forms = {
     'Windows line ends and a byte-order mark': `\ufeff${PLAIN.replaceAll('\n', '\r\n')}\r\n`,
     'old Mac line ends': PLAIN.replaceAll('\n', '\r'),
@@ -68,6 +76,11 @@ describe('bodies as CSV', () => {
     [`${PLAIN}\n#N/A,2,3,4,5,6,7`, 4, "x is '#N/A', not a number"],
     [`${PLAIN}\n1,2,3,NaN,5,6,0x7`, 4, "vx is 'NaN'"],
     [`${PLAIN}\n1,2,3,4,5,6,1e39`, 4, 'too large'],
+    [`${PLAIN}\n1,2,3,4,5,6,1e-50`, 4, 'mass is 1e-50, too small for a 32-bit float'],
+    [`${PLAIN}\n1,2,3,4,5,6,1e-44`, 4, 'mass is 1e-44, too small'],
+    [`${PLAIN}\n1,2,3,4,5,6,1e-400`, 4, 'mass is 1e-400, too small'],
+    [`${HEADER}\n1e-51,0,0,1,1,1,1\n\n0,-1e-50,0,1,1,1,1`, 4, 'even the largest position is too small'],
+    [`${HEADER}\n1,2,3,0,0,1e-50,1`, 2, 'even the largest velocity is too small'],
     [`name,${HEADER}\nSun,${ROWS[0]}\nTotal,${ROWS[0]}`, 3, "the row named 'Total' looks like a summary"],
     [`${HEADER}\n${'nan,'.repeat(6)}nan\n${ROWS[0]}`, 2, "x is 'nan'"],
     [`${PLAIN}\n1,2,3`, 4, 'there are 3 values'],

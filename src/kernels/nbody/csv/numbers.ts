@@ -1,7 +1,9 @@
 // Reads one file's numbers, which all have the same decimal mark: a point or a comma.
+import { isFiniteFloat } from '../../arguments.js';
 import { badLine } from './columns.js';
 
 const PLAIN = /^[+-]?(\d+[.,]?\d*|[.,]\d+)([ed][+-]?\d+)?$/i;
+const NOT_ZERO = /^[^ed]*[1-9]/i;
 /** Thousands that nothing else could be: the groups are several, or have a fraction, or are parted by a space. */
 const GROUPED = /^([+-]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d*)?$/;
 /** One and a bit, or a thousand and some. */
@@ -32,9 +34,10 @@ export class NumberReader {
     }
     const mark = digits.includes('.') ? '.' : digits.includes(',') ? ',' : undefined;
     if (mark) this.note({ mark, text, line });
-    const value = Math.fround(Number(digits.replace(',', '.').replace(/d/i, 'e')));
-    if (!Number.isFinite(value)) badLine(line, `${column} is ${text}, too large for a 32-bit float`);
-    return value;
+    const value = Number(digits.replace(',', '.').replace(/d/i, 'e'));
+    if (!isFiniteFloat(value)) badLine(line, `${column} is ${text}, too large for a 32-bit float`);
+    // What is too small even for a double must still be told from 0.
+    return value === 0 && NOT_ZERO.test(digits) ? Number.MIN_VALUE : value;
   }
 
   /** Refuses a file in which no number showed whether its mark parts thousands. */

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { badArgument, show } from '../../arguments.js';
 import type { NBodyBodies } from '../types.js';
+import { findLostScale, TOO_SMALL, underflows } from '../underflow.js';
 import { badLine, COLUMNS, findHeader, isComment, joinLines, looksLikeBody, type Header } from './columns.js';
 import { NumberReader } from './numbers.js';
 
@@ -41,13 +42,16 @@ function checkWidth(cells: readonly string[], { names, separator }: Header, line
   const named = names.filter(Boolean).length;
   const isLong = cells.slice(names.map(Boolean).lastIndexOf(true) + 1).some((cell) => cell.trim());
   // White space cannot show which cell is missing.
-  if (
-    !isLong &&
-    cells.length >= (separator === ' ' ? named : Math.max(...COLUMNS.map((name) => names.indexOf(name))) + 1)
-  )
-    return;
+  const needed = separator === ' ' ? named : Math.max(...COLUMNS.map((name) => names.indexOf(name))) + 1;
+  if (!isLong && cells.length >= needed) return;
   const hint = isLong && separator === ',' ? '; with decimal commas, part the columns with semicolons' : '';
   badLine(line, `there are ${cells.length} values, and the header has ${named} columns${hint}`);
+}
+
+function checkScale(quantity: string, coordinates: Float64Array, bodyLines: readonly number[]): void {
+  const index = findLostScale(coordinates);
+  if (index < 0) return;
+  badLine(bodyLines[Math.floor(index / 3)], `even the largest ${quantity} is ${TOO_SMALL}: use a smaller unit`);
 }
 
 /** Reads bodies from CSV with the columns x, y, z, vx, vy, vz and mass. A fault is an `'argument'` error with a `line`. */
@@ -56,8 +60,8 @@ export function parseBodies(file: string | ArrayBuffer | Uint8Array): NBodyBodie
   const header = findHeader(lines);
   const places = COLUMNS.map((column) => header.names.indexOf(column));
   const reader = new NumberReader(header.separator);
-  const [positions, velocities, masses] = [3, 3, 1].map((width) => new Float32Array(width * lines.length));
-  let count = 0;
+  const [positions, velocities, masses] = [3, 3, 1].map((width) => new Float64Array(width * lines.length));
+  const bodyLines: number[] = [];
   forEachRow(lines, header, (cells, line) => {
     const isUnits = line === header.line + 1 && !cells.some((cell) => NUMBER_OR_GAP.test(cell));
     if (isUnits) return;
@@ -65,15 +69,21 @@ export function parseBodies(file: string | ArrayBuffer | Uint8Array): NBodyBodie
     if (label) badLine(line, `the row named '${label}' looks like a summary, not a body; remove it or rename it`);
     checkWidth(cells, header, line);
     const values = places.map((place, column) => reader.read(cells[place], COLUMNS[column], line));
-    positions.set(values.slice(0, 3), 3 * count);
-    velocities.set(values.slice(3, 6), 3 * count);
-    masses[count++] = values[6];
+    if (underflows(values[6]))
+      badLine(line, `mass is ${cells[places[6]].trim()}, ${TOO_SMALL}: use a smaller unit, or 0`);
+    const body = bodyLines.push(line) - 1;
+    positions.set(values.slice(0, 3), 3 * body);
+    velocities.set(values.slice(3, 6), 3 * body);
+    masses[body] = values[6];
   });
+  const count = bodyLines.length;
   if (!count) badLine(header.line, 'there are no bodies below the header');
   reader.finish();
+  checkScale('position', positions, bodyLines);
+  checkScale('velocity', velocities, bodyLines);
   return {
-    positions: positions.slice(0, 3 * count),
-    velocities: velocities.slice(0, 3 * count),
-    masses: masses.slice(0, count),
+    positions: new Float32Array(positions.subarray(0, 3 * count)),
+    velocities: new Float32Array(velocities.subarray(0, 3 * count)),
+    masses: new Float32Array(masses.subarray(0, count)),
   };
 }
