@@ -14,6 +14,20 @@ function originOf({ stack }: Error): string | undefined {
   return frames.find((frame) => /(^ +at |@).*:\d+:\d+\)?$/.test(frame) && !frame.includes('node_modules'))?.trim();
 }
 
+function signatureOf({ bindings }: Kernel, entryPoint: string): string {
+  return `${entryPoint}(${bindings.map(({ name }) => name).join(', ')})`;
+}
+
+/** A kernel with `verify: false` gives no verdict, so it can be noticed only as it is made. */
+function watchExemptions(engine: Engine, onExempt: (name: string) => void): void {
+  const compile = engine.kernel;
+  engine.kernel = async (wgsl, options) => {
+    const kernel = await compile(wgsl, options);
+    if (options?.verify === false) onExempt(signatureOf(kernel as Kernel, options.entryPoint ?? 'kernel'));
+    return kernel;
+  };
+}
+
 export class Tally {
   readonly kernels: KernelSummary[] = [];
   readonly findings: Finding[] = [];
@@ -35,6 +49,10 @@ export class Tally {
         onChange?.();
       });
     }
+    watchExemptions(engine, (name) => {
+      this.note('warning', `${name} was not checked, because it has verify: false`);
+      onChange?.();
+    });
   }
 
   addError(error: unknown): void {
@@ -61,7 +79,7 @@ export class Tally {
   }
 
   private introduce(kernel: Kernel, entryPoint: string): Writable<KernelSummary> {
-    const signature = `${entryPoint}(${kernel.bindings.map(({ name }) => name).join(', ')})`;
+    const signature = signatureOf(kernel, entryPoint);
     const number = (this.namesakes.get(signature) ?? 0) + 1;
     this.namesakes.set(signature, number);
     const name = number > 1 ? `${signature} #${number}` : signature;

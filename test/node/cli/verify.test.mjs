@@ -11,16 +11,16 @@ import { useCli } from './support.mjs';
 const SITE = `
   import { createEngine } from '/index.js';
   const kernels = ${JSON.stringify(kernels)};
-  export async function run(name) {
+  export async function run(name, options) {
     const engine = await createEngine({ backend: 'cpu', verify: false });
     engine.on('error', () => {});
     const data = engine.buffer(new Float32Array([1, 2, 3, 4, 5, 6, 7, 8]));
-    await engine.kernel(kernels[name]).then((kernel) => kernel.dispatch({ data }, { threads: 8 }), () => {});
+    await engine.kernel(kernels[name], options).then((kernel) => kernel.dispatch({ data }, { threads: 8 }), () => {});
   }`;
 const SCRIPTS = {
   good: "run('DOUBLE');",
   large: "const worker = new Worker('/worker.js', { type: 'module' }); worker.onmessage = () => run('LARGE');",
-  racy: "run('RACY');",
+  racy: "await run('DOUBLE', { verify: false }); run('RACY');",
   broken: "await run('DOUBLE'); await run('INVALID'); throw new Error('oops');",
   button: "document.body.onclick = () => run('DOUBLE');",
   hung: 'setTimeout(() => { for (;;); });',
@@ -67,10 +67,11 @@ describe('downlevel verify', () => {
     expect(report.runs[1].findings.map(({ path, expected }) => [path, expected])).to.eql([mismatch, mismatch]);
   });
 
-  it('fails on a race, and prints its line', async () => {
+  it('fails on a race, prints its line, and names a kernel that it may not check', async () => {
     const { status, stdout } = await cli.run(argsFor('racy', '--backend=cpu'));
     expect(status).to.equal(1);
     expect(stdout).to.match(/error: race in main\(data\), on cpu\n {2}4:\d+: /);
+    expect(stdout).to.include('kernel(data) was not checked');
   });
 
   it('fails on an uncaught error, and on a compile error that the page hides', async () => {

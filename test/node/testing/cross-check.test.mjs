@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { ensureBrowser } from '../../../scripts/lib/find-browser.mjs';
 import { root } from '../../../scripts/lib/paths.mjs';
-import { assertCrossCheck, crossCheck, CrossCheckError } from '../../../src/testing/index.js';
+import { assertCrossCheck, crossCheck, CrossCheckError, formatReport } from '../../../src/testing/index.js';
 import { floats, PAINT, rejects, SCALE } from '../../support/engine.mjs';
 import { DOUBLE, INVALID, PAST_THE_END, RACY } from '../../support/faulty-kernels.mjs';
 
@@ -42,6 +42,17 @@ describe('crossCheck in Node', () => {
   it('passes with a warning for a read out of bounds', async () => {
     const { runs } = await assertCrossCheck(over(PAST_THE_END), ON_CPU);
     expect(runs[0].findings[0]).to.include({ kind: 'out-of-bounds', severity: 'warning', line: 4 });
+  });
+
+  it('says that a kernel with verify: false was not checked', async () => {
+    const report = await assertCrossCheck(async (engine) => {
+      const data = engine.buffer(floats(1, 2, 3, 4));
+      (await engine.kernel(DOUBLE)).dispatch({ data }, { threads: 4 });
+      (await engine.kernel(RACY, { verify: false })).dispatch({ data }, { threads: 4 });
+    }, ON_CPU);
+    expect(formatReport(report)).to.include(
+      'warning on cpu\n  kernel(data) was not checked, because it has verify: false',
+    );
   });
 
   it('fails a compile error, an exception, a test that dispatches nothing and a named backend that is absent', async () => {
