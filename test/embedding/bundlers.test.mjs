@@ -82,6 +82,19 @@ describe('a bundled project', function () {
         }));
     }
 
+    it('builds a worker that imports a .wgsl file, in Vite 8 and in Vite 7', async () => {
+      await run(example.project, 'npm', 'install', '--no-save', '--no-bin-links', '--prefer-offline', 'vite7@npm:vite@7');
+      cpSync(new URL('worker', import.meta.url), inProject('worker'), { recursive: true });
+      cpSync(inProject('src/step.wgsl'), inProject('worker/step.wgsl'));
+      for (const vite of ['vite', 'vite7']) {
+        const command = [`node_modules/${vite}/bin/vite.js`, 'build', 'worker', '--config', 'vite.config.js'];
+        await run(example.project, process.execPath, ...command);
+        await example.visitBuild(inProject('worker/dist'), '', async (page) => {
+          expect(await outputOf(page)).to.equal('1,2');
+        });
+      }
+    });
+
     it('fails tsc for a wrong uniform', async () => {
       await run(example.project, 'npm', 'run', 'typecheck');
       await editing(inProject('src/step.wgsl'), async (replace) => {

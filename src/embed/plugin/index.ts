@@ -3,6 +3,7 @@ import { createUnplugin, type FilterPattern, type UnpluginInstance } from 'unplu
 import { DownlevelError } from '../../ir/errors.js';
 import { writeDeclaration } from './declarations.js';
 import { reflect, type Reflection } from './reflect.js';
+import { configureWorkers } from './vite-workers.js';
 
 /** What the plugin takes, in every bundler. */
 export interface PluginOptions {
@@ -15,6 +16,7 @@ export interface PluginOptions {
 }
 
 const OPTIONS = ['include', 'exclude', 'declarations'];
+const EXPORT = 'export default ';
 
 /** Every bundler shows the message. Vite and rollup also make a link of `loc`. */
 function buildError({ message, line, column }: DownlevelError, file: string): Error {
@@ -38,9 +40,12 @@ export const wgsl: UnpluginInstance<PluginOptions | undefined, false> = createUn
   const { include = /\.wgsl$/, exclude, declarations = true } = options;
   return {
     name: 'downlevel-wgsl',
+    vite: { config: () => configureWorkers(() => wgsl.rollup(options)) },
     transform: {
       filter: { id: { include, exclude } as { include: RegExp } },
       handler(source, file) {
+        // A project may list the plugin for its workers too, and then it meets its own output.
+        if (source.startsWith(EXPORT)) return null;
         const reflection = check(source, file);
         try {
           if (declarations && !/[\\/]node_modules[\\/]/.test(file)) writeDeclaration(file, reflection);
@@ -48,7 +53,7 @@ export const wgsl: UnpluginInstance<PluginOptions | undefined, false> = createUn
           // The bundle is right without it, and a folder may be read-only.
           this.warn((error as Error).message);
         }
-        return { code: `export default ${JSON.stringify(source)};`, map: null };
+        return { code: `${EXPORT}${JSON.stringify(source)};`, map: null };
       },
     },
   };

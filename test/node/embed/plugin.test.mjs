@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { build } from 'esbuild';
+import { rollup } from 'rollup';
 import { wgsl } from '../../../src/embed/plugin/index.js';
 import { makeFolder } from '../package/project.mjs';
 
@@ -53,6 +54,12 @@ describe('the bundler plugin', () => {
     const source = '@fragment fn main() -> @location(0) vec4f { return vec4f(dpdx(1.0)); }';
     expect((await bundle(source)).text).to.equal(source);
     expect(declaration()).to.include('source: string');
+  });
+
+  it('may be listed twice', async () => {
+    writeFileSync(file, kernel());
+    const bundled = await rollup({ input: file, plugins: [wgsl.rollup(), wgsl.rollup()] });
+    expect((await bundled.generate({})).output[0].code).to.include(JSON.stringify(kernel()));
   });
 
   it('rewrites a declaration only when it changes', async () => {
