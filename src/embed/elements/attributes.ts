@@ -41,21 +41,38 @@ function list<Item>(read: Reader<Item>, what: string, least: number, most: numbe
   };
 }
 
-/** A canvas understands every way to write a colour, and gives an opaque one back as `#rrggbb`. */
+/** A canvas understands every way to write a colour, and gives an opaque sRGB one back as `#rrggbb`. */
 const color: Reader<Color> = (given, expected) => {
   const context = document.createElement('canvas').getContext('2d')!;
   context.fillStyle = 'transparent';
   context.fillStyle = given;
-  if (!context.fillStyle.startsWith('#')) expected('a colour');
-  const bits = parseInt(context.fillStyle.slice(1), 16);
-  return [bits >> 16, (bits >> 8) & 255, bits & 255];
+  if (context.fillStyle.startsWith('#')) {
+    const bits = parseInt(context.fillStyle.slice(1), 16);
+    return [bits >> 16, (bits >> 8) & 255, bits & 255];
+  }
+  // One such as oklch() has to be drawn. That is the second choice, since some browsers add noise to what is read.
+  context.fillRect(0, 0, 1, 1);
+  const [red, green, blue, alpha] = context.getImageData(0, 0, 1, 1).data;
+  return alpha === 255 ? [red, green, blue] : expected('a colour');
 };
 
 export function colors(least: number, most: number): Reader<Color[]> {
-  return list(color, `${least} to ${most} opaque sRGB colours, such as "gold #36f"`, least, most);
+  return list(color, `${least} to ${most} opaque colours, such as "gold #36f"`, least, most);
 }
 
 export const pair = list(number(), 'two numbers', 2, 2) as Reader<[number, number]>;
+
+export interface Length {
+  readonly amount: number;
+  readonly unit: 'px' | '%';
+}
+
+/** As on an <img> or an <iframe>. */
+const length: Reader<Length> = (given, expected) => {
+  const digits = given.replace(/(px|%)\s*$/i, '');
+  const amount = number(1, 100_000)(digits, () => expected('a number of pixels, or a percentage'));
+  return { amount, unit: given.includes('%') ? '%' : 'px' };
+};
 
 /** What every element takes. */
 export interface CommonSettings {
@@ -63,10 +80,10 @@ export interface CommonSettings {
   readonly ariaLabel?: string;
   readonly backend?: readonly BackendName[];
   readonly fullQuality?: boolean;
-  readonly height?: number;
+  readonly height?: Length;
   readonly paused?: boolean;
   readonly speed?: number;
-  readonly width?: number;
+  readonly width?: Length;
 }
 
 export const COMMON_READERS: Readers<CommonSettings> = {
@@ -74,10 +91,10 @@ export const COMMON_READERS: Readers<CommonSettings> = {
   ariaLabel: text,
   backend: list(choice(BACKENDS), `one or more of ${BACKENDS.join(', ')}`, 1, BACKENDS.length),
   fullQuality: flag,
-  height: number(1, 100_000),
+  height: length,
   paused: flag,
   speed: number(0, 16),
-  width: number(1, 100_000),
+  width: length,
 };
 
 export function attributeName(setting: string): string {

@@ -1,7 +1,7 @@
 // The three elements and their own attributes. docs/elements.md describes them.
 import type { NBodyMethod } from '../../kernels/nbody/index.js';
 import type { PhantomOptions } from '../../kernels/phantom/index.js';
-import { choice, colors, number, pair, text, type Color, type Reader } from './attributes.js';
+import { choice, colors, number, pair, text, type Color } from './attributes.js';
 import type { ElementKind } from './scene.js';
 
 const PRESETS = ['disc', 'collision', 'cluster', 'figure-eight'] as const;
@@ -25,8 +25,7 @@ export const NBODY: ElementKind<NBodySettings> = {
     preset: choice(PRESETS),
     count: number(2, 1_048_576, { whole: true }),
     seed: number(0, 2 ** 32 - 1, { whole: true }),
-    // `createNBody` knows its methods, and names them in its error.
-    method: text as Reader<NBodyMethod>,
+    method: choice<NBodyMethod>(['direct', 'tiled', 'fast']),
     colors: colors(1, 8),
     tilt: number(-90, 90),
     zoom: number(0.01, 100),

@@ -1,12 +1,12 @@
 // An element's shadow tree: the picture, or else a message and the author's fallback content.
 //
 // A strict Content-Security-Policy blocks <style> and style attributes, but not styles that a script sets.
-import type { CommonSettings } from './attributes.js';
+import type { CommonSettings, Length } from './attributes.js';
 
 const HOST_RULES = ':host{display:block;max-width:100%}:host([hidden]){display:none}';
 /** The column gives a width where the content must, as in a flex row. */
 const BOX_STYLE =
-  'position:relative;overflow:hidden;width:100%;height:100%;min-height:inherit;' +
+  'position:relative;overflow:hidden;width:100%;height:100%;min-height:inherit;max-height:inherit;' +
   'grid-template-columns:minmax(0,300px);border-radius:inherit;background:#000';
 const PICTURE_STYLE = 'position:absolute;left:0;top:0;width:100%;height:100%;transform-origin:0 0';
 const MESSAGE_STYLE =
@@ -21,6 +21,16 @@ function make(tag: string, style: string, attributes: Record<string, string> = {
   element.style.cssText = style;
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
+}
+
+function declare(property: string, length?: Length): string {
+  return length ? `${property}:${length.amount}${length.unit};` : '';
+}
+
+/** Brings the carets of an excerpt into the middle, if its line is too long to be seen whole. */
+function scrollToCarets(excerpt: HTMLElement, lines: readonly string[]): void {
+  const part = lines[lines.length - 1].indexOf('^') / Math.max(...lines.map((line) => line.length));
+  excerpt.scrollLeft = part * excerpt.scrollWidth - excerpt.clientWidth / 2;
 }
 
 /** Gives the function that sets the rules for the host, which the page's own rules override. */
@@ -63,9 +73,10 @@ export class Shadow {
     const label = alt ?? ariaLabel ?? defaultLabel;
     this.box.setAttribute('aria-label', label);
     this.box.setAttribute('aria-hidden', String(!label));
-    this.box.style.aspectRatio = width && height ? `${width}/${height}` : '16/9';
-    const size = width ? `width:${width}px` : height ? `height:${height}px` : '';
-    this.setRules(`${HOST_RULES}:host{${size}}`);
+    // With both in pixels, the height follows the width, so that the shape survives a narrow parent.
+    const keepsShape = width?.unit === 'px' && height?.unit === 'px';
+    this.box.style.aspectRatio = keepsShape ? `${width.amount}/${height.amount}` : '16/9';
+    this.setRules(`${HOST_RULES}:host{${declare('width', width)}${keepsShape ? '' : declare('height', height)}}`);
   }
 
   /** Lays the picture out at a part of the box's size, and stretches it. So a low resolution is cheap to draw too. */
@@ -88,8 +99,10 @@ export class Shadow {
     this.fallback.style.display = hasPicture ? 'none' : 'contents';
     this.message.hidden = !message;
     const [summary, ...lines] = message.split('\n');
-    const excerpt = make('div', message.endsWith('^') ? EXCERPT_STYLE : '');
+    const hasCarets = message.endsWith('^');
+    const excerpt = make('div', hasCarets ? EXCERPT_STYLE : '');
     excerpt.textContent = lines.join('\n');
     this.message.replaceChildren(summary, excerpt);
+    if (hasCarets) scrollToCarets(excerpt, lines);
   }
 }

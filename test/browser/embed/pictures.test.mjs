@@ -89,6 +89,24 @@ describe("an element's picture", () => {
     await page.untilColor(element, [50, 30, 0]);
   });
 
+  it('takes a size in pixels or as a percentage, and heeds a max-height', async () => {
+    const sizeOf = async (attributes) => {
+      const element = page.add('phantom', { paused: '', ...attributes });
+      await frames(1);
+      const { offsetWidth, offsetHeight } = element.shadowRoot.querySelector('[role=img]');
+      return [offsetWidth, offsetHeight];
+    };
+    page.corner.style.display = 'block';
+    expect(await sizeOf({ width: '60px', height: '20px' })).to.deep.equal([60, 20]);
+    expect(await sizeOf({ width: '25%', height: 20 })).to.deep.equal([100, 20]);
+    expect(await sizeOf({ width: 90, height: 90, style: 'max-height:20px' })).to.deep.equal([90, 20]);
+  });
+
+  it('takes a colour in any space', async () => {
+    const element = await page.show('phantom', { paused: '', radius: 50, ramp: 'black color(srgb-linear 0 1 0.2158)' });
+    expect(await page.colorAt(element)).to.deep.equal([0, 255, 128]);
+  });
+
   it('has a size with no help from the page', async () => {
     const element = page.add('phantom', { paused: '', width: null, height: null });
     await frames(1);

@@ -1,5 +1,7 @@
 // The scene of <downlevel-phantom>.
-import { createPhantom } from '../../../kernels/phantom/index.js';
+import { DownlevelError } from '../../../index.js';
+import { createPhantom, type Phantom, type PhantomOptions } from '../../../kernels/phantom/index.js';
+import { attributeName } from '../attributes.js';
 import { PHANTOM, type PhantomSettings } from '../kinds.js';
 import type { SceneKind } from '../scene.js';
 import { BY_PIXEL } from './by-pixel.js';
@@ -12,6 +14,19 @@ const TRAIL_INTERVAL = 0.2;
 const HEAD_START = { steps: 30, seconds: 0.05 };
 const OPTIONS = Object.keys(PHANTOM.readers) as (keyof PhantomSettings)[];
 
+/** The ball's complaints start with the name of an option, which the author knows as an attribute. */
+function setOptions(phantom: Phantom, options: PhantomOptions): void {
+  try {
+    phantom.set(options);
+  } catch (error) {
+    if (!(error instanceof DownlevelError) || error.code !== 'argument') throw error;
+    throw new DownlevelError(
+      'argument',
+      error.message.replace(/^\w+(?= must)/, (name) => `the attribute '${attributeName(name)}'`),
+    );
+  }
+}
+
 export const ball: SceneKind<PhantomSettings> = {
   ...BY_PIXEL,
   keyOf: () => '',
@@ -23,7 +38,7 @@ export const ball: SceneKind<PhantomSettings> = {
       draw({ settings, seconds, width, height }) {
         if (settings !== applied || width !== phantom.options.width || height !== phantom.options.height) {
           const options = Object.fromEntries(OPTIONS.map((name) => [name, settings[name] ?? defaults[name]]));
-          phantom.set({ ...options, width, height, scale: Math.min(width, height) / UNITS_ACROSS });
+          setOptions(phantom, { ...options, width, height, scale: Math.min(width, height) / UNITS_ACROSS });
           if (!applied || applied.motion !== settings.motion) {
             for (let step = 0; step < HEAD_START.steps; step++) phantom.step(HEAD_START.seconds);
           }

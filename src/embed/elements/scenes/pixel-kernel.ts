@@ -6,6 +6,7 @@ import entry from './pixel-entry.wgsl';
 /** With the engine's own budget, a loop that never ends would hold up every element for minutes. */
 const LOOP_BUDGET = 2 ** 16;
 const COMMENTS = /\/\/.*|\/\*[^]*?\*\//g;
+const LINE_BREAK = /\r\n?|\n/;
 const CONTRACT =
   "the shader must have 'fn pixel(position: vec2f) -> vec4f', and may use 'time', 'size', 'pointer' and 'pressed' " +
   'without declaring them';
@@ -37,7 +38,7 @@ export async function compilePixelKernel(
   try {
     return await compile(`${source}\n${entry}`);
   } catch (error) {
-    if (!(error instanceof DownlevelError) || (error.line ?? 0) <= source.split('\n').length) throw error;
+    if (!(error instanceof DownlevelError) || (error.line ?? 0) <= source.split(LINE_BREAK).length) throw error;
     // The fault shows in lines that the author has never seen. An unclosed bracket does that too, and shows without them.
     await compile(source).catch((own: DownlevelError) => {
       if (own.message.includes('found the end of the source')) throw own;

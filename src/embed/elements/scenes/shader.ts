@@ -1,10 +1,12 @@
 // The scene of <downlevel-shader>.
-import { DownlevelError, type BindingInfo, type Texture } from '../../../index.js';
+import { DownlevelError, type BindingInfo, type Kernel, type Texture } from '../../../index.js';
 import type { ShaderSettings } from '../kinds.js';
 import type { SceneHost, SceneKind } from '../scene.js';
 import { BY_PIXEL } from './by-pixel.js';
 import { compilePixelKernel } from './pixel-kernel.js';
 
+const INPUTS = ['time', 'size', 'pointer', 'pressed'];
+const SUPPLIED = `the uniforms ${INPUTS.join(', ')}, and one 'texture_storage_2d<rgba8unorm, write>' for the picture`;
 const POINTER_EVENTS = ['pointermove', 'pointerdown', 'pointerup', 'pointerleave', 'pointercancel'] as const;
 
 interface Pointer {
@@ -27,12 +29,23 @@ function followPointer({ box, redraw }: SceneHost, signal: AbortSignal): Pointer
   return pointer;
 }
 
-function checkBindings(bindings: readonly BindingInfo[]): void {
-  const [image, extra] = bindings.filter(({ kind }) => kind !== 'uniform');
-  const wanted = "uniforms, and one 'texture_storage_2d<rgba8unorm, write>' for the picture";
-  const stranger = image?.type.startsWith('texture_storage_2d<rgba8unorm,') ? extra : image;
-  if (stranger) throw new DownlevelError('argument', `nothing supplies '${stranger.name}': a shader gets ${wanted}`);
-  if (!image) throw new DownlevelError('argument', `the shader draws nothing: it gets ${wanted}`);
+/** The uniforms, and the members of uniform structs, that have no input of their name. */
+function findUnsupplied(kernel: Kernel): string[] {
+  return kernel.bindings.flatMap(({ kind, name }) => {
+    if (kind !== 'uniform' || INPUTS.includes(name)) return [];
+    const layout = kernel.layout(name);
+    const zero = layout.unpack(new Uint8Array(layout.byteLength()));
+    if (typeof zero === 'number' || 'length' in zero) return [name];
+    return Object.keys(zero).flatMap((member) => (INPUTS.includes(member) ? [] : [`${name}.${member}`]));
+  });
+}
+
+function checkBindings(kernel: Kernel): void {
+  const [image, extra] = kernel.bindings.filter(({ kind }) => kind !== 'uniform');
+  const isImage = image?.type.startsWith('texture_storage_2d<rgba8unorm,');
+  const stranger = (isImage ? extra : image)?.name ?? findUnsupplied(kernel)[0];
+  if (stranger) throw new DownlevelError('argument', `nothing supplies '${stranger}': a shader gets ${SUPPLIED}`);
+  if (!image) throw new DownlevelError('argument', `the shader draws nothing: it gets ${SUPPLIED}`);
 }
 
 export const shader: SceneKind<ShaderSettings> = {
@@ -41,7 +54,7 @@ export const shader: SceneKind<ShaderSettings> = {
   async create(host, settings) {
     const { engine, view } = host;
     const kernel = await compilePixelKernel(engine, settings, host.signal);
-    checkBindings(kernel.bindings);
+    checkBindings(kernel);
     const isStill = kernel.bindings.every(({ kind, name }) => kind !== 'uniform' || name === 'size');
     const listening = new AbortController();
     const pointer = followPointer(isStill ? { ...host, redraw() {} } : host, listening.signal);
