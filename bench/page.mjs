@@ -3,6 +3,7 @@
 // A section is one table: a `title`, a `caption`, `columns`, and `rows({ backends, available })`, which lists the rows
 // as `{ labels, measure }`. `labels` are the first cells, and `measure()` gives the others, or nothing to leave the
 // row out.
+import adoption from './sections/adoption.mjs';
 import { bodiesMemory, bodiesTime } from './sections/bodies.mjs';
 import checking from './sections/checking.mjs';
 import checkpoints from './sections/checkpoints.mjs';
@@ -26,6 +27,7 @@ const SECTIONS = [
   speed,
   tenfold,
   dispatches,
+  adoption,
   cooperation,
   growth,
   memory,
