@@ -4,7 +4,7 @@ import { DownlevelError } from '../../../src/ir/errors.js';
 import { validateProgram } from '../../../src/ir/validate.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
 import { cases } from '../../cases/index.mjs';
-import { invalidPrograms } from './invalid-programs.mjs';
+import { invalidPrograms } from './invalid/index.mjs';
 import { createMutator } from './mutate.mjs';
 import { validPrograms } from './valid-programs.mjs';
 

@@ -3,7 +3,7 @@ import { validateProgram } from '../../../src/ir/validate.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
 import { cases } from '../../cases/index.mjs';
 import { errorOf } from './errors.mjs';
-import { invalidPrograms } from './invalid-programs.mjs';
+import { invalidPrograms } from './invalid/index.mjs';
 import { openTint } from './tint.mjs';
 import { validPrograms } from './valid-programs.mjs';
 
