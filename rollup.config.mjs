@@ -2,20 +2,44 @@ import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import terser from '@rollup/plugin-terser';
-import typescript from '@rollup/plugin-typescript';
 import { buildCli } from './scripts/lib/build-cli.mjs';
 import { buildClassicScript, buildPlugin } from './scripts/lib/build-embed.mjs';
+import { compile } from './scripts/lib/shrink/compile.mjs';
+import { findInternalNames } from './scripts/lib/shrink/internal-names.mjs';
+import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
+import { minify } from './scripts/lib/shrink/minify.mjs';
+import { createProgram } from './scripts/lib/shrink/program.mjs';
+
+const ENTRIES = {
+  index: 'src/index.ts',
+  elements: 'src/embed/elements/index.ts',
+  nbody: 'src/kernels/nbody/index.ts',
+  'nbody-csv': 'src/kernels/nbody/csv/index.ts',
+  primitives: 'src/kernels/primitives/index.ts',
+  phantom: 'src/kernels/phantom/index.ts',
+  testing: 'src/testing/index.ts',
+};
+
+let program;
+const source = () => (program ??= createProgram());
+
+const declarations = {
+  name: 'declarations',
+  writeBundle() {
+    const { emitSkipped, diagnostics } = source().emit();
+    if (emitSkipped) throw new Error(`The types could not be written: ${diagnostics[0]?.messageText}`);
+  },
+};
 
 const clean = { name: 'clean', buildStart: () => rmSync('dist', { recursive: true, force: true }) };
 
 /** Makes a .wgsl file a string, without comments or indentation. Lines keep their numbers, for diagnostics. */
 const wgsl = {
   name: 'wgsl',
-  transform(source, id) {
+  transform(text, id) {
     if (!id.endsWith('.wgsl')) return null;
     // A `//` inside a block comment starts no line comment.
-    const code = source.includes('/*') ? source : source.replace(/\/\/.*/g, '');
+    const code = text.includes('/*') ? text : text.replace(/\/\/.*/g, '');
     return { code: `export default ${JSON.stringify(code.replace(/^ +| +$/gm, ''))};`, map: { mappings: '' } };
   },
 };
@@ -26,8 +50,11 @@ const licenses = {
   name: 'licenses',
   generateBundle() {
     for (const [name, file] of Object.entries(BUNDLED)) {
-      const source = readFileSync(`node_modules/${name}/${file}`);
-      this.emitFile({ type: 'asset', fileName: `${name}-LICENSE.md`, source });
+      this.emitFile({
+        type: 'asset',
+        fileName: `${name}-LICENSE.md`,
+        source: readFileSync(`node_modules/${name}/${file}`),
+      });
     }
   },
 };
@@ -44,9 +71,7 @@ const passesForHalves = {
     const { id } = await this.resolve(source, importer.replace(COPY, ''));
     return basename(dirname(id)) === 'passes' ? id + COPY : id;
   },
-  async load(id) {
-    return id.endsWith(COPY) ? (await this.load({ id: id.replace(COPY, '') })).code : null;
-  },
+  load: (id) => (id.endsWith(COPY) ? readFileSync(id.replace(COPY, ''), 'utf8') : null),
 };
 
 /** These are bundled apart. As entries, they would cut the chunks that visitors download into smaller ones. */
@@ -60,15 +85,7 @@ function chunkFileNames({ name, facadeModuleId, moduleIds }) {
 }
 
 export default {
-  input: {
-    index: 'src/index.ts',
-    elements: 'src/embed/elements/index.ts',
-    nbody: 'src/kernels/nbody/index.ts',
-    'nbody-csv': 'src/kernels/nbody/csv/index.ts',
-    primitives: 'src/kernels/primitives/index.ts',
-    phantom: 'src/kernels/phantom/index.ts',
-    testing: 'src/testing/index.ts',
-  },
+  input: ENTRIES,
   output: { dir: 'dist', format: 'es', generatedCode: 'es2015', chunkFileNames, sourcemap: true },
   // Importing has no side effects, so a module of which nothing is used can go.
   treeshake: { moduleSideEffects: false },
@@ -76,13 +93,14 @@ export default {
     clean,
     wgsl,
     passesForHalves,
+    leanCompiler(),
+    compile(() => findInternalNames(source(), Object.values(ENTRIES))),
     // Papa Parse's build for browsers needs nothing from Node, and so serves both.
     nodeResolve({ browser: true }),
     commonjs({ include: /papaparse/ }),
-    typescript({ tsconfig: 'tsconfig.build.json' }),
-    // The comments that stay tell a user's bundler to leave Dawn's import alone.
-    terser({ ecma: 2020, compress: { passes: 2 }, format: { comments: /webpackIgnore|@vite-ignore|@license/ } }),
+    ...minify,
     licenses,
+    declarations,
     standalones,
   ],
   onwarn(warning, warn) {

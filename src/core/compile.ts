@@ -78,7 +78,7 @@ export async function place(runtime: Runtime, recipe: Recipe): Promise<Placement
 
 export async function compileKernel(runtime: Runtime, wgsl: string, settings: KernelSettings): Promise<CompiledKernel> {
   const { entryPoint, ...options } = settings;
-  const program = await compileOnDemand(wgsl, { entryPoint, constants: options.constants });
+  const program = await compileOnDemand(wgsl, { entryPoint, constants: options.constants }, download);
   const usage = usageOf(program);
   const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
   const kernel = { program, options, refusals: new Map(), slots, hasBarrier: usage.hasBarrier };

@@ -18,6 +18,7 @@ import {
   type DispatchSize,
   type Explanation,
 } from './backend.js';
+import { download } from './device.js';
 
 /** Moves the halves that a dispatch has left in an overlay into their buffer. */
 const MERGE = `
@@ -116,7 +117,7 @@ class HalfKernel implements DeviceKernel {
 }
 
 async function compileMerger(backend: Backend, options: CompileOptions): Promise<Merger> {
-  const program = await compileOnDemand(MERGE);
+  const program = await compileOnDemand(MERGE, {}, download);
   return { kernel: await backend.compile(program, options), globals: program.globals };
 }
 

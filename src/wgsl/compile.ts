@@ -1,7 +1,7 @@
 import { DownlevelError, sourceError } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
 import { checkModule, type CompileOptions } from './check/module.js';
-import { Fault } from './fault.js';
+import { Fault, NO_WORDING } from './fault.js';
 import { MAX_SOURCE_BYTES } from './limits.js';
 import type { GetPart } from './parts.js';
 import { parse } from './syntax/parser.js';
@@ -18,6 +18,6 @@ export function compileWith(part: GetPart, source: string, options: CompileOptio
   try {
     return checkModule(source, parse(source), options, part);
   } catch (error) {
-    throw error instanceof Fault ? sourceError(error.code, error.message, source, error.span) : error;
+    throw error instanceof Fault ? sourceError(error.code, error.message || NO_WORDING, source, error.span) : error;
   }
 }

@@ -1,4 +1,8 @@
-// `compileWgsl` for a page, which downloads only the parts of the compiler that its kernels turn out to need.
+// `compileWgsl` for a page, which downloads only as much of the compiler as its kernels turn out to need.
+//
+// All that this file imports, but for index.ts, is built lean: see `Wording` and `seldom` in fault.ts. The lean front end
+// finds every error, and its place. The whole one, in index.ts, is fetched to put an error into words, or for a seldom
+// used feature.
 import { DownlevelError } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
 import type { CompileOptions } from './check/module.js';
@@ -6,32 +10,38 @@ import { compileWith } from './compile.js';
 import type { Parts } from './parts.js';
 
 const IMPORTS: { readonly [Name in keyof Parts]: () => Promise<Parts[Name]> } = {
-  analyses: () => import('./analysis/index.js'),
+  aliasing: () => import('./analysis/aliasing.js'),
   formulas: () => import('../ir/builtins.js'),
-  halves: () => import('./check/halves.js'),
   overrides: () => import('./check/overrides.js'),
   textures: () => import('./check/textures.js'),
+  uniformity: () => import('./analysis/uniformity.js'),
 };
 
-const loaded: Partial<Parts> = {};
+const loaded = /* @__PURE__ */ new Map<keyof Parts, unknown>();
+
+/** Follows an `import()`, perhaps with a deadline. */
+type Download = <Module>(loading: Promise<Module>) => Promise<Module>;
 
 /** Starts again after each part that it has to fetch, which happens once for each in the life of the page. */
-export async function compileOnDemand(source: string, options: CompileOptions = {}): Promise<Program> {
+export async function compileOnDemand(source: string, options: CompileOptions, download: Download): Promise<Program> {
   // The caller may change its object while a part loads.
   const settled = { ...options, constants: { ...options.constants } };
   let missing: keyof Parts | undefined;
   function part<Name extends keyof Parts>(name: Name): Parts[Name] {
-    if (loaded[name]) return loaded[name] as Parts[Name];
+    if (loaded.has(name)) return loaded.get(name) as Parts[Name];
     missing = name;
-    throw new DownlevelError('unavailable', `the compiler's code for ${name} could not be loaded`);
+    throw new Error(name);
   }
   try {
     return compileWith(part, source, settled);
   } catch (error) {
-    if (!missing) throw error;
-    const code = await IMPORTS[missing]().catch(() => undefined);
-    if (!code) throw error;
-    Object.assign(loaded, { [missing]: code });
-    return compileOnDemand(source, settled);
+    if (missing) {
+      loaded.set(missing, await download<unknown>(IMPORTS[missing]()));
+      return compileOnDemand(source, settled, download);
+    }
+    const { compileWgsl } = await download(import('./index.js')).catch((failure) => {
+      throw error instanceof DownlevelError ? error : failure;
+    });
+    return compileWgsl(source, settled);
   }
 }

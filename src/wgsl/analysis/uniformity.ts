@@ -16,7 +16,7 @@ import {
 } from '../../ir/nodes.js';
 import type { PointerType } from '../../ir/types.js';
 import { afterLoop, afterSwitch, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
-import { fail } from '../fault.js';
+import { fail, type Wording } from '../fault.js';
 import type { Spend } from '../limits.js';
 import { Contents, type Join, type Vertex } from './contents.js';
 import { rootOf } from './roots.js';
@@ -45,6 +45,14 @@ interface Exits {
 
 function isLocalPointer({ type }: Value): boolean {
   return type.form === 'pointer' && type.space === 'function';
+}
+
+function brokenRule(barrier: Barrier | UniformLoad, func: Func, through?: Func): Wording {
+  const rule =
+    barrier.op === 'barrier'
+      ? `'${barrier.memory}Barrier' needs uniform control flow`
+      : "'workgroupUniformLoad' needs uniform control flow and a uniform pointer";
+  return through ? `${rule}, but '${func.name}' calls '${through.name}' non-uniformly` : rule;
 }
 
 function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spend): Summary {
@@ -220,12 +228,7 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
   const seen = new Set<Vertex>();
   for (const { vertex, barrier, through } of requirements) {
     for (const index of sourcesOf(vertex, seen)) required.set(index, barrier);
-    if (!required.has(VARYING)) continue;
-    const rule =
-      barrier.op === 'barrier'
-        ? `'${barrier.memory}Barrier' needs uniform control flow`
-        : "'workgroupUniformLoad' needs uniform control flow and a uniform pointer";
-    fail(through ? `${rule}, but '${func.name}' calls '${through.name}' non-uniformly` : rule, barrier.span);
+    if (required.has(VARYING)) fail(brokenRule(barrier, func, through), barrier.span);
   }
   return {
     required,

@@ -3,6 +3,7 @@ import type { Algebra } from '../../ir/formulas.js';
 import { LARGEST_HALF } from '../../ir/half.js';
 import { CONVERSIONS, evaluate, PRIMITIVES, RESULT_KINDS, toKind, type Primitive } from '../../ir/primitives.js';
 import type { ScalarKind, ValueKind } from '../../ir/types.js';
+import type { Wording } from '../fault.js';
 import type { Scalar } from './context.js';
 import { concreteKind, FLOAT, INT, isAbstract, isFloat, type Kind } from './types.js';
 
@@ -12,7 +13,7 @@ export interface Typed {
 }
 
 /** Takes a description of what is wrong with a value. If it returns, evaluation goes on with zero. */
-export type Report = (problem: string) => void;
+export type Report = (problem: Wording) => void;
 
 export function scalarOf(value: number, kind: Kind): Scalar {
   return kind === INT ? BigInt(value) : kind === FLOAT ? value : toKind(value, kind);

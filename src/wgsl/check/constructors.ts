@@ -6,6 +6,7 @@ import { partCount, partType, typeName } from '../../ir/types.js';
 import { fail } from '../fault.js';
 import { constantAlgebra, fits, scalarOf } from './arithmetic.js';
 import { checkValueSize, CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
+import { bitcastKnown } from './halves.js';
 import { concretize, convert, convertKnown, latestStage, nodeOf } from './operands.js';
 import { noOverload } from './operations.js';
 import { checkTypeLimits, shapeOf } from './type-names.js';
@@ -105,8 +106,7 @@ export function bitcast(context: Context, type: WgslType, args: readonly Operand
   const from = kindOf(source.type)!;
   if (from === kind) return { ...source, span };
   if (!values) return context.emit({ op: 'compute', operation: 'bitcast' }, [source.node!], span, type);
-  if (partCount(type) !== partCount(source.type))
-    return context.part('halves').bitcastKnown(context, source, type, span);
+  if (partCount(type) !== partCount(source.type)) return bitcastKnown(context, source, type, span);
   const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
   return {
     type,

@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { InputName, Triple } from '../../ir/nodes.js';
 import { vectorType, type Type } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, seldom } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field, type Func, type Name } from '../syntax/tree.js';
 import { construct } from './constructors.js';
@@ -48,6 +48,7 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
 
   /** The place of an id in the whole dispatch, where each workgroup spans `size` ids. */
   function linearIndex(name: InputName, size: Triple, span: Span): Operand {
+    seldom();
     const along = (vector: InputName, axis: number): Operand =>
       context.emit({ op: 'extract' }, [input(vector, span).node!, indexNode(axis)], span, U32);
     return [1, 0].reduce(

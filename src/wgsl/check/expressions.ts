@@ -2,7 +2,7 @@ import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { partCount, partType, vectorType, type PointerType } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, seldom } from '../fault.js';
 import type { Expression, Index, Member, Name, Unary } from '../syntax/tree.js';
 import { call } from './calls.js';
 import { CONST, OVERRIDE, RUNTIME, type Context, type Operand } from './context.js';
@@ -140,6 +140,7 @@ function indexed(context: Context, node: Index): Operand {
   const { components } = base;
   if (components && index.values) index = { ...index, values: [components[position]] };
   else if (components) {
+    seldom();
     // Each is stored plus one, so that an index out of range, which extracts zero, stays out of range.
     const table = {
       type: vectorType<'u32'>('u32', components.length),

@@ -1,5 +1,5 @@
 import { scalarType } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, seldom } from '../fault.js';
 import type { Literal } from '../syntax/tree.js';
 import { fits, scalarOf } from './arithmetic.js';
 import { CONST, type Context, type Operand, type Scalar } from './context.js';
@@ -7,6 +7,7 @@ import { kindOfSuffix } from './type-names.js';
 import { BOOL, FLOAT, INT } from './types.js';
 
 function hexFloat(digits: string): number {
+  seldom();
   const [mantissa, exponent = 0] = digits.slice(2).split(/p/i);
   const [whole, fraction = ''] = mantissa.split('.');
   const significant = (whole + fraction).replace(/^0+/, '');

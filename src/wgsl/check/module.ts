@@ -1,8 +1,7 @@
 // Checks a module's declarations in the order of their dependencies, and gathers what one entry point uses.
-import { DownlevelError } from '../../ir/errors.js';
 import type { Func, Global, Program, Triple } from '../../ir/nodes.js';
 import { checkGrowth } from '../analysis/growth.js';
-import { fail, Fault } from '../fault.js';
+import { fail, failArgument, Fault, type Wording } from '../fault.js';
 import { createBudget } from '../limits.js';
 import type { GetPart } from '../parts.js';
 import { attributeOf, type Declaration, type Module } from '../syntax/tree.js';
@@ -29,11 +28,11 @@ function isRender(declaration: Declaration): boolean {
   return !isCompute(declaration) && !!(attributeOf(declaration, 'vertex') ?? attributeOf(declaration, 'fragment'));
 }
 
-function noEntryPoint(entries: readonly Declaration[], wanted: string | undefined): never {
+function whyNoEntryPoint(entries: readonly Declaration[], wanted: string | undefined): Wording {
   const names = entries.map(({ name }) => `'${name}'`).join(', ');
-  let message = `the module has no compute entry point${wanted === undefined ? '' : ` named '${wanted}'`}`;
-  if (names) message = wanted === undefined ? `set 'entryPoint' to one of ${names}` : `${message}; it has ${names}`;
-  throw new DownlevelError('argument', message);
+  const none = `the module has no compute entry point${wanted === undefined ? '' : ` named '${wanted}'`}`;
+  if (!names) return none;
+  return wanted === undefined ? `set 'entryPoint' to one of ${names}` : `${none}; it has ${names}`;
 }
 
 function globalsAmong(context: Context, declarations: Iterable<Declaration>): Global[] {
@@ -127,14 +126,14 @@ export function checkModule(
   }
 
   const lowered = [...functions.values()].map(({ func }) => func);
-  if (context.passesPointer) part('analyses').checkAliasing(lowered, context.spend);
-  if (context.hasBarrier) part('analyses').checkUniformity(lowered, context.spend);
+  if (context.passesPointer) part('aliasing').checkAliasing(lowered, context.spend);
+  if (context.hasBarrier) part('uniformity').checkUniformity(lowered, context.spend);
   for (const entry of entries) {
     const meaning = context.meanings.get(entry);
     if (meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;
     checkSlots(context, entry);
   }
-  if (!chosen) noEntryPoint(entries, entryPoint);
+  if (!chosen) failArgument(whyNoEntryPoint(entries, entryPoint));
   overrides?.finish(names);
 
   const { func: entry, workgroupSize } = functions.get(chosen)!;

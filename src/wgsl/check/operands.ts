@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { Constant, Value } from '../../ir/nodes.js';
 import { partCount, partType, scalarType, type PointerType, type Type } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, type Wording } from '../fault.js';
 import { convertScalar, scalarOf } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import {
@@ -55,7 +55,7 @@ export function convertKnown(context: Context, operand: Operand, to: Kind): Oper
   if (from === to) return operand;
   const cache = convertedTables.get(values!) ?? {};
   if (!cache[to]) {
-    const report = (problem: string): void => context.badValue(stage, problem, span);
+    const report = (problem: Wording): void => context.badValue(stage, problem, span);
     // The only integers in an abstract struct are the exponents from `frexp`.
     const isStruct = innermostElement(type).form === 'struct';
     cache[to] = values!.map((value) =>

@@ -3,22 +3,22 @@ import type { Span } from '../../ir/errors.js';
 import { PRIMITIVES, type Primitive } from '../../ir/primitives.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { partCount, typeName } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, type Wording } from '../fault.js';
 import { constantAlgebra, fits } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { convertKnown, latestStage, nodeOf } from './operands.js';
 import { resolveOverload } from './overloads.js';
 import { INT, isInteger, kindOf, type Kind } from './types.js';
 
-export function noOverload(name: string, args: readonly Operand[], span: Span): never {
-  const types = args.slice(0, 16).map(({ type }) => typeName(type));
-  fail(`'${name}' cannot be applied to (${types.join(', ')})`, span);
+export function noOverload(name: Wording, args: readonly Operand[], span: Span): never {
+  const types = (): string[] => args.slice(0, 16).map(({ type }) => typeName(type));
+  fail(`'${name}' cannot be applied to (${types().join(', ')})`, span);
 }
 
 /** Rejects the arguments that WGSL forbids once they are known, even if the others are not. */
 function checkDomain(context: Context, name: BuiltinName, args: readonly Operand[], span: Span): void {
   const kind = kindOf(args[0].type) as Kind;
-  const forbid = (operands: readonly Operand[], isBad: (a: Scalar, b: Scalar) => boolean, message: string): void => {
+  const forbid = (operands: readonly Operand[], isBad: (a: Scalar, b: Scalar) => boolean, message: Wording): void => {
     const stage = latestStage(operands);
     if (stage === RUNTIME) return;
     const [a, b = a] = operands.map(({ values }) => values!);

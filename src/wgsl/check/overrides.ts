@@ -1,6 +1,5 @@
 import { typeName } from '../../ir/types.js';
-import { DownlevelError } from '../../ir/errors.js';
-import { fail, Fault } from '../fault.js';
+import { fail, failArgument, Fault, type Wording } from '../fault.js';
 import { attributeOf, type Declaration, type Variable } from '../syntax/tree.js';
 import { fits, scalarOf } from './arithmetic.js';
 import { OVERRIDE, type Context, type Operand } from './context.js';
@@ -9,6 +8,10 @@ import { isInteger, quote } from './types.js';
 import { attributeNumber, typeAndInitial } from './variables.js';
 
 export type Constants = Readonly<Record<string, number | boolean | undefined>>;
+
+function listOverrides(declarations: ReadonlyMap<string, Declaration>): Wording {
+  return [...declarations.values()].flatMap(({ kind, name }) => (kind === 'override' ? name : [])).join(', ');
+}
 
 /** Gives each `override` its value: the caller's, or else its own. */
 export class Overrides {
@@ -42,7 +45,7 @@ export class Overrides {
     if (type.form !== 'scalar') fail(`an override must be a scalar, not ${quote(type)}`, span);
     if (initial) requireStage(initial, OVERRIDE);
 
-    const reject = (message: string): void => {
+    const reject = (message: Wording): void => {
       this.problem ??= new Fault(`the override '${name}' ${message}`, span, 'argument');
     };
     let values = initial?.values ?? [1];
@@ -64,8 +67,7 @@ export class Overrides {
   finish(declarations: ReadonlyMap<string, Declaration>): void {
     for (const key of this.given.keys()) {
       if (this.ids.has(key) || declarations.get(key)?.kind === 'override') continue;
-      const names = [...declarations.values()].filter(({ kind }) => kind === 'override').map(({ name }) => name);
-      throw new DownlevelError('argument', `'${key}' is not an override; the module has ${names.join(', ') || 'none'}`);
+      failArgument(`'${key}' is not an override; the module has ${listOverrides(declarations) || 'none'}`);
     }
     if (this.problem) throw this.problem;
   }

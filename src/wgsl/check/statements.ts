@@ -153,8 +153,10 @@ function loopStatement(context: Context, node: Loop, targets: Targets): number {
   // The continuing block cannot use what a `continue` may have skipped.
   for (const inner of node.body) {
     if (!loop.firstContinue || !('name' in inner) || inner.span.start < loop.firstContinue.start) continue;
-    const message = `this skips the declaration of '${inner.name}', which the continuing block uses`;
-    context.meanings.set(inner, new Fault(message, loop.firstContinue));
+    context.meanings.set(
+      inner,
+      new Fault(`this skips the declaration of '${inner.name}', which the continuing block uses`, loop.firstContinue),
+    );
   }
   const [continuing, continuingBehaviours] = nested(context, node.continuing, {});
   if (breakIf) {

@@ -3,7 +3,7 @@ import type { Span } from '../../ir/errors.js';
 import type { TextureOperation, TextureRole } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { scalarType, vectorType, VOID, type TextureType } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, seldom } from '../fault.js';
 import { construct } from './constructors.js';
 import { CONST, type Context, type Operand } from './context.js';
 import { constantOf, convert, nodeOf, requireStage } from './operands.js';
@@ -89,6 +89,7 @@ export function textureCall(context: Context, name: string, operands: readonly O
 }
 
 function sampleByLevel(context: Context, args: readonly Operand[], roles: readonly Role[], span: Span): Operand {
+  seldom();
   const apply = (name: BuiltinName, ...operands: Operand[]): Operand => operate(context, name, operands, span);
   const float = (value: number): Operand => constantOf(value, 'f32', span);
   const [texture, sampler, coords] = args;

@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import { sizeOf } from '../../ir/layout.js';
 import { scalarType, vectorType, type Access, type AddressSpace, type PointerType } from '../../ir/types.js';
-import { fail, unsupported } from '../fault.js';
+import { fail, unsupported, type Wording } from '../fault.js';
 import { checkLimit, MAX_TYPE_BYTES, MAX_TYPE_DEPTH } from '../limits.js';
 import type { Expression, Name } from '../syntax/tree.js';
 import { CONST, OVERRIDE, type Context } from './context.js';
@@ -44,7 +44,7 @@ export function enumerant<T extends string>(
   context: Context,
   expression: Expression,
   choices: readonly T[],
-  what: string,
+  what: Wording,
 ): T {
   const name = enumerantName(context, expression) as T;
   return choices.includes(name) ? name : fail(`expected ${what}`, expression.span);

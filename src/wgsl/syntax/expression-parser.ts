@@ -1,5 +1,5 @@
 import type { Span } from '../../ir/errors.js';
-import { fail } from '../fault.js';
+import { fail, type Wording } from '../fault.js';
 import { checkLimit, MAX_EXPRESSION_DEPTH } from '../limits.js';
 import type { Token } from './tokens.js';
 import type { Chain, Expression, Name, Word } from './tree.js';
@@ -58,7 +58,7 @@ export class ExpressionParser {
     if (!this.accept(text)) this.expected(`'${text}'`);
   }
 
-  protected expected(what: string): never {
+  protected expected(what: Wording): never {
     const { text } = this.token;
     fail(`expected ${what}, found ${text ? `'${text}'` : 'the end of the source'}`, this.token);
   }

@@ -1,11 +1,12 @@
-import { fail } from '../fault.js';
+import type { Span } from '../../ir/errors.js';
+import { fail, seldom } from '../fault.js';
 import { checkLimit, MAX_MEMBERS, MAX_PARAMETERS } from '../limits.js';
 import { allowAttributes, StatementParser } from './statement-parser.js';
 import { tokenize } from './tokens.js';
 import type { Attribute, Declaration, Field, Func, Module, Name } from './tree.js';
 
-/** Naming one of these is harmless. Where one is not supported, the error comes at its use. */
-const EXTENSIONS = /^(f16|clip_distances|dual_source_blending|subgroups|subgroup_size_control|primitive_index)$/;
+/** Naming one of these is harmless. None is supported, and the error comes at its use. */
+const OTHER_EXTENSIONS = /^(clip_distances|dual_source_blending|subgroups|subgroup_size_control|primitive_index)$/;
 const LANGUAGE_FEATURES = [
   'buffer_view',
   'fragment_depth',
@@ -23,6 +24,17 @@ const LANGUAGE_FEATURES = [
   'unrestricted_pointer_parameters',
 ];
 const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
+
+function checkLanguageFeature(name: string, span: Span): void {
+  seldom();
+  if (!LANGUAGE_FEATURES.includes(name)) fail(`unknown language feature '${name}'`, span);
+}
+
+function checkExtension(name: string, span: Span): string {
+  if (name === 'f16') return name;
+  seldom();
+  return OTHER_EXTENSIONS.test(name) ? name : fail(`unknown extension '${name}'`, span);
+}
 
 class ModuleParser extends StatementParser {
   module(): Module {
@@ -45,10 +57,8 @@ class ModuleParser extends StatementParser {
       }
       if (this.at(';')) this.expected('a name');
       for (const { name, span } of this.list(';', () => this.word())) {
-        if (directive === 'requires') {
-          if (!LANGUAGE_FEATURES.includes(name)) fail(`unknown language feature '${name}'`, span);
-        } else if (EXTENSIONS.test(name)) extensions.add(name);
-        else fail(`unknown extension '${name}'`, span);
+        if (directive === 'requires') checkLanguageFeature(name, span);
+        else extensions.add(checkExtension(name, span));
       }
     }
     return extensions;

@@ -1,4 +1,4 @@
-import { fail } from '../fault.js';
+import { fail, seldom } from '../fault.js';
 import { checkLimit, MAX_STATEMENT_DEPTH } from '../limits.js';
 import { ExpressionParser } from './expression-parser.js';
 import type { Assertion, Attribute, Clause, Expression, Loop, Statement, Variable, Word } from './tree.js';
@@ -37,6 +37,7 @@ export function allowAttributes(attributes: readonly Attribute[], allowed: reado
 export class StatementParser extends ExpressionParser {
   /** Reads `(severity, rule)`. No rule concerns compute shaders, so only conflicts among `severities` matter. */
   protected diagnostic(severities: Map<string, string>, mayRepeat: boolean): void {
+    seldom();
     this.expect('(');
     const { name: severity, span } = this.word();
     if (!['error', 'warning', 'info', 'off'].includes(severity)) fail(`unknown severity '${severity}'`, span);

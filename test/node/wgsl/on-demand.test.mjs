@@ -5,7 +5,10 @@ import { inMain } from './programs.mjs';
 
 describe('the compiler that loads its parts on demand', () => {
   // A query gives a copy of the module that has loaded nothing yet, whatever other tests have compiled.
-  const freshCompiler = async (name) => (await import(`../../../src/wgsl/on-demand.js?${name}`)).compileOnDemand;
+  const freshCompiler = async (name, download = (loading) => loading) => {
+    const { compileOnDemand } = await import(`../../../src/wgsl/on-demand.js?${name}`);
+    return (source, options = {}) => compileOnDemand(source, options, download);
+  };
 
   it('gives the same IR for a kernel that needs every part, from the values as they were at the call', async () => {
     const source = inMain('override n: u32; § seed = clamp(n, 1, 9) + textureNumLevels(image); workgroupBarrier();');

@@ -131,7 +131,7 @@ function loadOrStore(machine: Machine, node: TextureCall, args: Arguments, resul
 }
 
 export function textureCall(machine: Machine, node: TextureCall, values: readonly (Handle | Register[])[]): Register[] {
-  const valueOf = (role: TextureRole): unknown => values[node.roles.indexOf(role)];
+  const valueOf = (role: TextureRole): Handle | Register[] => values[node.roles.indexOf(role)];
   const image = valueOf('texture') as Handle<BoundTexture>;
   const args: Arguments = {
     image,

@@ -1,2 +1,0 @@
-export { checkAliasing } from './aliasing.js';
-export { checkUniformity } from './uniformity.js';
