@@ -1,63 +1,60 @@
-// Runs a kernel from the built package in a browser, and adds up what the page fetched.
+// Runs kernels from the built package in a browser, adds up what each page fetched, and fails if that is too much.
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { command } from './lib/command.mjs';
 import { markdownTable } from './lib/markdown.mjs';
 import { openPage } from './lib/page.mjs';
 import { readFolder, root } from './lib/paths.mjs';
+import { KERNELS } from './lib/size-kernels.mjs';
 
-const VISITS = [
-  { name: 'webgpu', setup: 'swiftshader', backend: 'webgpu', budget: 45_000 },
-  { name: 'webgl2', setup: 'swiftshader', backend: 'webgl2', budget: 70_000 },
-  // These set-ups draw in software, which 'auto' would pass over for wasm.
-  { name: 'webgl2, after no WebGPU adapter', setup: 'no-webgpu', backend: ['webgpu', 'webgl2'], budget: 70_000 },
-  { name: 'wasm', setup: 'no-gpu', backend: 'wasm' },
-  { name: 'cpu', setup: 'no-gpu', backend: 'cpu' },
-];
-
-// Both turn [1, 2, 3] into [2, 3, 4]. The second needs whatever a backend loads only for harder kernels.
-const KERNELS = {
-  simple: `
-    @group(0) @binding(0) var<storage, read_write> data: array<u32>;
-    @compute @workgroup_size(3)
-    fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] += 1; }`,
-  'barriers and atomics': `
-    @group(0) @binding(0) var<storage, read_write> data: array<atomic<u32>>;
-    var<workgroup> places: array<u32, 3>;
-    @compute @workgroup_size(3)
-    fn main(@builtin(local_invocation_index) local: u32) {
-      places[local] = atomicLoad(&data[local]) - 1;
-      workgroupBarrier();
-      storageBarrier();
-      atomicAdd(&data[places[2 - local]], 1u);
-    }`,
+/** Bytes, minified and gzipped. */
+const BUDGETS = { webgpu: 45_000, webgl2: 70_000 };
+/** The kernels that are over budget. Each is held to its present size instead. Lower these as it shrinks. */
+const CEILINGS = {
+  webgpu: { plain: 49_500, 'barriers and atomics': 57_000, pixels: 51_000, 'N-body': 55_000 },
+  webgl2: { plain: 91_500, 'barriers and atomics': 98_500, pixels: 97_500, 'N-body': 96_500 },
 };
 
-async function runKernel([backend, source]) {
-  const { createEngine } = await import('/index.js');
-  const engine = await createEngine({ backend });
-  const data = engine.buffer(new Uint32Array([1, 2, 3]));
-  (await engine.kernel(source)).dispatch({ data }, { workgroups: 1 });
-  const result = String(await data.read());
-  engine.destroy();
-  if (result !== '2,3,4') throw new Error(`The kernel gave ${result} on ${backend}.`);
-}
+/** For each browser set-up, the values of `backend` to visit with. The last name is the one that has to run. */
+const VISITS = {
+  swiftshader: [['webgpu'], ['webgl2'], ['wasm'], ['cpu']],
+  // This draws in software, which 'auto' would pass over for wasm.
+  'no-webgpu': [['webgpu', 'webgl2']],
+};
 
-/** The paths that the page has fetched after each kernel in turn. */
-async function visit(files, { setup, backend }) {
-  const { page, close } = await openPage(files, { setup, onConsole() {} });
+/** The paths that a new page fetches to run one kernel, those that it fetches in the background included. */
+async function visit({ browser, url }, backend, kernel) {
+  const page = await browser.newPage();
   const fetched = new Set();
   page.on('request', (request) => fetched.add(new URL(request.url()).pathname));
-  try {
-    const results = [];
-    for (const source of Object.values(KERNELS)) {
-      await page.evaluate(runKernel, [backend, source]);
-      results.push([...fetched].filter((path) => files.has(path)));
+  await page.goto(url);
+  const engine = await page.evaluateHandle(
+    async (backend) => (await import('/index.js')).createEngine({ backend }),
+    backend,
+  );
+  const isRight = await engine.evaluate(KERNELS[kernel]);
+  const ranOn = await engine.evaluate((engine) => engine.finish().then(() => engine.backend));
+  if (!isRight || ranOn !== backend.at(-1)) throw new Error(`The ${kernel} kernel failed on ${backend.at(-1)}.`);
+  await page.close();
+  return [...fetched];
+}
+
+async function measure(files) {
+  const visits = [];
+  for (const [setup, backends] of Object.entries(VISITS)) {
+    const site = await openPage(files, { setup, onConsole() {} });
+    try {
+      for (const backend of backends) {
+        for (const kernel of Object.keys(KERNELS)) {
+          const paths = (await visit(site, backend, kernel)).filter((path) => files.has(path));
+          visits.push({ row: backend.join(', then '), backend: backend.at(-1), kernel, paths });
+        }
+      }
+    } finally {
+      await site.close();
     }
-    return results;
-  } finally {
-    await close();
   }
+  return visits;
 }
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
@@ -65,18 +62,33 @@ const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 await command({ usage: 'npm run size' }, async () => {
   const files = readFolder(join(root, 'dist'), (path) => path.endsWith('.js'));
   const sizeOf = (path) => gzipSync(files.get(path), { level: 9 }).length;
-  const users = new Map([...files.keys()].map((path) => [path, []]));
-  const rows = [];
-  for (const { name, budget, ...options } of VISITS) {
-    const results = await visit(files, options);
-    results.at(-1).forEach((path) => users.get(path).push([options.backend].flat().join(' then ')));
-    const totals = results.map((paths) => paths.reduce((total, path) => total + sizeOf(path), 0));
-    const verdict = budget ? `${kilobytes(budget)}: ${Math.max(...totals) <= budget ? 'met' : 'missed'}` : '';
-    rows.push([name, ...totals.map(kilobytes), verdict]);
-  }
-  const chunks = [...users].map(([path, backends]) => [path.slice(1), kilobytes(sizeOf(path)), backends.join(', ')]);
+  const totalOf = ({ paths }) => paths.reduce((total, path) => total + sizeOf(path), 0);
+  const visits = await measure(files);
+
+  const usersOf = (path) =>
+    [...new Set(visits.map(({ backend }) => backend))].flatMap((backend) => {
+      const kernels = visits.filter(({ row, paths }) => row === backend && paths.includes(path)).map((v) => v.kernel);
+      if (kernels.length === Object.keys(KERNELS).length) return backend;
+      return kernels.length > 0 ? `${backend} (${kernels.join(', ')})` : [];
+    });
+  const chunks = [...files.keys()].map((path) => [path.slice(1), kilobytes(sizeOf(path)), usersOf(path).join(', ')]);
   console.log(markdownTable(['file', 'gzipped', 'fetched on'], chunks));
+
+  const rows = [...new Set(visits.map(({ row }) => row))].map((name) => {
+    const own = visits.filter(({ row }) => row === name);
+    const budget = BUDGETS[own[0].backend];
+    const cells = own.map((each) => kilobytes(totalOf(each)) + (totalOf(each) > budget ? ', over' : ''));
+    return [name, budget ? kilobytes(budget) : '', ...cells];
+  });
   console.log('\nTo run one kernel, minified and gzipped:\n');
-  console.log(markdownTable(['backend', ...Object.keys(KERNELS), 'budget'], rows));
-  return true;
+  console.log(markdownTable(['backend', 'budget', ...Object.keys(KERNELS)], rows));
+
+  const limitOf = ({ backend, kernel }) => CEILINGS[backend]?.[kernel] ?? BUDGETS[backend];
+  const tooLarge = visits.filter((each) => totalOf(each) > limitOf(each));
+  for (const each of tooLarge) {
+    console.error(
+      `Too large: ${each.kernel} on ${each.row} takes ${totalOf(each)} bytes, and may take ${limitOf(each)}.`,
+    );
+  }
+  return tooLarge.length === 0;
 });

@@ -1,0 +1,80 @@
+// The programs whose downloads `npm run size` measures. Each runs in a page, by itself, and says whether its answer was
+// right. A function is sent to the page as text, so it can use nothing from outside itself.
+
+async function plain(engine) {
+  const kernel = await engine.kernel(`
+    @group(0) @binding(0) var<storage, read_write> data: array<u32>;
+    @compute @workgroup_size(3)
+    fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] += 1; }`);
+  const data = engine.buffer(Uint32Array.of(1, 2, 3));
+  kernel.dispatch({ data }, { workgroups: 1 });
+  return String(await data.read()) === '2,3,4';
+}
+
+async function barriersAndAtomics(engine) {
+  const kernel = await engine.kernel(`
+    @group(0) @binding(0) var<storage> values: array<u32>;
+    @group(0) @binding(1) var<storage, read_write> total: atomic<u32>;
+    var<workgroup> sums: array<u32, 64>;
+    @compute @workgroup_size(64)
+    fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+      sums[local] = values[id.x];
+      for (var step = 32u; step > 0; step /= 2) {
+        workgroupBarrier();
+        if (local < step) { sums[local] += sums[local + step]; }
+      }
+      if (local == 0) { atomicAdd(&total, sums[0]); }
+    }`);
+  const count = 4096;
+  const [values, total] = [Uint32Array.from({ length: count }, (_, i) => i), Uint32Array.of(0)].map((data) =>
+    engine.buffer(data),
+  );
+  kernel.dispatch({ values, total }, { threads: count });
+  return (await total.read())[0] === (count * (count - 1)) / 2;
+}
+
+async function pixels(engine) {
+  const kernel = await engine.kernel(`
+    @group(0) @binding(0) var<uniform> time: f32;
+    @group(0) @binding(1) var picture: texture_2d<f32>;
+    @group(0) @binding(2) var blend: sampler;
+    @group(0) @binding(3) var image: texture_storage_2d<rgba8unorm, write>;
+    @compute @workgroup_size(8, 8)
+    fn main(@builtin(global_invocation_id) id: vec3u) {
+      let at = (vec2f(id.xy) + 0.5) / vec2f(textureDimensions(image));
+      let ripple = 0.02 * sin(40 * length(at - 0.5) - time);
+      let color = textureSampleLevel(picture, blend, at + ripple, 0);
+      textureStore(image, id.xy, vec4f(1 - color.rgb, 1));
+    }`);
+  const picture = engine.texture({ width: 1, height: 1, format: 'rgba8unorm', data: Uint8Array.of(255, 0, 51, 255) });
+  const image = engine.texture({ width: 256, height: 256, format: 'rgba8unorm' });
+  const blend = engine.sampler({ magFilter: 'linear' });
+  kernel.dispatch({ time: 1, picture, blend, image }, { threads: [256, 256] });
+  return String((await image.read()).slice(-4)) === '0,255,204,255';
+}
+
+async function nBody(engine) {
+  const kernel = await engine.kernel(`
+    struct Params { dt: f32, softening: f32 }
+    @group(0) @binding(0) var<uniform> params: Params;
+    @group(0) @binding(1) var<storage> bodies: array<vec4f>;
+    @group(0) @binding(2) var<storage, read_write> velocities: array<vec4f>;
+    @compute @workgroup_size(64)
+    fn main(@builtin(global_invocation_id) id: vec3u) {
+      var pull = vec3f();
+      for (var i = 0u; i < arrayLength(&bodies); i++) {
+        let apart = bodies[i].xyz - bodies[id.x].xyz;
+        let inverse = inverseSqrt(dot(apart, apart) + params.softening * params.softening);
+        pull += apart * bodies[i].w * inverse * inverse * inverse;
+      }
+      velocities[id.x] += vec4f(pull * params.dt, 0);
+    }`);
+  // Half of the bodies are at x = 0, and half at x = 3. With this softening, the two heaps are 5 apart.
+  const count = 2048;
+  const bodies = engine.buffer(Float32Array.from({ length: 4 * count }, (_, i) => [0, 0, 0, 1, 3, 0, 0, 1][i % 8]));
+  const velocities = engine.buffer(new Float32Array(4 * count));
+  kernel.dispatch({ params: { dt: 1, softening: 4 }, bodies, velocities }, { threads: count });
+  return Math.abs((await velocities.read())[0] - ((count / 2) * 3) / 5 ** 3) < 0.01;
+}
+
+export const KERNELS = { plain, 'barriers and atomics': barriersAndAtomics, pixels, 'N-body': nBody };
