@@ -10,10 +10,10 @@ const SLOW = 500;
 const withoutLibraryFrames = (stack) => stack.replace(/\n\s+at .*node_modules\/(mocha|chai)\/.*/g, '');
 
 /** Runs test files in one page of Chromium. Gives the counts `passed` and `failed`. */
-export async function runBrowserTests({ setup = 'swiftshader', backend, ...options } = {}) {
+export async function runBrowserTests({ setup = 'swiftshader', backend, built, ...options } = {}) {
   const runner = join(root, 'test/support/page-runner.mjs');
   return runTestsWith(
-    (request, how) => runInPage(runner, 'runTests', [request], { setup, headers: ISOLATION, ...how }),
+    (request, how) => runInPage(runner, 'runTests', [request], { setup, built, headers: ISOLATION, ...how }),
     {
       ...options,
       backends: chooseBackends(setup, backend),
@@ -40,6 +40,8 @@ export async function runTestsWith(run, { backends, topic, grep, files = [], pat
     } else if (type === 'pass') {
       passed++;
       print(`✔ ${title}${duration >= SLOW ? ` (${duration}ms)` : ''}`);
+    } else if (type === 'inward') {
+      print(`- ${title} (reaches into the engine, so runs only on the source)`);
     } else {
       failures.push({ path, stack: withoutLibraryFrames(mapStack(stack)) });
       print(`${failures.length}) ${title}`);

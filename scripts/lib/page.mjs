@@ -1,6 +1,7 @@
 // Runs code in a page of headless Chromium.
 import { fileURLToPath } from 'node:url';
 import { launchBrowser } from './browser.mjs';
+import { builtPackage } from './built-package.mjs';
 import { bundle, mapStack } from './bundle.mjs';
 import { serve } from './serve.mjs';
 
@@ -32,9 +33,12 @@ export async function openPage(files, { setup, flags, headers, path = '', contex
  * Bundles a module, given by path or file URL, into a blank page. Gives what `openPage` does, and
  * `call(name, ...args)`, which runs one of the module's exports there. A call rejects if the page throws or crashes,
  * or goes `patience` milliseconds without a result or a call of `globalThis.report(value)`, which reaches `onReport`.
+ * With `built`, a `dist` folder, the module's imports of the package's entries get that build.
  */
-export async function openModule(module, { entryPoints, patience = 300_000, onReport, ...options } = {}) {
-  const files = await bundle({ ...entryPoints, module: module instanceof URL ? fileURLToPath(module) : module });
+export async function openModule(module, { entryPoints, built, patience = 300_000, onReport, ...options } = {}) {
+  const dist = built && builtPackage(built);
+  const path = module instanceof URL ? fileURLToPath(module) : module;
+  const files = new Map([...(await bundle({ ...entryPoints, module: path }, dist?.options)), ...(dist?.files ?? [])]);
   const opened = await openPage(files, options);
   const { page, errors } = opened;
   let watchdog;

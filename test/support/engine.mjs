@@ -97,6 +97,7 @@ export function recordEvents(engine) {
 const runtimes = new WeakMap();
 
 export function runtimeOf(engine) {
+  if (globalThis.testsBuiltPackage) throw Object.assign(new Error('The build hides this.'), { needsSource: true });
   if (!runtimes.has(engine)) {
     const probe = engine.buffer(4);
     probe.destroy();

@@ -14,7 +14,9 @@ function Reporter(runner) {
   runner.on('suite', (suite) => suite.root || send('suite', suite));
   runner.on('test', (test) => send('start', test));
   runner.on('pass', (test) => send('pass', test, { duration: test.duration }));
-  runner.on('fail', (test, error) => send('fail', test, { stack: describeError(error) }));
+  runner.on('fail', (test, error) =>
+    send(error.needsSource ? 'inward' : 'fail', test, { stack: describeError(error) }),
+  );
   runner.on('pending', (test) => send('fail', test, { stack: 'The test was skipped.' }));
 }
 

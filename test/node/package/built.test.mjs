@@ -1,0 +1,99 @@
+// The build renames properties and prunes the front end, so what it makes is tested apart from the source. This is the
+// quick form of `npm run test:built`.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect } from 'chai';
+import { openModule } from '../../../scripts/lib/page.mjs';
+import { ISOLATION } from '../../../scripts/lib/serve.mjs';
+import * as source from '../../../src/index.js';
+import { invalidPrograms } from '../wgsl/invalid/index.mjs';
+import { inMain } from '../wgsl/programs.mjs';
+import { validPrograms } from '../wgsl/valid-programs.mjs';
+import { createProject, INSTALL_TIMEOUT } from './project.mjs';
+
+describe('the built package', () => {
+  let dist;
+
+  before(async function () {
+    this.timeout(INSTALL_TIMEOUT);
+    dist = join(await createProject('test/node/package/consumer'), 'node_modules/downlevel/dist');
+  });
+
+  it('says of every test program what the source says', async () => {
+    const programs = [validPrograms, invalidPrograms].flatMap((topics) => Object.values(topics).flat());
+    const reference = await source.createEngine({ backend: 'cpu' });
+    const verdictOf = (engine, wgsl) =>
+      engine.kernel(wgsl).then(
+        ({ bindings, workgroupSize }) => ({ bindings, workgroupSize }),
+        ({ code, message, line, column }) => ({ code, message, line, column }),
+      );
+    const built = await import(pathToFileURL(join(dist, 'index.js')));
+    const engine = await built.createEngine({ backend: 'cpu' });
+    for (const { name, source } of programs) {
+      expect(await verdictOf(engine, source), name).to.deep.equal(await verdictOf(reference, source));
+    }
+    [engine, reference].forEach((each) => each.destroy());
+  });
+
+  describe('in a browser', () => {
+    let site;
+
+    before(async () => {
+      site = await openModule(new URL('built-tour.mjs', import.meta.url), {
+        built: dist,
+        headers: ISOLATION,
+        onConsole() {},
+      });
+      await site.page.route('**/chunks/wgsl-*', (route) => route.abort());
+    });
+    after(() => site.close());
+
+    it('finds and places every error without the whole front end, or says that it needs it', async () => {
+      const programs = Object.values(invalidPrograms).flat();
+      const errors = await site.call(
+        'errorsOf',
+        programs.map(({ source }) => source),
+      );
+      const reference = await source.createEngine({ backend: 'cpu' });
+      for (const [i, { name, source }] of programs.entries()) {
+        if (errors[i].code === 'unavailable') continue;
+        const { code, line, column } = await reference.kernel(source).catch((error) => error);
+        expect(errors[i], name).to.include({ code, line, column });
+        expect(errors[i].message).to.match(/could not be downloaded\n.*\n\s*\^/);
+      }
+      reference.destroy();
+      // These are the programs with a seldom used feature.
+      expect(errors.filter(({ code }) => code === 'unavailable').length).to.be.below(programs.length / 10);
+      expect(await site.call('errorsOf', [inMain('let a = 0x1p2;')])).to.have.nested.property('0.code', 'unavailable');
+    });
+
+    describe('with every chunk in reach', () => {
+      before(async () => {
+        await site.page.unrouteAll();
+        await site.page.reload();
+      });
+
+      for (const backend of ['webgpu', 'webgl2', 'wasm', 'cpu']) {
+        it(`passes a sample of the cases on ${backend}`, async () => {
+          expect(await site.call('failedCases', backend)).to.deep.equal([]);
+        });
+
+        it(`draws in a view, and finds a race in test mode, on ${backend}`, async () => {
+          expect(await site.call('drawnPixel', backend)).to.deep.equal([255, 0, 51, 255]);
+          expect(await site.call('hazardKinds', backend)).to.include('race');
+        });
+      }
+
+      for (const backend of ['webgpu', 'webgl2']) {
+        it(`recovers from a loss on ${backend}`, async () => {
+          expect(await site.call('countThroughLoss', backend)).to.deep.equal({ count: 3, losses: 1 });
+        });
+      }
+
+      it("runs on wasm's workers", async () => {
+        const { sum, isThreaded, cores } = await site.call('countOnWorkers', 2 ** 20, 40);
+        expect({ sum, isThreaded }).to.deep.equal({ sum: 40 * 2 ** 20, isThreaded: cores > 1 });
+      });
+    });
+  });
+});
