@@ -9,7 +9,10 @@ import { pathFrom, root } from './paths.mjs';
 const PARTS = [
   { part: /^src\/ir\// },
   { part: /^src\/wgsl\//, uses: ['src/ir/'] },
-  { part: /^src\/backends\/webgl2\//, uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'twgl.js'] },
+  {
+    part: /^src\/backends\/webgl2\//,
+    uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'src/core/deadline.', 'twgl.js'],
+  },
   { part: /^src\/backends\/(cpu|wasm)\//, uses: ['src/ir/', 'src/core/backend.', 'src/backends/host/'] },
   { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'src/core/deadline.'] },
   { part: /^src\/verify\//, uses: ['src/ir/', 'src/backends/cpu/', 'src/core/backend.'], types: ['src/core/'] },

@@ -1,16 +1,16 @@
 // The resources of one dispatch, by the memories that stand for them in the kernel.
-import type { Binding, Bindings, TextureBinding } from '../../core/backend.js';
+import type { Binding, Bindings } from '../../core/backend.js';
 import type { Memory } from '../../ir/flat/expr.js';
 import type { Interval } from '../../ir/flat/forms.js';
 import { HostValues } from '../../ir/flat/host-values.js';
 import { GlBuffer } from './device/buffer.js';
 import type { Gpu, Rect, Uniforms, Writable } from './device/gpu.js';
-import { wordsOf } from './device/sheet.js';
+import { spanOf, wordsOf } from './device/sheet.js';
+import type { Listed } from './device/words.js';
 import type { Storage } from './glsl/shader.js';
-import { isSliced, placementLeaves } from './passes/gather.js';
-import type { Listed } from './passes/pack.js';
+import { sampling, textures } from './parts.js';
+import { placementLeaves } from './passes/gather.js';
 import { groupStride } from './plan/chunk.js';
-import { samplerVectors, textureUniforms } from './textures/glsl.js';
 import type { GlTexture } from './textures/texture.js';
 import type { Variant } from './variant.js';
 
@@ -39,13 +39,8 @@ export class BoundResources {
       const binding = this.bindingOf(memory);
       let [extent, placement] = [[0], [0]];
       if (memory.onHost) this.words.set(memory, hostWordsOf(binding!)!);
-      if (binding?.kind === 'texture') {
-        const { x, y, columns, width, height, depth } = (binding.texture as GlTexture).level(binding.baseMipLevel);
-        [extent, placement] = [
-          [width, height, depth, binding.mipLevelCount],
-          [x, y, columns],
-        ];
-      } else if (binding?.kind === 'buffer') {
+      if (binding?.kind === 'texture') [extent, placement] = textures.code.measure(binding);
+      else if (binding?.kind === 'buffer') {
         [extent, placement] = [[binding.byteLength / 4], [binding.byteOffset / 16]];
         if (!variant.allFloats.has(memory)) (binding.buffer as GlBuffer).requireBits();
       }
@@ -81,7 +76,8 @@ export class BoundResources {
   }
 
   writable(memory: Memory): Writable {
-    return memory.space === 'texture' ? this.texture(memory) : this.buffer(memory);
+    const binding = this.bindingOf(memory);
+    return binding?.kind === 'texture' ? (binding.texture as GlTexture) : this.buffer(memory);
   }
 
   /** Undefined for what a shader does not read as a list of texels. */
@@ -95,11 +91,8 @@ export class BoundResources {
   uniformsOf(memory: Memory): Uniforms {
     const { name, size } = memory;
     const binding = this.bindingOf(memory)!;
-    if (binding.kind === 'texture') return textureUniforms(name, binding);
-    if (binding.kind === 'sampler') {
-      const { modes, filters } = samplerVectors(binding.sampler);
-      return { [`${name}_modes`]: modes, [`${name}_filters`]: filters };
-    }
+    if (binding.kind === 'texture') return textures.code.textureUniforms(name, binding);
+    if (binding.kind === 'sampler') return sampling.code.samplerUniforms(name, binding.sampler);
     const words = new Uint32Array(4 * Math.ceil(size / 4));
     words.set(this.words.get(memory)!.subarray(0, size));
     return { [`${name}_words`]: words };
@@ -113,22 +106,10 @@ export class BoundResources {
         : memory.extent.map((leaf) => this.host.get(leaf));
     const box = bounds.map(([low, high], axis): Interval => [low, Math.min(high, extent[axis] - 1)]);
     if (box.some(([low, high]) => low > high)) return undefined;
-    if (memory.space !== 'texture') {
-      const [first, last] = box[0].map((word) => (word >> 2) + this.firstTexel(memory));
-      return spanOf(first, last, this.buffer(memory).width);
-    }
-    const { x, y, columns, width, height } = this.texture(memory).level(
-      (this.bindingOf(memory) as TextureBinding).baseMipLevel,
-    );
-    const [[left, right], [top, bottom], [front, back]] = box;
-    if (!isSliced(memory)) return { x: x + left, y: y + top, width: right - left + 1, height: bottom - top + 1 };
-    const slices = spanOf(front, back, columns);
-    return {
-      x: x + slices.x * width,
-      y: y + slices.y * height,
-      width: slices.width * width,
-      height: slices.height * height,
-    };
+    const binding = this.bindingOf(memory);
+    if (binding?.kind === 'texture') return textures.code.rectOf(memory, binding, box);
+    const [first, last] = box[0].map((word) => (word >> 2) + this.firstTexel(memory));
+    return spanOf(first, last, this.buffer(memory).width);
   }
 
   release(): void {
@@ -140,20 +121,8 @@ export class BoundResources {
     return this.bindings.get(global!);
   }
 
-  private texture(memory: Memory): GlTexture {
-    return (this.bindingOf(memory) as TextureBinding).texture as GlTexture;
-  }
-
   private firstTexel(memory: Memory): number {
     const binding = this.bindingOf(memory);
     return binding?.kind === 'buffer' ? binding.byteOffset / 16 : 0;
   }
-}
-
-/** The rectangle that covers a run of cells in a grid. */
-function spanOf(first: number, last: number, columns: number): Rect {
-  const [top, bottom] = [Math.floor(first / columns), Math.floor(last / columns)];
-  return top === bottom
-    ? { x: first % columns, y: top, width: last - first + 1, height: 1 }
-    : { x: 0, y: top, width: columns, height: bottom - top + 1 };
 }

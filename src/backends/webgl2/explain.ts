@@ -1,28 +1,30 @@
 import type { Explanation } from '../../core/backend.js';
-import { locate, type Span } from '../../ir/errors.js';
+import type { Span } from '../../ir/errors.js';
 import type { Memory } from '../../ir/flat/expr.js';
 import { HostValues } from '../../ir/flat/host-values.js';
-import type { Program } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Shader, Storage } from './glsl/shader.js';
+import { general } from './parts.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
 import type { Job, PhaseJob } from './plan/jobs.js';
 import type { Variant } from './variant.js';
 
-const CHECKED_NOTE =
-  'The host cannot bound a loop, so it polls the device, without blocking the page, to check that the loop ended.';
 const MAX_PHASES = 64;
 /** An invocation of this many operations takes a GPU about as long as a pass does. */
 const LONG_INVOCATION = 2 ** 14;
 /** A rehearsal runs two workgroups along each axis that has more than one invocation, over ample resources. */
 const REHEARSAL = { jobs: 64, words: 2 ** 20, texels: 1024, uniformWord: 256 };
 
+export function nameOf({ global }: Memory): string {
+  return `'${global!.name}'`;
+}
+
 /** What one dispatch did. */
 export class Journal {
   readonly phases = new Map<Passes, PhaseJob>();
-  private readonly polled = new Set<Span | undefined>();
-  private chunks = 0;
+  readonly polled = new Set<Span | undefined>();
+  chunks = 0;
 
   constructor(
     readonly variant: Variant,
@@ -39,19 +41,11 @@ export class Journal {
   get isPlain(): boolean {
     const isLight = ({ passes, operations }: PhaseJob): boolean =>
       !passes.records.length && operations < LONG_INVOCATION;
-    return !this.variant.planner.outline.loops.length && [...this.phases.values()].every(isLight);
+    return !this.variant.planner.course.loops.length && [...this.phases.values()].every(isLight);
   }
 
-  explain({ source }: Program): Explanation {
-    const { planner, forwarded } = this.variant;
-    const nameOf = ({ global }: Memory): string => `'${global!.name}'`;
+  explain(): Explanation {
     const codeOf = (shader: Shader): string => (shader.specialised ?? shader).fragment;
-    const lineOf = (span?: Span): string => `line ${locate(source, span?.start ?? 0).line}`;
-    const storeTo = (memory: Memory): Span | undefined =>
-      planner.outline.pieces.flatMap(({ accesses }) =>
-        accesses.flatMap((access) => (access.op === 'store' && access.memory === memory ? [access.span] : [])),
-      )[0];
-
     const jobs = [...this.phases.values()];
     const passes = jobs.flatMap(({ passes: { records, gathers, scatters }, atomics }, phase) =>
       [
@@ -63,29 +57,14 @@ export class Journal {
     );
     const notes = [
       ...this.preface,
-      ...forwarded.map((memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`),
-      ...planner.outline.loops.map(({ span, running, endsByData, strip }) => {
-        const polls = this.polled.has(span) || (running && endsByData);
-        const how = polls
-          ? 'The host polls the device, without blocking the page, to learn when it has ended.'
-          : 'Nothing is read back.';
-        const why = strip
-          ? 'is too long for one pass'
-          : 'has barriers, atomics, long loops or stores to changing addresses';
-        return `The host drives the loop at ${lineOf(span)}, which ${why}. ${how}`;
-      }),
-      ...jobs.flatMap((job) =>
-        job.passes.scatters.map(
-          ({ memory }) =>
-            `Stores to ${nameOf(memory)} (${lineOf(storeTo(memory))}) are scattered as points, which is slower than writing own elements.`,
-        ),
+      ...this.variant.forwarded.map(
+        (memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`,
       ),
+      ...(general.loaded?.notesOn(this) ?? []),
       ...jobs
         .flatMap((job) => job.passes.gathers)
         .filter(({ shader }) => shader.specialised?.lanes)
         .map(({ memory }) => `Neighbouring invocations that store to ${nameOf(memory)} run in step, as lanes.`),
-      ...(jobs.some(({ passes }) => passes.exhausted) ? [CHECKED_NOTE] : []),
-      ...(this.chunks > 1 ? [`The dispatch ran in ${this.chunks} chunks, to bound its scratch memory.`] : []),
     ];
     return { passes, notes: [...new Set(notes)] };
   }

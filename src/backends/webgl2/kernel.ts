@@ -1,7 +1,7 @@
 import type { Bindings, CompileOptions, DeviceKernel, DispatchSize, Explanation } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
-import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
-import type { applyAtomics } from './atomics/index.js';
+import type { Global, Program, Triple } from '../../ir/nodes.js';
+import type { Appraiser } from './appraiser.js';
 import { BoundResources, hostWordsOf } from './bound-resources.js';
 import type { GlBuffer } from './device/buffer.js';
 import type { Gpu } from './device/gpu.js';
@@ -9,9 +9,8 @@ import { wordsOf } from './device/sheet.js';
 import { Executor, link } from './executor.js';
 import { Journal, rehearse } from './explain.js';
 import { TooLongForOnePass } from './pacing.js';
-import type { Appraiser } from './plan/appraiser.js';
-import { LoopPolicy } from './plan/loop-policy.js';
-import type { Settings } from './plan/phase-planner.js';
+import { appraising, MissingPart, withParts } from './parts.js';
+import type { Settings } from './plan/context.js';
 import { runTask, type Task } from './task.js';
 import { compileVariant, type Variant } from './variant.js';
 
@@ -26,17 +25,13 @@ class GlKernel implements DeviceKernel {
   /** Of the last dispatch, or before the first, of a rehearsal. */
   journal: Journal;
   private appraiser?: Appraiser;
-  private hasSoughtAppraiser = false;
 
   constructor(
     private readonly gpu: Gpu,
-    private readonly program: Program,
     private settings: Settings,
-    private readonly atomics?: typeof applyAtomics,
   ) {
-    const buffers = program.globals.filter(({ type, slot }) => slot && type.form === 'pointer');
-    const best = compileVariant(program, new Set(buffers), settings);
-    this.useful = [...best.onHost];
+    const best = compileVariant(settings);
+    this.useful = best.onHost;
     this.variants.set(this.useful.map(({ name }) => name).join(), best);
     this.journal = rehearse(best);
   }
@@ -46,12 +41,9 @@ class GlKernel implements DeviceKernel {
   }
 
   adviseMove(bindings: Bindings, size: DispatchSize): Promise<string | void> | undefined {
-    if (!this.hasSoughtAppraiser && !this.journal.isPlain) {
-      this.hasSoughtAppraiser = true;
-      return import('./plan/appraiser.js').then(
-        ({ Appraiser }) => void (this.appraiser = new Appraiser()),
-        () => undefined,
-      );
+    if (!this.appraiser && !this.journal.isPlain) {
+      if (!appraising.loaded) return appraising.seek();
+      this.appraiser = new appraising.loaded.Appraiser();
     }
     const reason = this.appraiser?.advise(bindings, 'threads' in size ? size.threads : undefined, (threads) => {
       const variant = this.variantFor(bindings);
@@ -62,44 +54,53 @@ class GlKernel implements DeviceKernel {
   }
 
   explain(): Explanation {
-    return this.journal.explain(this.program);
+    return this.journal.explain();
   }
 
   private variantFor(bindings: Bindings): Variant {
     const known = this.useful.filter((global) => hostWordsOf(bindings.get(global)!));
     const key = known.map(({ name }) => name).join();
-    if (!this.variants.has(key)) this.variants.set(key, compileVariant(this.program, new Set(known), this.settings));
+    if (!this.variants.has(key)) this.variants.set(key, compileVariant(this.settings, known));
     return this.variants.get(key)!;
   }
 
   private *run(bindings: Bindings, size: DispatchSize): Task {
-    const { gpu } = this;
-    const readsCounts = 'indirect' in size && !(size.indirect as GlBuffer).hostWords;
+    const notes = 'indirect' in size && !(size.indirect as GlBuffer).hostWords ? [INDIRECT_NOTE] : [];
     const threads =
       'threads' in size ? size.threads : this.threadsOf((yield size.indirect.read(size.byteOffset, 12)) as Uint8Array);
-    if (threads.includes(0)) return;
-    const variant = this.variantFor(bindings);
-    const { planner } = variant;
-    const resources = new BoundResources(gpu, variant, bindings);
-    const executor = new Executor(gpu, planner.kernel.graph, resources, this.atomics);
-    this.journal = new Journal(variant, readsCounts ? [INDIRECT_NOTE] : []);
-    const bill = this.appraiser?.follow(bindings, threads);
+    if (!threads.includes(0)) yield* this.attempt(bindings, threads, notes);
+  }
+
+  /** A dispatch that has not yet written can start again: with a part that its plan needs, or with its loops in strips. */
+  private *attempt(bindings: Bindings, threads: Triple, notes: readonly string[]): Task {
+    const { gpu } = this;
+    let executor: Executor | undefined;
     try {
-      yield* executor.run(planner.plan({ threads, host: resources.host, storageOf: resources.storageOf }), (job) => {
-        this.journal.observe(job);
-        bill?.(job);
-      });
-    } catch (error) {
-      if (!(error instanceof TooLongForOnePass)) throw error;
-      this.stripLoops();
-      if (!executor.hasWritten) return yield* this.run(bindings, { threads });
-      const interrupted = new DownlevelError(
-        'lost',
-        'a loop outran one WebGL2 pass after the dispatch had begun to write',
+      const variant = this.variantFor(bindings);
+      const { planner } = variant;
+      const resources = new BoundResources(gpu, variant, bindings);
+      executor = new Executor(gpu, planner.kernel.graph, resources);
+      this.journal = new Journal(variant, notes);
+      const bill = this.appraiser?.follow(bindings, threads);
+      return yield* executor.run(
+        planner.plan({ threads, host: resources.host, storageOf: resources.storageOf }),
+        (job) => {
+          this.journal.observe(job);
+          bill?.(job);
+        },
       );
-      if (!gpu.hooks?.onCorrupt) throw interrupted;
-      gpu.hooks.onCorrupt(interrupted);
+    } catch (error) {
+      if (error instanceof TooLongForOnePass) this.stripLoops();
+      else if (error instanceof MissingPart && !executor?.hasWritten) yield error.part.load();
+      else throw error;
     }
+    if (!executor?.hasWritten) return yield* this.attempt(bindings, threads, notes);
+    const interrupted = new DownlevelError(
+      'lost',
+      'a loop outran one WebGL2 pass after the dispatch had begun to write',
+    );
+    if (!gpu.hooks?.onCorrupt) throw interrupted;
+    gpu.hooks.onCorrupt(interrupted);
   }
 
   /** From now on, long loops run in strips. */
@@ -114,23 +115,15 @@ class GlKernel implements DeviceKernel {
   }
 
   private threadsOf(counts: Uint8Array): Triple {
-    const [x, y, z] = Array.from(wordsOf(counts), (count, axis) => count * this.program.workgroupSize[axis]);
+    const { workgroupSize } = this.settings.program;
+    const [x, y, z] = Array.from(wordsOf(counts), (count, axis) => count * workgroupSize[axis]);
     if (!(x && y && z) || Math.max(x, y, z) < 2 ** 32) return [x, y, z];
     throw new DownlevelError('limit', `an indirect dispatch of ${x} x ${y} x ${z} threads has ids beyond 32 bits`);
   }
 }
 
-export async function compileKernel(
-  gpu: Gpu,
-  program: Program,
-  { shortcuts, loopBudget }: CompileOptions,
-): Promise<DeviceKernel> {
-  const { abilities } = gpu;
-  let hasAtomics = false;
-  walkProgram(program, ({ op }) => (hasAtomics ||= op === 'atomic'));
-  const atomics = hasAtomics ? (await import('./atomics/index.js')).applyAtomics : undefined;
-  const loops = new LoopPolicy(program, abilities.loopCap, loopBudget);
-  const kernel = new GlKernel(gpu, program, { abilities, shortcuts, loops, stripped: false }, atomics);
+export async function compileKernel(gpu: Gpu, program: Program, options: CompileOptions): Promise<DeviceKernel> {
+  const kernel = await withParts(program, () => new GlKernel(gpu, { ...options, program, abilities: gpu.abilities }));
   // Most dispatches use the rehearsal's first shaders, and a driver that cannot link them is found out early.
   const [first] = kernel.journal.phases.keys();
   if (first) await link(gpu, first);

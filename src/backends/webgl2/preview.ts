@@ -1,12 +1,12 @@
 // How a kernel would run, worked out with no context. It is for `downlevel check`, and no page downloads it.
 import type { CompileOptions, Explanation } from '../../core/backend.js';
 import { locate } from '../../ir/errors.js';
+import { statementsIn } from '../../ir/flat/statements.js';
 import type { Program } from '../../ir/nodes.js';
-import { isAppend } from './atomics/job.js';
 import type { Abilities } from './device/gpu.js';
 import { rehearse, type Journal } from './explain.js';
+import { withParts } from './parts.js';
 import type { AtomicPlan } from './plan/jobs.js';
-import { LoopPolicy } from './plan/loop-policy.js';
 import { compileVariant } from './variant.js';
 
 const ORDINARY_PHONE: Abilities = {
@@ -19,7 +19,7 @@ const ORDINARY_PHONE: Abilities = {
 };
 
 function methodOf(plan: AtomicPlan): string {
-  if (isAppend(plan)) return 'is an append, which takes a scan';
+  if (plan.results?.isTicket) return 'is an append, which takes a scan';
   if (plan.wordCount === 1) return `has one address, which takes a ${plan.wantsResults ? 'scan' : 'reduction'}`;
   return plan.wantsResults
     ? 'has many addresses and its result is used, which takes a sort unless the dispatch is small'
@@ -27,13 +27,11 @@ function methodOf(plan: AtomicPlan): string {
 }
 
 function describeAtomics({ phases, variant }: Journal, source: string): string[] {
-  const accesses = variant.planner.outline.pieces.flatMap((piece) => piece.accesses);
+  const everyUpdate = statementsIn(variant.planner.kernel.body).filter((statement) => statement.op === 'update');
   return [...phases.values()].flatMap(({ atomics }) =>
     atomics.map((plan) => {
       const { memory, operation, wantsResults } = plan;
-      const updates = accesses.flatMap((access) =>
-        access.op === 'update' && access.memory === memory ? [access] : [],
-      );
+      const updates = everyUpdate.filter((update) => update.memory === memory);
       const alike = updates.filter((update) => update.operation === operation);
       const [update] = [...alike.filter(({ results }) => !!results.length === wantsResults), ...alike, ...updates];
       const place = update ? ` (line ${locate(source, update.span.start).line})` : '';
@@ -42,12 +40,10 @@ function describeAtomics({ phases, variant }: Journal, source: string): string[]
   );
 }
 
-export function preview(program: Program, { shortcuts, loopBudget }: CompileOptions): Explanation {
-  const loops = new LoopPolicy(program, ORDINARY_PHONE.loopCap, loopBudget);
-  const buffers = new Set(program.globals.filter(({ type, slot }) => slot && type.form === 'pointer'));
-  const settings = { abilities: ORDINARY_PHONE, shortcuts, loops, stripped: false };
-  const journal = rehearse(compileVariant(program, buffers, settings));
-  const { passes, notes } = journal.explain(program);
+export async function preview(program: Program, options: CompileOptions): Promise<Explanation> {
+  const settings = { ...options, program, abilities: ORDINARY_PHONE };
+  const journal = await withParts(program, () => rehearse(compileVariant(settings)));
+  const { passes, notes } = journal.explain();
   // The first note says only that this is a rehearsal.
   return { passes, notes: [...notes.slice(1), ...new Set(describeAtomics(journal, program.source))] };
 }

@@ -1,17 +1,14 @@
 // A kernel compiled for one answer to the question of which bindings the host knows the contents of.
-import { addFloats } from '../../ir/flat/add-floats.js';
 import { countIterations } from '../../ir/flat/count-iterations.js';
-import { dropBarriers } from '../../ir/flat/drop-barriers.js';
 import { HOST, reachable, type Memory } from '../../ir/flat/expr.js';
 import { flatten } from '../../ir/flat/flatten.js';
-import { forwardTiles } from '../../ir/flat/forward-tiles.js';
 import { simplify } from '../../ir/flat/simplify.js';
-import { usesIn, type FlatKernel } from '../../ir/flat/statements.js';
-import type { Global, Program } from '../../ir/nodes.js';
+import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import type { Settings } from './plan/phase-planner.js';
+import { atomics, general, tiles } from './parts.js';
+import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
-import { stripLoops } from './plan/strips.js';
 
 // WebGL2 promises 224 uniform vectors. These leave the rest to sizes and to what the host works out.
 const MAX_HOST_READS = 256;
@@ -20,7 +17,7 @@ const MAX_UNIFORM_ARRAY_WORDS = 320;
 export interface Variant {
   readonly planner: Planner;
   /** The variables whose being on the host makes a difference. */
-  readonly onHost: ReadonlySet<Global>;
+  readonly onHost: readonly Global[];
   /** Those that are indexed in uniforms rather than in a sheet. */
   readonly inUniforms: ReadonlySet<Memory>;
   /** Those that may stay in float sheets. */
@@ -35,17 +32,21 @@ function holdsOnlyFloats(type: Type): boolean {
   return type.form === 'array' ? holdsOnlyFloats(partType(type)) : 'kind' in type && type.kind === 'f32';
 }
 
-function applyShortcuts(general: FlatKernel): [FlatKernel, Memory[]] {
-  // Both look for patterns that only simplified code shows, and leave dead code behind.
-  const [kernel, forwarded] = forwardTiles(addFloats(general));
-  return [forwarded.length ? dropBarriers(simplify(kernel)) : kernel, forwarded];
+/** Both look for patterns that only simplified code shows, and leave dead code behind. */
+function applyShortcuts(plain: FlatKernel): [FlatKernel, Memory[]] {
+  const kernel = statementsIn(plain.body).some(({ op }) => op === 'update') ? atomics.code.addFloats(plain) : plain;
+  return kernel.memories.some(({ space }) => space === 'workgroup') ? tiles.code.removeTiles(kernel) : [kernel, []];
 }
 
-export function compileVariant(program: Program, known: ReadonlySet<Global>, settings: Settings): Variant {
-  const general = simplify(flatten(program, known));
-  const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(general) : [general, []];
+/** `known` has the variables whose contents the host knows. By default, that is every buffer. */
+export function compileVariant(
+  settings: Settings,
+  known = settings.program.globals.filter(({ type, slot }) => slot && type.form === 'pointer'),
+): Variant {
+  const plain = simplify(flatten(settings.program, new Set(known)));
+  const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(plain) : [plain, []];
   const whole = simplify(countIterations(shortened));
-  const kernel = settings.stripped ? simplify(stripLoops(whole, settings.loops.stripLength)) : whole;
+  const kernel = settings.stripped ? simplify(general.code.stripLoops(whole, settings)) : whole;
 
   const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>
     expr.op === 'read' && expr.memory.onHost ? [expr] : [],
@@ -53,7 +54,10 @@ export function compileVariant(program: Program, known: ReadonlySet<Global>, set
   const fixedReads = reads.filter(({ source }) => source === HOST);
   if (fixedReads.length > MAX_HOST_READS) {
     const largest = fixedReads.reduce((a, { memory }) => (memory.size > a.size ? memory : a), fixedReads[0].memory);
-    return compileVariant(program, new Set([...known].filter((global) => global !== largest.global)), settings);
+    return compileVariant(
+      settings,
+      known.filter((global) => global !== largest.global),
+    );
   }
   let room = MAX_UNIFORM_ARRAY_WORDS;
   const indexed = new Set(
@@ -64,7 +68,7 @@ export function compileVariant(program: Program, known: ReadonlySet<Global>, set
   for (const memory of kernel.memories) memory.onHost = useful.has(memory);
   return {
     planner: new Planner(kernel, settings),
-    onHost: new Set([...useful].map(({ global }) => global!)),
+    onHost: [...useful].map(({ global }) => global!),
     inUniforms,
     allFloats: new Set(kernel.memories.filter(({ global }) => holdsOnlyFloats(global!.type))),
     forwarded,

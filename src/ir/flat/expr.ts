@@ -69,6 +69,8 @@ export type Expr = Term & {
   readonly max: number;
 };
 
+export type Texel = Extract<Expr, { op: 'texel' }>;
+
 /** Analyses that recurse give up on anything taller, so that no kernel can overflow the stack. */
 export const MAX_ANALYSED_HEIGHT = 200;
 

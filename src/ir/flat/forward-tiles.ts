@@ -256,7 +256,6 @@ class TileForwarder extends Rewriter {
 
 /** Also gives the variables that it removed. */
 export function forwardTiles(kernel: FlatKernel): [FlatKernel, Memory[]] {
-  if (!kernel.memories.some(({ space }) => space === 'workgroup')) return [kernel, []];
   const forwarder = new TileForwarder(kernel);
   const { forwarded } = forwarder;
   return [forwarded.length ? forwarder.rewrite(kernel) : kernel, forwarded];

@@ -124,6 +124,12 @@ export function statementsIn(body: Body, found: Statement[] = []): Statement[] {
   return found;
 }
 
+/** The memories of one space that statements access. */
+export function memoriesIn(body: Body, space: Memory['space']): Memory[] {
+  const accessed = statementsIn(body).flatMap((statement) => ('memory' in statement ? [statement.memory] : []));
+  return [...new Set(accessed)].filter((memory) => memory.space === space);
+}
+
 /** Every expression that the code uses directly. */
 export function usesIn(body: Body): Expr[] {
   return statementsIn(body).flatMap((statement) => [

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
-import { applyAtomics } from '../../../src/backends/webgl2/atomics/index.js';
-import { GlBuffer, sheetShapeFor } from '../../../src/backends/webgl2/device/buffer.js';
+import { applyAtomics, findGlsl } from '../../../src/backends/webgl2/atomics/index.js';
+import { GlBuffer } from '../../../src/backends/webgl2/device/buffer.js';
+import { sheetShapeFor } from '../../../src/backends/webgl2/device/sheet.js';
 import { HEADER } from '../../../src/backends/webgl2/glsl/header.js';
 import { helpersFor } from '../../../src/backends/webgl2/glsl/math.js';
 import { fromBits, toBits } from '../../../src/ir/primitives.js';
@@ -159,9 +160,9 @@ forEachBackend(() => {
         memory[2] = NONE - 9;
         job.destination.write(new Uint8Array(memory.buffer), 0);
         const { ranks, release } = applyAtomics(gpu, job);
-        const code = `${ranks.glsl('r')}out uvec4 o; void main() { o = uvec4(r_find(uint(gl_FragCoord.x) - 20u)); }`;
+        const code = `${findGlsl('r')}out uvec4 o; void main() { o = uvec4(r_find(uint(gl_FragCoord.x) - 20u)); }`;
         const target = gpu.acquire(4096, 1, 'r32ui');
-        gpu.draw({ fragment: HEADER + helpersFor(code) + code, uniforms: ranks.uniforms('r'), targets: [target] });
+        gpu.draw({ fragment: HEADER + helpersFor(code) + code, uniforms: ranks('r'), targets: [target] });
         release();
         const expected = new Uint32Array(4096).fill(NONE);
         serially(job, memory, rows).forEach((old, i) => rows[i][0] !== NONE && (expected[(old + 20) >>> 0] = i));

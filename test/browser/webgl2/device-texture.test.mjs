@@ -1,7 +1,9 @@
 import { expect } from 'chai';
 import { HEADER } from '../../../src/backends/webgl2/glsl/header.js';
 import { helpersFor } from '../../../src/backends/webgl2/glsl/math.js';
+import { textureUniforms } from '../../../src/backends/webgl2/textures/binding.js';
 import * as glsl from '../../../src/backends/webgl2/textures/glsl.js';
+import { declareSampler, samplerUniforms } from '../../../src/backends/webgl2/textures/sampling.js';
 import { GlTexture } from '../../../src/backends/webgl2/textures/texture.js';
 import { fromHalfBits, toHalfBits } from '../../../src/ir/half.js';
 import { STORAGE_FORMATS, formatInfo } from '../../../src/ir/texture-formats.js';
@@ -12,7 +14,7 @@ const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
 const VECTORS = { f32: 'vec4', i32: 'ivec4', u32: 'uvec4' };
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 const regionOf = (texture, mipLevel = 0) => {
-  const { width, height, depth } = texture.level(mipLevel);
+  const { width, height, depth } = texture.atlas.levels[mipLevel];
   return { mipLevel, origin: [0, 0, 0], size: [width, height, depth] };
 };
 const create = (gpu, format, size, dimension = '2d', mipLevelCount = 1) =>
@@ -30,7 +32,7 @@ async function evaluate(gpu, binding, dimension, count, expression, declarations
   const target = gpu.acquire(count, 1, 'rgba32ui');
   const reader = glsl.textureReader('t', format, dimension) + glsl.textureSampling('t', format, dimension);
   const bits = `${kind === 'f32' ? 'floatBitsToUint' : 'uvec4'}(${expression})`;
-  const all = { ...glsl.textureUniforms('t', { baseMipLevel: 0, mipLevelCount: 1, ...binding }), ...uniforms };
+  const all = { ...textureUniforms('t', { baseMipLevel: 0, mipLevelCount: 1, ...binding }), ...uniforms };
   draw(gpu, reader + declarations, 'uvec4', bits, all, target);
   return new ARRAYS[kind]((await gpu.read(target)).buffer);
 }
@@ -142,9 +144,9 @@ forEachBackend(() => {
         const next = integers(3);
         const mode = () => ['clamp-to-edge', 'repeat', 'mirror-repeat'][next(3)];
         const filter = () => ['nearest', 'linear'][next(2)];
-        const declarations = 'uniform ivec4 modes; uniform vec4 filters; uniform vec4 at; uniform int layer;\n';
-        const call = `i == 0 ? t_sample(modes, filters, at.xyz, layer, at.w, ivec3(1, -2, 0))
-          : t_gather(modes, 0, at.xy, layer, ivec2(1, -2))`;
+        const declarations = `${declareSampler('s')}uniform vec4 at; uniform int layer;\n`;
+        const call = `i == 0 ? t_sample(s_modes, s_filters, at.xyz, layer, at.w, ivec3(1, -2, 0))
+          : t_gather(s_modes, 0, at.xy, layer, ivec2(1, -2))`;
         for (let round = 0; round < 60; round++) {
           const modes = [mode(), mode(), mode()];
           const [addressModeU, addressModeV, addressModeW] = modes;
@@ -177,7 +179,7 @@ forEachBackend(() => {
           const detail = clamp(lod, 0, Math.min(2, state.lodMaxClamp));
           const blend = state.mipmapFilter === 'linear' ? detail % 1 : Math.round(detail % 1);
           const expected = (1 - blend) * filtered(Math.floor(detail)) + blend * filtered(Math.ceil(detail));
-          const uniforms = { ...glsl.samplerVectors(state), at: [...at, lod], layer };
+          const uniforms = { ...samplerUniforms('s', state), at: [...at, lod], layer };
           const got = await evaluate(
             context.gpu,
             { texture, mipLevelCount: 3 },

@@ -6,7 +6,9 @@ import { isAppend, type AtomicJob, type AtomicResults } from './job.js';
 import { append, scanOneAddress } from './one-address.js';
 import { Work } from './work.js';
 
-export type { AtomicJob, AtomicOperation, AtomicResults, Ranks } from './job.js';
+export { addFloats } from '../../../ir/flat/add-floats.js';
+export { planAtomic } from './plan.js';
+export { findGlsl } from './ranks.js';
 
 // An idiom is taken while it costs less than sorting, counted in texel fetches.
 const SORT_FETCHES_PER_RECORD = 64;

@@ -1,8 +1,8 @@
+import type { Update } from '../../../ir/flat/statements.js';
 import type { GlBuffer } from '../device/buffer.js';
 import type { Sheet, Uniforms } from '../device/gpu.js';
 
-export type AtomicOperation =
-  'Add' | 'Sub' | 'Max' | 'Min' | 'And' | 'Or' | 'Xor' | 'Exchange' | 'CompareExchangeWeak' | 'AddFloat';
+export type AtomicOperation = Update['operation'];
 
 /** One atomic instruction, for a chunk of invocations. */
 export interface AtomicJob {
@@ -31,21 +31,12 @@ export interface AtomicJob {
   shortcuts: boolean;
 }
 
-/** The inverse of an append's results. */
-export interface Ranks {
-  /** Declares `uint NAME_find(uint oldValue)`: the index of the record that saw that value, or 0xffffffff. */
-  glsl(name: string): string;
-  uniforms(name: string): Uniforms;
-  /** The same as releasing the results. */
-  release(): void;
-}
-
 /** These stay right whatever then happens to the records and the destination. */
 export interface AtomicResults {
   /** A sheet of the records' shape, with the value that each operation saw in `.x`, and 0 for no operation. */
   oldValues(): Sheet;
-  /** Present for an append whose values cannot repeat. Its GLSL calls the helpers of glsl/math.ts. */
-  ranks?: Ranks;
+  /** Present for an append whose values cannot repeat. Gives the uniforms for `findGlsl`. */
+  ranks?: (name: string) => Uniforms;
   /** Releases every sheet, that of `oldValues` too. It may be called again. */
   release(): void;
 }

@@ -2,7 +2,6 @@
 import type { Sheet } from '../device/gpu.js';
 import { listUniforms } from '../device/words.js';
 import type { AtomicResults } from './job.js';
-import { findGlsl } from './ranks.js';
 import type { Work } from './work.js';
 
 /** A list with the running total in `.y` for each block of `size` records, and in `.z` a bit for each that is present. */
@@ -61,18 +60,13 @@ export function append(work: Work, operand: number): AtomicResults {
   const seeing = `uvec4 block = directory(index >> 5);
   uint bit = 1u << (index & 31);
   return uvec4((block.y & bit) == 0u ? 0u : block.x + uint(operand) * wgsl_ones(block.y & (bit - 1u)));`;
-  const release = (): void => work.keepOnly();
   let oldValues: Sheet | undefined;
   return {
     oldValues: () => (oldValues ??= work.mapRecords({ directory, operand: operand | 0 }, seeing)),
-    ranks: {
-      glsl: findGlsl,
-      uniforms: (name) => ({
-        ...listUniforms(`${name}_directory`, directory),
-        [`${name}_append`]: [operand, work.job.count],
-      }),
-      release,
-    },
-    release,
+    ranks: (name) => ({
+      ...listUniforms(`${name}_directory`, directory),
+      [`${name}_append`]: [operand, work.job.count],
+    }),
+    release: () => work.keepOnly(),
   };
 }

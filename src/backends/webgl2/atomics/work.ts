@@ -1,5 +1,5 @@
 import type { Gpu, Rect, Sheet, SheetFormat, Uniforms } from '../device/gpu.js';
-import { log2Width, sheetShapeFor } from '../device/sheet.js';
+import { log2Width, sheetShapeFor, spanOf } from '../device/sheet.js';
 import { OWN_INDEX, listReader, listUniforms } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
 import { helpersFor } from '../glsl/math.js';
@@ -77,10 +77,7 @@ export class Work {
   /** Applies totals to the destination. `body` sees the texel's addresses as `words`, and gives a total for each. */
   update(inputs: Inputs, body: string, functions = ''): void {
     const { firstTexel, texelCount, job } = this;
-    const { width } = job.destination;
-    const y = Math.floor(firstTexel / width);
-    const height = Math.ceil((firstTexel + texelCount) / width) - y;
-    const rect = height > 1 ? { x: 0, y, width, height } : { x: firstTexel % width, y, width: texelCount, height };
+    const rect = spanOf(firstTexel, firstTexel + texelCount - 1, job.destination.width);
     const next = this.acquire(job.destination, 'rgba32ui');
     const applying = `uvec4 old = destination(index);
   if (index < firstTexel || index >= firstTexel + texelCount) return old;

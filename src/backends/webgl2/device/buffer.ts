@@ -1,10 +1,8 @@
 import type { DeviceBuffer } from '../../../core/backend.js';
 import { HEADER } from '../glsl/header.js';
 import type { Gpu, Uniforms } from './gpu.js';
-import { log2Width, sheetShapeFor, wordsOf, type Rect, type Sheet, type Writable } from './sheet.js';
+import { log2Width, sheetShapeFor, spanOf, wholeOf, wordsOf, type Rect, type Sheet, type Writable } from './sheet.js';
 import { OWN_INDEX, listReader, listUniforms } from './words.js';
-
-export { sheetShapeFor };
 
 const MAX_HOST_COPY_BYTES = 65536;
 
@@ -93,7 +91,7 @@ export class GlBuffer implements DeviceBuffer, Writable {
     if (hostWords) {
       const padded = new Uint32Array(4 * width * height);
       padded.set(hostWords);
-      gpu.upload(sheet, { x: 0, y: 0, width, height }, padded);
+      gpu.upload(sheet, wholeOf(sheet), padded);
     } else if (stored) this.move(sheet, {}, { gap: 0 }, stored);
     else gpu.clear(sheet);
     this.replace(sheet);
@@ -136,12 +134,9 @@ export class GlBuffer implements DeviceBuffer, Writable {
     gpu.assertAlive();
     if (hostWords) return new Uint8Array(hostWords.buffer.slice(byteOffset, byteOffset + byteLength));
     if (!stored || !byteLength) return new Uint8Array(byteLength);
-    const [first, last] = [byteOffset >> 4, (byteOffset + byteLength - 1) >> 4];
-    const y = Math.floor(first / width);
-    const height = Math.floor(last / width) - y + 1;
-    const x = height > 1 ? 0 : first % width;
-    const bytes = await gpu.read(stored, { x, y, width: height > 1 ? width : last - first + 1, height });
-    const skipped = byteOffset - 16 * (y * width + x);
+    const rect = spanOf(byteOffset >> 4, (byteOffset + byteLength - 1) >> 4, width);
+    const bytes = await gpu.read(stored, rect);
+    const skipped = byteOffset - 16 * (rect.y * width + rect.x);
     return bytes.length === byteLength ? bytes : bytes.slice(skipped, skipped + byteLength);
   }
 

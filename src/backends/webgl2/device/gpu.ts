@@ -1,9 +1,10 @@
 // The one WebGL2 context of an engine, as sheets and passes over them.
+import { glEnumToString } from 'twgl.js';
 import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import type { Batch } from '../task.js';
 import { Fences } from './fences.js';
-import { Programs, setUniform, type LinkedProgram } from './programs.js';
+import { Programs, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
@@ -287,7 +288,10 @@ export class Gpu {
       if (targets.includes(sheet)) throw new TypeError(`a pass reads its own target as ${name}`);
       sheets.bindTexture(unit, sheet);
     });
-    for (const name in uniforms) setUniform(inputs, name, uniforms[name] as number | ArrayLike<number>);
+    for (const [name, set] of inputs.setters) {
+      const value = uniforms[name] as number | ArrayLike<number> | undefined;
+      if (value !== undefined) set(typeof value === 'number' ? [value] : value);
+    }
     this.aim(targets, rect, colorMask);
     const vertices = points ?? 3 * triangles;
     if (vertices > this.vertexCapacity) {
@@ -369,7 +373,7 @@ export class Gpu {
       this.loseContext();
       throw new DownlevelError('lost', 'the WebGL2 device ran out of memory');
     }
-    const error = new DownlevelError('unsupported', `WebGL2 refused a command, with error 0x${code.toString(16)}`);
+    const error = new DownlevelError('unsupported', `WebGL2 refused a command, with ${glEnumToString(gl, code)}`);
     this.hooks?.onError(error);
     throw error;
   }

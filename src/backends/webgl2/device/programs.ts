@@ -1,6 +1,6 @@
-import { createUniformSetters } from 'twgl.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { HEADER } from '../glsl/header.js';
+import { inputsOf, type ProgramInputs } from './uniforms.js';
 
 const MAX_PROGRAMS = 256;
 
@@ -9,32 +9,12 @@ const COVERING_TRIANGLE = `${HEADER}void main() {
   gl_PointSize = 1.0;
 }`;
 
-export interface ProgramInputs {
-  readonly setters: Record<string, ((value: unknown) => void) | undefined>;
-  /** The sampler on each texture unit. */
-  readonly samplers: string[];
-  /** The last value of each uniform that is not a sampler. */
-  readonly values: Map<string, Float64Array>;
-}
-
 export interface LinkedProgram {
   readonly handle: WebGLProgram;
   readonly shaders: WebGLShader[];
   readonly vertex: string;
   /** Absent until the link is known to have worked. */
   inputs?: ProgramInputs;
-}
-
-/** Sets a uniform of the current program, unless it has that value already or the shaders lack it. */
-export function setUniform({ setters, values }: ProgramInputs, name: string, value: number | ArrayLike<number>): void {
-  const set = setters[name];
-  if (!set) return;
-  const elements = typeof value === 'number' ? [value] : value;
-  const last = values.get(name);
-  if (last?.length !== elements.length) values.set(name, new Float64Array(elements));
-  else if (last.every((element, i) => Object.is(element, elements[i]))) return;
-  else last.set(elements);
-  set(value);
 }
 
 /** Programs by their source. The one that has gone unused for longest makes room for a new one. */
@@ -74,7 +54,7 @@ export class Programs {
     }
     if (this.current !== program) gl.useProgram(handle);
     this.current = program;
-    return (program.inputs ??= this.inputsOf(handle));
+    return (program.inputs ??= inputsOf(gl, handle));
   }
 
   private link(fragment: string, vertex: string): LinkedProgram {
@@ -91,18 +71,5 @@ export class Programs {
     // They live, with their logs, for as long as the program does.
     for (const shader of shaders) gl.deleteShader(shader);
     return { handle, shaders, vertex };
-  }
-
-  private inputsOf(handle: WebGLProgram): ProgramInputs {
-    const { gl } = this;
-    const setters = createUniformSetters(gl, handle) as ProgramInputs['setters'];
-    const samplers: string[] = [];
-    for (let index = gl.getProgramParameter(handle, gl.ACTIVE_UNIFORMS) as number; index--;) {
-      const { name, type } = gl.getActiveUniform(handle, index) as WebGLActiveInfo;
-      if (type !== gl.SAMPLER_2D && type !== gl.UNSIGNED_INT_SAMPLER_2D) continue;
-      gl.uniform1i(gl.getUniformLocation(handle, name), samplers.push(name) - 1);
-      setters[name] = undefined;
-    }
-    return { setters, samplers, values: new Map() };
   }
 }

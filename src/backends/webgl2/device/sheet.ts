@@ -41,6 +41,14 @@ export function wholeOf({ width, height }: { width: number; height: number }): R
   return { x: 0, y: 0, width, height };
 }
 
+/** The rectangle that covers a run of cells in a grid. */
+export function spanOf(first: number, last: number, columns: number): Rect {
+  const [top, bottom] = [Math.floor(first / columns), Math.floor(last / columns)];
+  return top === bottom
+    ? { x: first % columns, y: top, width: last - first + 1, height: 1 }
+    : { x: 0, y: top, width: columns, height: bottom - top + 1 };
+}
+
 export function ceilLog2(value: number): number {
   return value > 1 ? 32 - Math.clz32(Math.ceil(value) - 1) : 0;
 }

@@ -1,6 +1,7 @@
 // The IR's primitives in GLSL ES 3.00, with helpers wherever GLSL is undefined, different or less accurate than WGSL.
 import type { Primitive } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
+import { SCALARS } from './scalars.js';
 
 /** One function to an entry, each after those that it calls. */
 const HELPERS = [
@@ -112,8 +113,6 @@ export function helpersFor(code: string): string {
   }, '');
 }
 
-const TYPES = { bool: 'bool', i32: 'int', u32: 'uint', f32: 'float' };
-
 /**
  * `A`, `B` and `C` are the operands, and `T` is the type of the first. A table gives the forms by that operand's kind,
  * with `any` for the rest. What is missing is spelt as in WGSL.
@@ -169,6 +168,6 @@ export function primitiveGlsl(primitive: Primitive, kind: ScalarKind, args: stri
     return primitiveGlsl(primitive, 'u32', [`wgsl_number(${args[0]})`]);
   const forms = (/^\(?-?\d[\d.e+-]*\)?$/.test(args[1]) && FORMS_WITH_LITERAL[primitive]) || FORMS[primitive];
   const form = typeof forms === 'string' ? forms : (forms?.[kind] ?? forms?.any);
-  if (form) return form.replace(/\b[ABCT]\b/g, (letter) => args['ABC'.indexOf(letter)] ?? TYPES[kind]);
+  if (form) return form.replace(/\b[ABCT]\b/g, (letter) => args['ABC'.indexOf(letter)] ?? SCALARS[kind]);
   return /\w/.test(primitive) ? `${primitive}(${args.join(', ')})` : `(${args[0]} ${primitive} ${args[1]})`;
 }

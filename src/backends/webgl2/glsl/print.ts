@@ -1,6 +1,7 @@
 // Flat code to the statements of a GLSL `main`. Only local arrays are still written to, and buffers are read by texel.
-import { constantOf, HOST, isApply, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import { constantOf, HOST, isApply, type Expr, type Memory, type Texel } from '../../../ir/flat/expr.js';
 import { isPowerOfTwo } from '../../../ir/flat/fold.js';
+import { schedule } from '../../../ir/flat/schedule.js';
 import {
   breaksIn,
   exitCondition,
@@ -9,24 +10,9 @@ import {
   type Region,
   type Statement,
 } from '../../../ir/flat/statements.js';
-import { toBits } from '../../../ir/primitives.js';
-import type { ScalarKind } from '../../../ir/types.js';
+import { textures } from '../parts.js';
 import { primitiveGlsl } from './math.js';
-import { schedule } from '../../../ir/flat/schedule.js';
-
-export const SCALARS = { bool: 'bool', i32: 'int', u32: 'uint', f32: 'float' };
-export const VECTORS = { bool: 'bvec4', i32: 'ivec4', u32: 'uvec4', f32: 'vec4' };
-
-export function literal(value: number, kind: ScalarKind): string {
-  if (kind === 'bool') return `${!!value}`;
-  if (kind === 'u32') return `${value}u`;
-  if (kind === 'i32') return value === -(2 ** 31) ? '(-2147483647 - 1)' : value < 0 ? `(${value})` : `${value}`;
-  const size = Math.abs(value);
-  if (!Number.isFinite(value) || (size < 2 ** -126 && toBits(value, kind)))
-    return `uintBitsToFloat(${toBits(value, kind)}u)`;
-  const digits = `${Number(size.toPrecision(9))}`.replace(/^\d+$/, '$&.0');
-  return value < 0 ? `(-${digits})` : digits;
-}
+import { literal, SCALARS, VECTORS } from './scalars.js';
 
 /**
  * The host passes its own inputs, its dear divisions, and whatever turns a float into a decision: there the device
@@ -56,17 +42,15 @@ export interface Printed {
   /** The values of `uniform uvec4 host[]`, a word each. */
   readonly passed: readonly Expr[];
   readonly memories: ReadonlySet<Memory>;
-  /** The textures that are sampled or gathered, and those whose codec is needed. */
-  readonly sampled: ReadonlySet<Memory>;
-  readonly quantized: ReadonlySet<Memory>;
+  /** What is done to textures. */
+  readonly texels: readonly Texel[];
 }
 
 class Printer {
   readonly lines: string[] = [];
   readonly passed: Expr[] = [];
   readonly memories = new Set<Memory>();
-  readonly sampled = new Set<Memory>();
-  readonly quantized = new Set<Memory>();
+  readonly texels: Texel[] = [];
   private readonly due: Map<Region, Expr[][]>;
   private readonly names: Map<Expr, string>;
   private indent = '  ';
@@ -224,27 +208,11 @@ class Printer {
     }
   }
 
-  private texel({ operation, memory, sampler, kind }: Extract<Expr, { op: 'texel' }>, args: string[]): string {
-    const { name } = memory;
-    const vector = (type: string, start: number, end?: number): string =>
-      `${type}(${args.slice(start, end).join(', ')})`;
-    if (sampler) {
-      this.memories.add(sampler);
-      this.sampled.add(memory);
-    }
-    switch (operation) {
-      case 'fetch':
-        return `${name}_fetch(${args[0]})`;
-      case 'load':
-        return `${name}_load(${vector('ivec3', 0, 3)}, int(${args[3]}))`;
-      case 'quantize':
-        this.quantized.add(memory);
-        return `${name}_decode(${name}_encode(${vector(VECTORS[kind], 0)}))`;
-      case 'sample':
-        return `${name}_sample(${sampler!.name}_modes, ${sampler!.name}_filters, ${vector('vec3', 0, 3)}, ${args[3]}, ${args[4]}, ${vector('ivec3', 5)})`;
-      case 'gather':
-        return `${name}_gather(${sampler!.name}_modes, ${args[0]}, ${vector('vec2', 1, 3)}, ${args[3]}, ${vector('ivec2', 4)})`;
-    }
+  private texel(expr: Texel, args: string[]): string {
+    if (expr.operation === 'fetch') return `${expr.memory.name}_fetch(${args[0]})`;
+    if (expr.sampler) this.memories.add(expr.sampler);
+    this.texels.push(expr);
+    return textures.code.printTexel(expr, args);
   }
 }
 
@@ -253,6 +221,6 @@ export function printRegion(root: Region, leaves: ReadonlyMap<Expr, string>): Pr
   const printer = new Printer(root, leaves);
   printer.region(root);
   const results = root.values.map(printer.name);
-  const { lines, passed, memories, sampled, quantized } = printer;
-  return { code: lines.join('\n'), results, passed, memories, sampled, quantized };
+  const { lines, passed, memories, texels } = printer;
+  return { code: lines.join('\n'), results, passed, memories, texels };
 }

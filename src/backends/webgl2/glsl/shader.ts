@@ -1,5 +1,4 @@
 // Makes a whole fragment shader of flat code.
-import { DownlevelError } from '../../../ir/errors.js';
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, IDS, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { splitMultiples } from '../../../ir/flat/fold.js';
@@ -7,12 +6,11 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
 import type { StorageFormat } from '../../../ir/texture-formats.js';
-import type { TextureType } from '../../../ir/types.js';
-import { findGlsl } from '../atomics/ranks.js';
-import { texelCodec, textureReader, textureSampling } from '../textures/glsl.js';
+import { atomics, general, sampling, textures } from '../parts.js';
 import { HEADER } from './header.js';
 import { helpersFor } from './math.js';
-import { literal, printRegion, SCALARS, type Printed } from './print.js';
+import { printRegion } from './print.js';
+import { literal, SCALARS } from './scalars.js';
 
 /** How a memory reaches a shader: a texture by its format, and `'ranks'` for the inverse of an append's results. */
 export type Storage = 'floats' | 'bits' | 'uniforms' | 'ranks' | StorageFormat;
@@ -31,7 +29,7 @@ export interface Shader {
   readonly draft: Draft;
   /** How many lanes run in step, if any do. */
   readonly lanes?: number;
-  /** Whether its lanes are neighbouring fragments: see passes/wide.ts. */
+  /** Whether its lanes are neighbouring fragments: see specialising/wide.ts. */
   readonly isWide?: boolean;
   /** What the last draw used in its place. */
   specialised?: Shader;
@@ -119,7 +117,6 @@ function declareArray({ name, kind, size, table }: Memory): string {
 }
 
 function declareBuffer({ name, size }: Memory, storage: Storage, packed: boolean, grid?: string): string {
-  if (storage === 'ranks') return findGlsl(name);
   const last = Math.ceil(size / 4) - 1;
   if (storage === 'uniforms')
     return `uniform uvec4 ${name}_words[${last + 1}];\nuvec4 ${name}_fetch(uint texel) { return ${name}_words[min(texel, ${last}u)]; }\n`;
@@ -132,36 +129,6 @@ ${sign}vec4 ${name}_fetch(uint texel) {
   return ${packed && !sign ? `uintBitsToFloat(${fetch})` : fetch};
 }
 `;
-}
-
-function declareTexture(
-  memory: Memory,
-  format: StorageFormat,
-  { sampled, quantized }: Printed,
-  ending: Ending,
-): string {
-  const { name } = memory;
-  const { dimension } = memory.global!.type as TextureType;
-  const codec = quantized.has(memory) || ending.texture === memory ? texelCodec(name, format) : '';
-  return (
-    textureReader(name, format, dimension) +
-    (sampled.has(memory) ? textureSampling(name, format, dimension) : '') +
-    codec
-  );
-}
-
-function choosePacked(memories: readonly Memory[], { textureUnits, storageOf }: Target): Memory[] {
-  const sheets = memories.filter(
-    (memory) => /^(uniform|storage|workgroup|texture)/.test(memory.space) && storageOf(memory) !== 'uniforms',
-  );
-  if (sheets.length <= textureUnits) return [];
-  const buffers = sheets.filter((memory) => /^(floats|bits)/.test(storageOf(memory)));
-  const excess = sheets.length - textureUnits + 1;
-  if (excess <= buffers.length) return buffers.slice(-excess);
-  throw new DownlevelError(
-    'unsupported',
-    `the kernel reads ${sheets.length - buffers.length} textures at once, too many for WebGL2's ${textureUnits} texture units`,
-  );
 }
 
 /** Runs the lanes one after another, in a loop, which keeps the shader short. */
@@ -186,17 +153,19 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
   const { graph, target, ending } = draft;
   const leaves = new Map(fragmentLeaves(graph).map((leaf, axis) => [leaf, `uint(gl_FragCoord.${'xy'[axis]})`]));
   const printed = printRegion(fetchByTexel(graph, target, whole), leaves);
-  const { code, results, passed } = printed;
+  const { code, results, passed, texels } = printed;
   const memories = [...new Set([...printed.memories, ...(ending.texture ? [ending.texture] : [])])];
-  const packed = choosePacked(memories, target);
+  const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
+  const sheets = bound.filter((memory) => memory.space !== 'sampler' && target.storageOf(memory) !== 'uniforms');
+  const packed = sheets.length > target.textureUnits ? general.code.choosePacked(sheets, target) : [];
   const declarations = memories.map((memory) => {
     const { name, space } = memory;
     if (space === 'local' || space === 'table') return declareArray(memory);
-    if (space === 'sampler') return `uniform ivec4 ${name}_modes;\nuniform vec4 ${name}_filters;\n`;
+    if (space === 'sampler') return sampling.code.declareSampler(name);
     const storage = target.storageOf(memory);
-    return space === 'texture'
-      ? declareTexture(memory, storage as StorageFormat, printed, ending)
-      : declareBuffer(memory, storage, packed.includes(memory), packed.length ? undefined : fixed.get(memory));
+    if (space === 'texture') return textures.code.declareTexture(memory, storage as StorageFormat, texels, ending);
+    if (storage === 'ranks') return atomics.code.findGlsl(name);
+    return declareBuffer(memory, storage, packed.includes(memory), packed.length ? undefined : fixed.get(memory));
   });
   const text = [
     passed.length ? `uniform uvec4 host[${Math.ceil(passed.length / 4)}];\n` : '',
@@ -205,6 +174,5 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
     ...ending.outputs.map((type, i) => `layout(location = ${i}) out ${type} result${i};\n`),
     `void main() {\n${code}\n  ${ending.write(results)}\n}\n`,
   ].join('');
-  const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
   return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed, draft };
 }

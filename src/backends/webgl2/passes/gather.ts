@@ -2,17 +2,9 @@
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import type { TextureType } from '../../../ir/types.js';
-import { VECTORS } from '../glsl/print.js';
-import {
-  buildShader,
-  fetchTexel,
-  fragmentLeaves,
-  laneLeaf,
-  splitAddress,
-  type Merging,
-  type Shader,
-} from '../glsl/shader.js';
+import { VECTORS } from '../glsl/scalars.js';
+import { buildShader, fetchTexel, laneLeaf, splitAddress, type Merging, type Shader } from '../glsl/shader.js';
+import { textures } from '../parts.js';
 import { probeLeaves, type Owner } from '../plan/owners.js';
 import type { Write } from '../plan/phase.js';
 import { runInvocation, type PassContext, type Recorded } from './invocation.js';
@@ -32,16 +24,12 @@ export function placementLeaves(graph: Graph, memory: Memory): Expr[] {
   return times(3, (i) => graph.leaf(`${memory.name} placement${i}`, HOST));
 }
 
-export function isSliced(memory: Memory): boolean {
-  return /3d|array/.test((memory.global!.type as TextureType).dimension);
-}
-
 export function outputsOf(writes: readonly Write[]): Expr[] {
   return writes.flatMap(({ valid, address, values }) => [valid, ...address, ...values]);
 }
 
 /** Runs the owner of an address, if it has one, and gives each of its writes to `apply`. */
-function runOwner(
+export function runOwner(
   emitter: Emitter,
   context: PassContext,
   gather: Gather,
@@ -122,47 +110,6 @@ function bufferShader(context: PassContext, gather: Gather): Shader {
   });
 }
 
-function textureShader(context: PassContext, gather: Gather): Shader {
-  const { graph } = context.kernel;
-  const { memory } = gather;
-  const emitter = new Emitter(graph);
-  const placement = placementLeaves(graph, memory);
-  const place = fragmentLeaves(graph).map((leaf, axis) => graph.apply('-', leaf, placement[axis]));
-  const [column, row] = place.map((along, axis) => graph.apply('/', along, memory.extent[axis]));
-  const at = isSliced(memory)
-    ? [
-        ...place.map((along, axis) => graph.apply('%', along, memory.extent[axis])),
-        graph.apply('+', graph.apply('*', row, placement[2]), column),
-      ]
-    : [...place, graph.u32(0)];
-  const [stored, ...channels] = times(5, (): Cell => ({}));
-  emitter.set(stored, graph.false);
-
-  for (const owner of gather.owners) {
-    runOwner(emitter, context, gather, owner, at, ({ valid, address, values }) =>
-      emitter.branch(graph.all([valid, ...at.map((along, axis) => graph.apply('==', address[axis], along))]), () => {
-        emitter.set(stored, graph.true);
-        channels.forEach((cell, i) => emitter.set(cell, values[i]));
-      }),
-    );
-  }
-  const { name, kind } = memory;
-  const type = context.storageOf(memory) === 'rgba8unorm' ? 'vec4' : 'uvec4';
-  const values = [stored, ...channels].map((cell) => emitter.get(cell) ?? graph.constant(0, kind));
-  return buildShader({
-    graph,
-    target: context,
-    region: { body: emitter.body, values },
-    ending: {
-      outputs: [type],
-      texture: memory,
-      write: ([hit, ...results]) => `${type} texel = ${name}_encode(${VECTORS[kind]}(${results.join(', ')}));
-  if (!${hit}) texel = texelFetch(${name}_sheet, ivec2(gl_FragCoord.xy), 0);
-  result0 = texel;`,
-    },
-  });
-}
-
 export function gatherShader(context: PassContext, gather: Gather): Shader {
-  return (gather.memory.space === 'texture' ? textureShader : bufferShader)(context, gather);
+  return (gather.memory.space === 'texture' ? textures.code.textureShader : bufferShader)(context, gather);
 }

@@ -17,23 +17,6 @@ export function volumeOf(size: readonly number[]): number {
   return size[0] * size[1] * size[2];
 }
 
-export function* chunksOf(groups: readonly number[], mostGroups: number): Generator<Chunk> {
-  let room = Math.max(mostGroups, 1);
-  const step = groups.map((count) => {
-    const taken = Math.min(count, room);
-    room = Math.floor(room / taken);
-    return taken;
-  });
-  for (let z = 0; z < groups[2]; z += step[2]) {
-    for (let y = 0; y < groups[1]; y += step[1]) {
-      for (let x = 0; x < groups[0]; x += step[0]) {
-        const origin = [x, y, z];
-        yield { origin, size: origin.map((start, axis) => Math.min(step[axis], groups[axis] - start)) };
-      }
-    }
-  }
-}
-
 /** The words between one workgroup's copy of a variable and the next. No vector may cross a texel. */
 export function groupStride({ size }: Memory): number {
   return size === 3 ? 4 : size;

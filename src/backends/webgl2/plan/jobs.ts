@@ -1,8 +1,8 @@
 // What a planner asks of the device.
 import type { Memory } from '../../../ir/flat/expr.js';
-import type { Interval } from '../../../ir/flat/forms.js';
 import type { AtomicJob } from '../atomics/job.js';
-import type { Repeat } from './outline.js';
+import type { Repeat } from '../general/outline.js';
+import type { Ownership } from './owners.js';
 import type { Passes } from './passes.js';
 
 /** Stands for a scratch sheet, or for the results of an atomic. */
@@ -26,15 +26,15 @@ export interface PhaseJob {
   readonly passes: Passes;
   /** What the sheet numbers in `passes` stand for. */
   readonly sheets: readonly Scratch[];
-  /** The addresses that each gather may change. */
-  readonly bounds: ReadonlyMap<Memory, readonly Interval[]>;
+  /** Their bounds are the addresses that each gather may change. */
+  readonly ownerships: ReadonlyMap<Memory, Ownership>;
   readonly atomics: readonly AtomicPlan[];
   /** A rough count, for one invocation. */
   readonly operations: number;
   /** Whether the host knows a bound for every loop. If not, `operations` is only a guess. */
   readonly bounded: boolean;
   /** All other scratch may go once the phase is done. */
-  readonly retained: ReadonlySet<Scratch>;
+  readonly retained?: ReadonlySet<Scratch>;
 }
 
 export type Job =

@@ -2,11 +2,12 @@
 import { DEVICE, reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { prune } from '../../../ir/flat/prune.js';
 import { statementsIn, usesIn } from '../../../ir/flat/statements.js';
+import type { Scatter } from '../general/scatter.js';
 import type { Shader } from '../glsl/shader.js';
+import { general } from '../parts.js';
 import { gatherShader, outputsOf } from '../passes/gather.js';
 import type { PassContext, Recorded } from '../passes/invocation.js';
 import { recordShader, type RecordTexel } from '../passes/record.js';
-import { scatterShader, sheetAddress, type ScatterShader } from '../passes/scatter.js';
 import type { Owner } from './owners.js';
 import type { Phase } from './phase.js';
 import { scratchMemory } from './scratch.js';
@@ -43,12 +44,7 @@ export interface Passes {
     readonly runs: number;
     readonly heavy: boolean;
   }[];
-  readonly scatters: readonly {
-    readonly shader: ScatterShader;
-    readonly memory: Memory;
-    readonly addresses: number;
-    readonly values: number;
-  }[];
+  readonly scatters: readonly Scatter[];
   /** The sheet of records for each of the phase's updates. */
   readonly updates: readonly number[];
   readonly saved: ReadonlyMap<Expr, Channel>;
@@ -67,20 +63,20 @@ function isHeavy({ body }: Phase, outputs: readonly Expr[], copies = 1): boolean
 }
 
 /** Lays out the words that record passes keep. */
-class Records {
+export class Records {
   readonly texels: RecordTexel[] = [];
   readonly places = new Map<Expr, Channel>();
 
   constructor(private readonly firstSheet: number) {}
 
-  addTexel(words: Expr[], addressed: boolean): number {
+  addTexel(words: Expr[], addressed = false): number {
     return this.firstSheet + this.texels.push({ words, addressed }) - 1;
   }
 
   addWord(word: Expr): Channel {
     if (!this.places.has(word)) {
       let index = this.texels.findIndex(({ words }) => words.length < 4);
-      if (index < 0) index = this.addTexel([], false) - this.firstSheet;
+      if (index < 0) index = this.addTexel([]) - this.firstSheet;
       this.places.set(word, { sheet: this.firstSheet + index, channel: this.texels[index].words.push(word) - 1 });
     }
     return this.places.get(word)!;
@@ -91,19 +87,11 @@ export function planPasses(
   context: PassContext,
   { maxAttachments, inputSheets, inputs, tickets, owners, runOnce }: Choices,
 ): Passes {
-  const { phase, kernel } = context;
-  const { graph } = kernel;
+  const { phase } = context;
   const records = new Records(inputSheets);
-  const updates = phase.updates.map((update) =>
-    records.addTexel([sheetAddress(graph, update), ...update.values], true),
-  );
+  const updates = phase.updates.map((update) => general.code.recordUpdate(context, records, update));
   const scatters = [...phase.stores].flatMap(([memory, { writes }]) =>
-    (owners.has(memory) ? [] : writes).map((write) => {
-      const apart = write.values.length === 4;
-      const addresses = records.addTexel([sheetAddress(graph, write), ...(apart ? [] : write.values)], true);
-      const values = apart ? records.addTexel([...write.values], false) : addresses;
-      return { shader: scatterShader(graph, write, context.storageOf(memory)), memory, addresses, values };
-    }),
+    (owners.has(memory) ? [] : writes).map((write) => general.code.planScatter(context, records, write)),
   );
   const saved = new Map([...phase.saved].map(([capture, value]) => [capture, records.addWord(value)]));
   const exhausted = phase.exhausted && records.addWord(phase.exhausted);
@@ -116,16 +104,12 @@ export function planPasses(
     isHeavy(phase, outputsOf(writes), Math.ceil(length / 2)),
   );
   const runs = heavy.flatMap((gather) => gather.owners).reduce((sum, { repeats }) => sum + repeats, 0);
-  const staged =
-    runOnce ||
-    runs > 1 ||
-    (runs &&
-      isHeavy(
-        phase,
-        records.texels.flatMap(({ words }) => words),
-      ))
-      ? heavy
-      : [];
+  const recordsAreHeavy = (): boolean =>
+    isHeavy(
+      phase,
+      records.texels.flatMap(({ words }) => words),
+    );
+  const staged = runOnce || runs > 1 || (runs && recordsAreHeavy()) ? heavy : [];
   const stagedOutputs = staged
     .flatMap(({ writes }) => outputsOf(writes))
     .filter((output) => output.source === DEVICE && !inputs.has(output));

@@ -1,14 +1,20 @@
 // A phase as a pure function. It reads memory as it was when the phase began, and its writes become results.
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
-import { DEVICE, HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
-import type { Graph } from '../../../ir/flat/graph.js';
+import { times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
-import type { Body, Load, Location, Loop, Statement, Store, Update } from '../../../ir/flat/statements.js';
+import {
+  memoriesIn,
+  type Body,
+  type FlatKernel,
+  type Load,
+  type Location,
+  type Loop,
+  type Statement,
+  type Store,
+  type Update,
+} from '../../../ir/flat/statements.js';
 import { groupStride, type ChunkGeometry } from './chunk.js';
-import { repeatedStores } from './host-control.js';
-import { isLive, type Outline } from './outline.js';
-import { overlapOf, type Extent } from './overlap.js';
-import type { Trace } from './trace.js';
+import { overlapOf, repeatedStores, type Extent } from './stores.js';
 
 /** What an invocation has written at one place, by the end of the phase. Later ones win. */
 export interface Write {
@@ -29,16 +35,12 @@ export interface Occurrence extends Extent {
 
 export interface Phase {
   readonly body: Body;
-  /** The leaves that stand for captures from earlier phases. */
-  readonly inputs: ReadonlyMap<Expr, Expr>;
   /** The new values of the captures that later phases need. */
   readonly saved: ReadonlyMap<Expr, Expr>;
   readonly stores: ReadonlyMap<Memory, { readonly writes: Write[]; readonly occurrences: Occurrence[] }>;
   readonly updates: readonly (Write & { readonly statement: Update; readonly occurrence: Occurrence })[];
   /** The local arrays that must start as zero. */
   readonly freshArrays: readonly Memory[];
-  /** The leaves for the trace's values. */
-  readonly slots: readonly Expr[];
   /** For a phase whose loops have an allowance, whether they used it up. */
   readonly exhausted?: Expr;
 }
@@ -52,7 +54,7 @@ interface Site extends Extent {
 }
 
 /** The writes of a phase so far. */
-class Pending {
+export class Pending {
   readonly sites: Site[] = [];
   readonly occurrences: Occurrence[] = [];
   readonly updates: { site: Site; statement: Update; occurrence: Occurrence }[] = [];
@@ -74,14 +76,30 @@ class Pending {
     return this.sites[this.sites.length - 1];
   }
 
-  finish({ memory, index, valid, at, values }: Site): Write[] {
+  /** The phase that has been emitted. */
+  finish(saved: Phase['saved'], freshArrays: Phase['freshArrays']): Phase {
+    const stores = new Map<Memory, { writes: Write[]; occurrences: Occurrence[] }>();
+    for (const write of this.sites.flatMap((site) => this.writeOf(site))) {
+      const { memory } = write;
+      if (!stores.has(memory))
+        stores.set(memory, { writes: [], occurrences: this.occurrences.filter((other) => other.memory === memory) });
+      stores.get(memory)!.writes.push(write);
+    }
+    const updates = this.updates.flatMap(({ site, ...rest }) =>
+      this.writeOf(site).map((write) => ({ ...write, ...rest })),
+    );
+    return { body: this.emitter.body, saved, stores, updates, freshArrays };
+  }
+
+  private writeOf({ memory, index, valid, at, values }: Site): Write[] {
     const get = (cell: Cell): Expr => this.emitter.get(cell)!;
     const never = get(valid) === this.emitter.graph.false;
     return never ? [] : [{ memory, site: index, valid: get(valid), address: at.map(get), values: values.map(get) }];
   }
 }
 
-class PieceWriter extends Rewriter {
+/** Copies a piece of the kernel into a phase. */
+export class PieceWriter extends Rewriter {
   /** The sites of the stores in the current loop, which must exist before any load in it. */
   private readonly reserved = new Map<Store, Site>();
 
@@ -183,91 +201,10 @@ class PieceWriter extends Rewriter {
   }
 }
 
-export function buildPhase(graph: Graph, outline: Outline, geometry: ChunkGeometry, { visits, next }: Trace): Phase {
+/** For a kernel that has no cut. */
+export function wholePhase({ graph, body }: FlatKernel, geometry: ChunkGeometry): Phase {
   const emitter = new Emitter(graph);
   const pending = new Pending(emitter);
-  const start = visits[0].piece.index;
-  const pieces = visits.map(({ piece }) => piece);
-  const locals = pieces.flatMap(({ accesses }) => accesses.filter(({ memory }) => memory.space === 'local'));
-  const arrays = [...new Set(locals.map(({ memory }) => memory))];
-  const wordsOf = (memory: Memory): readonly Expr[] => outline.arrays.get(memory) ?? [];
-  const word = (memory: Memory, index: number): Location => ({
-    memory,
-    address: [graph.u32(index)],
-    valid: graph.true,
-  });
-
-  const inputs = new Map<Expr, Expr>();
-  const touched = new Set([
-    ...pieces.flatMap(({ imports, moves }) => [...imports, ...moves.map(([capture]) => capture)]),
-    ...arrays.flatMap(wordsOf),
-  ]);
-  for (const capture of touched) {
-    if (!isLive(outline, capture, start)) continue;
-    inputs.set(capture, graph.leaf(`state ${capture.id}`, DEVICE, capture.kind));
-    emitter.set(capture, inputs.get(capture));
-  }
-  const resumed = arrays.filter((memory) => inputs.has(wordsOf(memory)[0]));
-  for (const memory of resumed) {
-    wordsOf(memory).forEach((capture, i) =>
-      emitter.emit({ op: 'store', ...word(memory, i), values: [inputs.get(capture)!] }),
-    );
-  }
-
-  const slots: Expr[] = [];
-  for (const { piece, slots: places } of visits) {
-    const writer = new PieceWriter(emitter, pending, geometry);
-    writer.bind(
-      piece.hostImports,
-      piece.hostImports.map(({ kind }, i) => (slots[places[i]] = graph.leaf(`slot ${places[i]}`, HOST, kind))),
-    );
-    writer.bind(
-      piece.imports,
-      piece.imports.map((capture) => emitter.get(capture) ?? graph.constant(0, capture)),
-    );
-    const exported =
-      piece.body[0]?.op === 'update' ? [] : piece.defines.filter((capture) => outline.lifetimes.has(capture));
-    for (const capture of exported) {
-      touched.add(capture);
-      emitter.set(capture, undefined);
-    }
-    emitter.branch(writer.map(piece.guard), () => {
-      writer.copy(piece.body);
-      for (const capture of exported) emitter.set(capture, writer.map(capture));
-      for (const [capture, value] of piece.moves) emitter.set(capture, writer.map(value));
-    });
-  }
-
-  for (const memory of arrays) {
-    if (
-      !locals.some((access) => access.memory === memory && access.op === 'store') ||
-      !isLive(outline, wordsOf(memory)[0], next)
-    )
-      continue;
-    wordsOf(memory).forEach((capture, i) => emitter.set(capture, emitter.load(word(memory, i), [memory.kind])[0]));
-  }
-  const saved = new Map<Expr, Expr>();
-  for (const capture of touched) {
-    const value = emitter.get(capture);
-    if (value && value !== inputs.get(capture) && isLive(outline, capture, next)) saved.set(capture, value);
-  }
-  const stores = new Map<Memory, { writes: Write[]; occurrences: Occurrence[] }>();
-  for (const write of pending.sites.flatMap((site) => pending.finish(site))) {
-    const { memory } = write;
-    if (!stores.has(memory))
-      stores.set(memory, { writes: [], occurrences: pending.occurrences.filter((other) => other.memory === memory) });
-    stores.get(memory)!.writes.push(write);
-  }
-  const updates = pending.updates.flatMap(({ site, ...rest }) =>
-    pending.finish(site).map((write) => ({ ...write, ...rest })),
-  );
-  return {
-    body: emitter.body,
-    inputs,
-    saved,
-    stores,
-    updates,
-    freshArrays: arrays.filter((memory) => !resumed.includes(memory)),
-    slots,
-  };
+  new PieceWriter(emitter, pending, geometry).copy(body);
+  return pending.finish(new Map(), memoriesIn(body, 'local'));
 }

@@ -1,11 +1,13 @@
 // Turns one dispatch into a stream of jobs for the device. It touches no GPU state, so it can also rehearse.
-import { Ranges } from '../../../ir/flat/ranges.js';
-import type { FlatKernel } from '../../../ir/flat/statements.js';
-import { ChunkGeometry, chunksOf, volumeOf, type Chunk } from './chunk.js';
+import { isSharedWrite, memoriesIn, statementsIn, type FlatKernel } from '../../../ir/flat/statements.js';
+import type { Repeat } from '../general/outline.js';
+import { general } from '../parts.js';
+import { ChunkGeometry, volumeOf, type Chunk } from './chunk.js';
+import type { Dispatch, Planning, Run, Settings } from './context.js';
 import type { Jobs } from './jobs.js';
-import { outlineOf, type Outline } from './outline.js';
-import { PhasePlanner, type Dispatch, type Run, type Settings } from './phase-planner.js';
-import { Tracer, WRITES_PER_PHASE } from './trace.js';
+import { PhasePlanner } from './phase-planner.js';
+import { wholePhase } from './phase.js';
+import { isCut } from './stores.js';
 
 /** What a chunk may spend on state, records and workgroup memory. Atomics and the pool take up to 48 MB each besides. */
 const CHUNK_BYTES = 32 * 2 ** 20;
@@ -13,76 +15,76 @@ const MAX_SLOTS = 2 ** 20;
 /** Finding out that a dispatch needs no chunks means planning it twice. */
 const MOST_TRIAL_PHASES = 64;
 
-export class Planner {
-  readonly outline: Outline;
-  private readonly geometry: ChunkGeometry;
-  private readonly phases: PhasePlanner;
+/** How a chunk gets through the kernel. */
+export interface Course {
+  /** Those that the host drives. */
+  readonly loops: readonly Repeat[];
+  /** At most this many scratch sheets are needed, beyond those that record each write once. */
+  readonly extraSheets: number;
+  plan(run: Run): Jobs;
+}
+
+function onePhase(planning: Planning): Course {
+  const planner = new PhasePlanner(planning, wholePhase(planning.kernel, planning.geometry));
+  return {
+    loops: [],
+    extraSheets: 0,
+    *plan(run) {
+      yield planner.plan(run);
+    },
+  };
+}
+
+export class Planner implements Planning {
+  readonly geometry: ChunkGeometry;
+  readonly course: Course;
+  /** A workgroup's memory, which is there twice while a phase replaces it. */
+  private readonly bytesPerGroup: number;
   private readonly groupsPerChunk: number;
 
   constructor(
     readonly kernel: FlatKernel,
     readonly settings: Settings,
   ) {
-    this.outline = outlineOf(kernel);
-    this.geometry = new ChunkGeometry(kernel);
-    this.phases = new PhasePlanner(kernel, this.outline, this.geometry, settings);
-    const slots = Math.min(CHUNK_BYTES / this.bytesPerSlot(), MAX_SLOTS, settings.abilities.maxTextureSize ** 2);
-    this.groupsPerChunk = Math.floor(slots / this.geometry.groupSize);
+    const { graph, body } = kernel;
+    const statements = statementsIn(body);
+    const { groupSize } = (this.geometry = new ChunkGeometry(kernel));
+    const hasCuts = statements.some((statement) => isCut(graph, statement));
+    this.course = hasCuts ? new general.code.PhaseSequence(this) : onePhase(this);
+    this.bytesPerGroup = memoriesIn(body, 'workgroup').reduce((sum, { size }) => sum + 2 * 4 * size, 0);
+    const sheets = statements
+      .filter(isSharedWrite)
+      .reduce((sum, { values }) => sum + Math.ceil((values.length + 1) / 4), this.course.extraSheets);
+    const bytesPerSlot = 16 * sheets + this.bytesPerGroup / groupSize;
+    const slots = Math.min(CHUNK_BYTES / bytesPerSlot, MAX_SLOTS, settings.abilities.maxTextureSize ** 2);
+    this.groupsPerChunk = Math.floor(slots / groupSize);
   }
 
+  /** If it needs the general method, it finds that out before its first phase. */
   *plan(dispatch: Dispatch): Jobs {
     const { ids, workgroupSize } = this.kernel;
-    const groups = dispatch.threads.map((count, axis) => Math.ceil(count / workgroupSize[axis]));
-    groups.forEach((count, axis) => dispatch.host.set(ids.groupCount[axis], count));
-    const whole = volumeOf(groups) <= this.groupsPerChunk || this.needsNoRecords(dispatch, groups);
-    for (const chunk of chunksOf(groups, whole ? Infinity : this.groupsPerChunk)) {
+    const size = dispatch.threads.map((count, axis) => Math.ceil(count / workgroupSize[axis]));
+    size.forEach((count, axis) => dispatch.host.set(ids.groupCount[axis], count));
+    const whole = { origin: [0, 0, 0], size };
+    const fits = volumeOf(size) <= this.groupsPerChunk || this.needsNoRecords(dispatch, whole);
+    for (const chunk of fits ? [whole] : general.code.chunksOf(size, this.groupsPerChunk)) {
       yield { job: 'chunk', groups: volumeOf(chunk.size), slots: volumeOf(chunk.size) * this.geometry.groupSize };
       yield* this.planChunk(dispatch, chunk);
     }
   }
 
-  private *planChunk(dispatch: Dispatch, chunk: Chunk): Jobs {
-    const { host, threads } = dispatch;
-    const { loops } = this.settings;
-    const run: Run = { ...dispatch, chunk, axes: this.geometry.enter(chunk, threads, host), state: new Map() };
-    const events = new Tracer(this.outline, host, () => new Ranges(this.phases.domainOf(run)), loops.limitOf).run();
-    for (let next = events.next(); !next.done;) {
-      const event = next.value;
-      let answer: boolean | undefined;
-      if (event.event === 'phase') yield this.phases.plan(run, event);
-      else if (event.event === 'pause') yield { job: 'pause' };
-      else if (event.event === 'overrun') throw loops.overrun(event.loop);
-      else answer = yield { job: 'poll', loop: event.loop, ...run.state.get(event.loop.running!)! };
-      next = events.next(answer);
-    }
+  private planChunk(dispatch: Dispatch, chunk: Chunk): Jobs {
+    return this.course.plan({ ...dispatch, chunk, axes: this.geometry.enter(chunk, dispatch.threads, dispatch.host) });
   }
 
   /** A kernel that only gathers can run in one go, as long as its workgroup memory fits. */
-  private needsNoRecords(dispatch: Dispatch, size: number[]): boolean {
+  private needsNoRecords(dispatch: Dispatch, whole: Chunk): boolean {
     const { maxTextureSize } = this.settings.abilities;
-    if (2 * this.sharedBytes() * volumeOf(size) > Math.min(CHUNK_BYTES, 16 * maxTextureSize ** 2)) return false;
+    if (this.bytesPerGroup * volumeOf(whole.size) > Math.min(CHUNK_BYTES, 16 * maxTextureSize ** 2)) return false;
     let count = 0;
-    for (const job of this.planChunk(dispatch, { origin: [0, 0, 0], size })) {
+    for (const job of this.planChunk(dispatch, whole)) {
       if (job.job !== 'phase' || job.passes.records.length || ++count > MOST_TRIAL_PHASES) return false;
     }
     return true;
-  }
-
-  private sharedBytes(): number {
-    const memories = new Set(this.outline.pieces.flatMap(({ accesses }) => accesses.map(({ memory }) => memory)));
-    return [...memories].reduce((sum, { space, size }) => sum + (space === 'workgroup' ? 4 * size : 0), 0);
-  }
-
-  /** An upper estimate. State is there twice while a phase replaces it, and so is workgroup memory. */
-  private bytesPerSlot(): number {
-    const { pieces, loops, lifetimes } = this.outline;
-    const accesses = pieces.flatMap((piece) => piece.accesses).filter(({ memory }) => memory.space !== 'local');
-    const recordSheets = accesses.reduce(
-      (sum, access) => sum + (access.op === 'load' ? 0 : Math.ceil((access.values.length + 1) / 4)),
-      0,
-    );
-    const stateSheets = Math.min(lifetimes.size, Math.ceil(lifetimes.size / 4) + pieces.length);
-    const sheets = recordSheets + (loops.length ? WRITES_PER_PHASE : 0) + 2 * stateSheets;
-    return 16 * sheets + (2 * this.sharedBytes()) / this.geometry.groupSize;
   }
 }

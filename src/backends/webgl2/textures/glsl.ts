@@ -1,16 +1,12 @@
-// GLSL for loading, filtering and storing texels. It may call the helpers of glsl/math.ts.
-// In the templates, `$` stands for the prefix of one texture's names.
-import type { SamplerState, TextureBinding } from '../../../core/backend.js';
+// GLSL for loading and storing texels. It may call the helpers of glsl/math.ts.
+import type { Memory, Texel } from '../../../ir/flat/expr.js';
 import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
-import type { TextureDimension } from '../../../ir/types.js';
-import type { Uniforms } from '../device/gpu.js';
-import { ceilLog2 } from '../device/sheet.js';
-import type { GlTexture } from './texture.js';
+import type { TextureDimension, TextureType } from '../../../ir/types.js';
+import { VECTORS } from '../glsl/scalars.js';
+import type { Ending } from '../glsl/shader.js';
+import { sampling } from '../parts.js';
 
-const VECTORS = { f32: 'vec4', i32: 'ivec4', u32: 'uvec4' };
-/** A wrapping mode's number is its period, in widths of the texture. */
-const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
-
+/** In a template, `$` stands for the prefix of one texture's names. */
 function named(name: string, template: string): string {
   return template.replace(/\$/g, () => `${name}_`);
 }
@@ -19,7 +15,7 @@ function vectorOf(format: StorageFormat): string {
   return VECTORS[formatInfo(format).kind];
 }
 
-function rawVectorOf(format: StorageFormat): string {
+export function rawVectorOf(format: StorageFormat): string {
   return format === 'rgba8unorm' ? 'vec4' : 'uvec4';
 }
 
@@ -116,69 +112,36 @@ ${vector} $load(ivec3 at, int level) {
   );
 }
 
-/**
- * Follows `textureReader`. Declares `NAME_gather(modes, component, at, layer, offset)` and, for a float format,
- * `NAME_sample(modes, filters, at, layer, level, offset)`. `modes` and `filters` come from `samplerVectors`.
- */
+/** Declares what `texels` and `ending` need of a texture. */
+export function declareTexture(
+  memory: Memory,
+  format: StorageFormat,
+  texels: readonly Texel[],
+  ending: Ending,
+): string {
+  const { name } = memory;
+  const { dimension } = memory.global!.type as TextureType;
+  const own = texels.filter((texel) => texel.memory === memory);
+  const isSampled = own.some(({ sampler }) => sampler);
+  const isEncoded = ending.texture === memory || own.some(({ operation }) => operation === 'quantize');
+  return (
+    textureReader(name, format, dimension) +
+    (isSampled ? textureSampling(name, format, dimension) : '') +
+    (isEncoded ? texelCodec(name, format) : '')
+  );
+}
+
+/** Follows `textureReader`. See sampling.ts for what it declares. */
 export function textureSampling(name: string, format: StorageFormat, dimension: TextureDimension): string {
-  const vector = vectorOf(format);
-  const solid = dimension === '3d';
-  const plane = (z: string): string => `mix(
-    mix($fetch(ivec3(low.xy, ${z}), level), $fetch(ivec3(high.x, low.y, ${z}), level), weight.x),
-    mix($fetch(ivec3(low.x, high.y, ${z}), level), $fetch(ivec3(high.xy, ${z}), level), weight.x), weight.y)`;
-  const gather = `ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
-  ivec3 size = $extent(level);
-  ivec3 at = ivec3(clamp(whole, -1e9, 1e9)) + offset;
-  return ivec3(wgsl_wrap(at.x, size.x, modes.x), wgsl_wrap(at.y, size.y, modes.y),
-    ${solid ? 'wgsl_wrap(at.z, size.z, modes.z)' : 'clamp(layer, 0, size.z - 1)'});
-}
-${vector} $gather(ivec4 modes, int component, vec2 at, int layer, ivec2 offset) {
-  vec3 whole = vec3(floor(at * vec2($base.zw) - 0.5), 0);
-  ivec3 low = $texel(modes, whole, layer, 0, ivec3(offset, 0));
-  ivec3 high = $texel(modes, whole, layer, 0, ivec3(offset + 1, 0));
-  return ${vector}($fetch(ivec3(low.x, high.yz), 0)[component], $fetch(high, 0)[component],
-    $fetch(ivec3(high.x, low.yz), 0)[component], $fetch(low, 0)[component]);
-}
-`;
-  const sample = `vec4 $filtered(ivec4 modes, bool linear, vec3 at, int layer, int level, ivec3 offset) {
-  vec3 place = at * vec3($extent(level)) - (linear ? 0.5 : 0.0);
-  vec3 whole = floor(place);
-  ivec3 low = $texel(modes, whole, layer, level, offset);
-  if (!linear) return $fetch(low, level);
-  ivec3 high = $texel(modes, whole, layer, level, offset + 1);
-  vec3 weight = place - whole;
-  return ${solid ? `mix(${plane('low.z')}, ${plane('high.z')}, weight.z)` : plane('low.z')};
-}
-vec4 $sample(ivec4 modes, vec4 filters, vec3 at, int layer, float level, ivec3 offset) {
-  float detail = clamp(level, filters.z, filters.w);
-  bool linear = (detail > 0.0 ? filters.y : filters.x) != 0.0;
-  detail = min(detail, float($mips.y - 1));
-  if (modes.w == 0) detail = ceil(detail - 0.5);
-  vec4 value = $filtered(modes, linear, at, layer, int(detail), offset);
-  if (fract(detail) == 0.0) return value;
-  return mix(value, $filtered(modes, linear, at, layer, int(detail) + 1, offset), fract(detail));
-}
-`;
-  return named(name, vector === 'vec4' ? gather + sample : gather);
+  return named(name, sampling.code.samplingTemplate(vectorOf(format), dimension === '3d'));
 }
 
-export function textureUniforms(name: string, { texture, baseMipLevel, mipLevelCount }: TextureBinding): Uniforms {
-  const { sheet, atlas, shape } = texture as GlTexture;
-  const { x, y, width, height, columns } = atlas.levels[baseMipLevel];
-  return {
-    [`${name}_sheet`]: sheet,
-    [`${name}_base`]: [x, y, width, height],
-    [`${name}_size`]: [...shape.size, ceilLog2(columns)],
-    [`${name}_stack`]: atlas.stack,
-    [`${name}_mips`]: [baseMipLevel, mipLevelCount],
-  };
-}
-
-/** A sampler as an `ivec4` and a `vec4`. */
-export function samplerVectors(state: SamplerState): { modes: number[]; filters: number[] } {
-  const addressing = [state.addressModeU, state.addressModeV, state.addressModeW];
-  return {
-    modes: [...addressing.map((mode) => ADDRESS_MODES.indexOf(mode)), +(state.mipmapFilter === 'linear')],
-    filters: [+(state.magFilter === 'linear'), +(state.minFilter === 'linear'), state.lodMinClamp, state.lodMaxClamp],
-  };
+export function printTexel({ operation, memory: { name }, sampler, kind }: Texel, args: string[]): string {
+  const vector = (type: string, start: number, end?: number): string => `${type}(${args.slice(start, end).join(', ')})`;
+  if (operation === 'load') return `${name}_load(${vector('ivec3', 0, 3)}, int(${args[3]}))`;
+  if (operation === 'quantize') return `${name}_decode(${name}_encode(${vector(VECTORS[kind], 0)}))`;
+  const modes = `${sampler!.name}_modes`;
+  return operation === 'gather'
+    ? `${name}_gather(${modes}, ${args[0]}, ${vector('vec2', 1, 3)}, ${args[3]}, ${vector('ivec2', 4)})`
+    : `${name}_sample(${modes}, ${sampler!.name}_filters, ${vector('vec3', 0, 3)}, ${args[3]}, ${args[4]}, ${vector('ivec3', 5)})`;
 }

@@ -3,7 +3,7 @@ import { DownlevelError } from '../../../ir/errors.js';
 import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 import type { Gpu } from '../device/gpu.js';
 import { wordsOf, type Rect, type Sheet, type SheetFormat, type Writable } from '../device/sheet.js';
-import { atlasFor, type Atlas, type Level } from './atlas.js';
+import { atlasFor, type Atlas } from './atlas.js';
 
 /** Devices accept larger textures, and then fail. */
 const MAX_TEXTURE_BYTES = 2 ** 29;
@@ -54,10 +54,6 @@ export class GlTexture implements DeviceTexture, Writable {
     gpu.clear(this.sheet);
   }
 
-  level(mip: number): Level {
-    return this.atlas.levels[mip];
-  }
-
   commit(next: Sheet, rect?: Rect): void {
     this.sheet = this.gpu.merge(this.sheet, next, rect);
   }
@@ -94,7 +90,7 @@ export class GlTexture implements DeviceTexture, Writable {
   }
 
   private rectsOf({ mipLevel, origin, size }: TextureRegion): Rect[] {
-    const { x, y, columns, width, height } = this.level(mipLevel);
+    const { x, y, columns, width, height } = this.atlas.levels[mipLevel];
     return Array.from({ length: size[2] }, (_, i) => ({
       x: x + ((origin[2] + i) % columns) * width + origin[0],
       y: y + Math.floor((origin[2] + i) / columns) * height + origin[1],

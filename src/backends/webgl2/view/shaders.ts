@@ -3,7 +3,7 @@ import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 import { listReader } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
 import { helpersFor } from '../glsl/math.js';
-import { textureReader } from '../textures/glsl.js';
+import { textures } from '../parts.js';
 
 /** `leastAlpha` is 1 where alpha is to be ignored. */
 const PREMULTIPLY = `uniform float leastAlpha;
@@ -13,7 +13,7 @@ vec4 premultiply(vec4 color) {
 }`;
 
 export function textureShader(format: StorageFormat): string {
-  const reader = textureReader('image', format, '2d');
+  const reader = textures.code.textureReader('image', format, '2d');
   return `${HEADER}${helpersFor(reader)}${reader}${PREMULTIPLY}
 uniform vec4 rectangle;
 out vec4 result;

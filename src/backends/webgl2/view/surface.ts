@@ -5,7 +5,7 @@ import { DownlevelError } from '../../../ir/errors.js';
 import type { GlBuffer } from '../device/buffer.js';
 import { PRIMITIVE_COST, type Gpu, type Pass, type Sheet } from '../device/gpu.js';
 import { listUniforms } from '../device/words.js';
-import { textureUniforms } from '../textures/glsl.js';
+import { textures } from '../parts.js';
 import type { GlTexture } from '../textures/texture.js';
 import { POINT_FRAGMENT_SHADER, pointVertexShader, textureShader } from './shaders.js';
 
@@ -59,7 +59,7 @@ class GlSurface implements DeviceSurface {
     this.paint(this.alpha ? 'alpha' : 'none', {
       fragment: textureShader(texture.shape.format),
       uniforms: {
-        ...textureUniforms('image', { kind: 'texture', texture, baseMipLevel: 0, mipLevelCount: 1 }),
+        ...textures.code.textureUniforms('image', { kind: 'texture', texture, baseMipLevel: 0, mipLevelCount: 1 }),
         rectangle: [target.x, target.y, target.width, target.height],
       },
       targets: [this.picture],

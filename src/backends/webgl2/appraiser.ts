@@ -1,11 +1,10 @@
 // Prices a kernel's plans against running it as WebAssembly. It is loaded only for a plan that is not plain.
-import type { Binding, Bindings } from '../../../core/backend.js';
-import { formatInfo } from '../../../ir/texture-formats.js';
-import type { Triple } from '../../../ir/nodes.js';
-import { isAppend } from '../atomics/job.js';
-import type { GlTexture } from '../textures/texture.js';
-import { volumeOf } from './chunk.js';
-import type { AtomicPlan, Job, Jobs, PhaseJob } from './jobs.js';
+import type { Binding, Bindings } from '../../core/backend.js';
+import { formatInfo } from '../../ir/texture-formats.js';
+import type { Triple } from '../../ir/nodes.js';
+import type { GlTexture } from './textures/texture.js';
+import { volumeOf } from './plan/chunk.js';
+import type { AtomicPlan, Job, Jobs, PhaseJob } from './plan/jobs.js';
 
 /** In nanoseconds, for a modest GPU. A pass includes its planning, and fewer invocations than `width` take as long. */
 const GPU = { pass: 50e3, roundTrip: 2e6, operation: 0.02, point: 10, width: 512 };
@@ -65,9 +64,8 @@ class Bill {
     if (exhausted) this.addPoll();
   }
 
-  private addAtomic(plan: AtomicPlan): void {
-    const { count, groupSize = count, wordCount, wantsResults } = plan;
-    const sorts = !isAppend(plan) && wordCount > (wantsResults ? 1 : FEW_WORDS);
+  private addAtomic({ count, groupSize = count, wordCount, results }: AtomicPlan): void {
+    const sorts = !results?.isTicket && wordCount > (results ? 1 : FEW_WORDS);
     this.addPasses(SCAN_PASSES, ATOMIC_OPERATIONS / SCAN_PASSES);
     if (sorts) this.addPasses(Math.ceil(Math.log2(groupSize)), ATOMIC_OPERATIONS);
   }
@@ -115,7 +113,6 @@ export class Appraiser {
   private forecast(bindings: Bindings, threads: Triple, plan: (threads: Triple) => Jobs): Bill | undefined {
     const size = Math.round(Math.log2(volumeOf(threads)));
     if (this.sizes.has(size)) return undefined;
-    this.sizes.add(size);
     const bill = new Bill(bindings, volumeOf(threads));
     let count = 0;
     try {
@@ -124,9 +121,10 @@ export class Appraiser {
         if (bill.excess >= MOVING || ++count >= MOST_FORECAST_JOBS) break;
       }
     } catch {
-      // The dispatch itself will report why it cannot be planned.
+      // The dispatch itself will load what planning lacks, or report why it cannot be planned.
       return undefined;
     }
+    this.sizes.add(size);
     return bill;
   }
 }

@@ -18,7 +18,7 @@ import {
   type Grids,
   type Merging,
   type Shader,
-} from './shader.js';
+} from '../glsl/shader.js';
 
 // Old drivers compile long shaders slowly, and some wrongly.
 const MOST_UNROLLED = 256;

@@ -1,12 +1,12 @@
 // Chooses the best shader for a draw that does much work. It is loaded with the first such draw.
-import type { HostValues } from '../../ir/flat/host-values.js';
-import type { Gpu, Rect } from './device/gpu.js';
-import type { Grids, Shader } from './glsl/shader.js';
-import { Specialiser } from './glsl/specialise.js';
-import { mayBeWide } from './passes/wide.js';
-import type { Task } from './task.js';
+import type { HostValues } from '../../../ir/flat/host-values.js';
+import type { Gpu, Rect } from '../device/gpu.js';
+import type { Grids, Shader } from '../glsl/shader.js';
+import { Specialiser } from './specialiser.js';
+import { mayBeWide } from './wide.js';
+import type { Task } from '../task.js';
 
-export { drawWide } from './passes/wide.js';
+export { drawWide } from './wide.js';
 
 const specialisers = new WeakMap<Shader, Specialiser | undefined>();
 const linked = new WeakSet<Shader>();

@@ -3,7 +3,9 @@ import { boundedCounter } from '../../../ir/flat/counters.js';
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { regionsOf, type Body, type FlatKernel, type Loop } from '../../../ir/flat/statements.js';
-import { fitsOnePass } from './host-control.js';
+import type { Settings } from '../plan/context.js';
+import { fitsOnePass } from '../plan/stores.js';
+import { stripLength } from './loop-policy.js';
 
 /** Loops that plainly run fewer iterations than this, those inside them included, are left whole. */
 const SHORT = 256;
@@ -52,6 +54,6 @@ class Stripper extends Rewriter {
   }
 }
 
-export function stripLoops(kernel: FlatKernel, iterationsPerPass: number): FlatKernel {
-  return new Stripper(kernel, iterationsPerPass).rewrite(kernel);
+export function stripLoops(kernel: FlatKernel, settings: Settings): FlatKernel {
+  return new Stripper(kernel, stripLength(settings)).rewrite(kernel);
 }

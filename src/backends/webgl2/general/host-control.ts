@@ -1,61 +1,8 @@
 // Decides which of a kernel's control flow the host must drive, and which values it can keep for itself.
-import { isCounted } from '../../../ir/flat/counters.js';
 import { HOST, type Expr } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import {
-  breaksIn,
-  endsInBreak,
-  regionsOf,
-  statementsIn,
-  type Body,
-  type If,
-  type Loop,
-  type Statement,
-  type Store,
-} from '../../../ir/flat/statements.js';
-import { overlapOf, type Extent } from './overlap.js';
-
-export function extentOf(store: Store): Extent {
-  return { ...store, size: store.values.length };
-}
-
-/** The stores to shared memory that may run more than once in a loop. One that leads to a `break` cannot. */
-export function repeatedStores(body: Body): Store[] {
-  return body.flatMap((statement): Store[] => {
-    if (statement.op === 'if')
-      return regionsOf(statement).flatMap((side) =>
-        endsInBreak(side.body) ? storesInLoops(side.body) : repeatedStores(side.body),
-      );
-    return sharedStores([statement]);
-  });
-}
-
-function storesInLoops(body: Body): Store[] {
-  return sharedStores(statementsIn(body).filter(({ op }) => op === 'loop'));
-}
-
-function sharedStores(body: Body): Store[] {
-  return statementsIn(body).filter(
-    (statement): statement is Store => statement.op === 'store' && statement.memory.space !== 'local',
-  );
-}
-
-/** Whether one pass can run the loop: its stores must each keep to one address, so that the last value is all that counts. */
-export function fitsOnePass(graph: Graph, loop: Loop): boolean {
-  const statements = statementsIn(loop.region.body);
-  const needsHost = (statement: Statement): boolean =>
-    statement.op === 'barrier' || statement.op === 'update' || (statement.op === 'loop' && !!statement.strip);
-  if ([loop, ...statements].some(needsHost)) return false;
-  // A loop that waits for an atomic to change would never see it change within a pass.
-  if (statements.some((statement) => statement.op === 'load' && statement.atomic) && !isCounted(graph, loop))
-    return false;
-  const stores = repeatedStores(loop.region.body).map(extentOf);
-  return stores.every(
-    (store, i) =>
-      store.address.every(({ level }) => level < loop.level) &&
-      stores.slice(0, i).every((other) => overlapOf(store, other) !== 'unknown'),
-  );
-}
+import { breaksIn, regionsOf, type Body, type If, type Loop, type Statement } from '../../../ir/flat/statements.js';
+import { fitsOnePass } from '../plan/stores.js';
 
 export class HostControl {
   private readonly driven = new Set<Statement>();

@@ -1,0 +1,117 @@
+// A scatter pass draws a point for each slot, at the address that its record holds.
+import { DownlevelError } from '../../../ir/errors.js';
+import { times, type Expr, type Memory } from '../../../ir/flat/expr.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import type { StorageFormat } from '../../../ir/texture-formats.js';
+import type { Gpu, Sheet, Writable } from '../device/gpu.js';
+import { listReader, listUniforms } from '../device/words.js';
+import { HEADER } from '../glsl/header.js';
+import { helpersFor } from '../glsl/math.js';
+import { splitAddress, type Storage } from '../glsl/shader.js';
+import { textures } from '../parts.js';
+import { placementLeaves } from '../passes/gather.js';
+import type { PassContext } from '../passes/invocation.js';
+import { NO_ADDRESS } from '../passes/record.js';
+import type { Records } from '../plan/passes.js';
+import type { Write } from '../plan/phase.js';
+
+/** Keeps each draw well short of a driver's watchdog. */
+const POINTS_PER_DRAW = 2 ** 16;
+
+interface ScatterShader {
+  readonly vertex: string;
+  readonly fragment: string;
+  /** A point must leave the rest of its texel alone, so there is one masked draw for each channel that it may start at. */
+  readonly starts: readonly number[];
+  readonly size: number;
+}
+
+export interface Scatter {
+  readonly shader: ScatterShader;
+  readonly memory: Memory;
+  /** The sheets of its records. */
+  readonly addresses: number;
+  readonly values: number;
+}
+
+/** Where a write goes in its sheet: the index of a buffer's word, or a texel's column and row. */
+function sheetAddress(graph: Graph, { memory, valid, address }: Write): Expr {
+  const place =
+    memory.space === 'texture'
+      ? textures.code.packedPlace(graph, memory, address)
+      : graph.apply('+', address[0], graph.with('*', placementLeaves(graph, memory)[0], 4));
+  return graph.choose(valid, place, graph.u32(NO_ADDRESS));
+}
+
+function output(memory: Memory, storage: Storage): string {
+  if (memory.space === 'texture') return textures.code.pointOutput(storage as StorageFormat);
+  return storage === 'floats'
+    ? 'out vec4 result;\nvoid main() { result = uintBitsToFloat(value); }'
+    : 'out uvec4 result;\nvoid main() { result = value; }';
+}
+
+/** The address is the first word of the sheet `addresses`. Up to three values follow it, and four fill `values`. */
+function scatterShader(graph: Graph, { memory, address, values }: Write, storage: Storage): ScatterShader {
+  const size = values.length;
+  const texture = memory.space === 'texture';
+  const [, channel] = splitAddress(graph, address[0]);
+  const starts = size > 2 ? [0] : channel.op === 'constant' ? [channel.value] : size === 2 ? [0, 2] : [0, 1, 2, 3];
+  const vertex = `${HEADER}${listReader('addresses')}${listReader('values')}uniform uvec2 target;
+uniform uint start;
+uniform int firstSlot;
+flat out uvec4 value;
+void main() {
+  uvec4 record = addresses(firstSlot + gl_VertexID);
+  uint address = record.x;
+  uvec2 place = ${texture ? 'uvec2(address & 0xffffu, address >> 16)' : 'uvec2(address >> 2 & target.x - 1u, (address >> 2) / target.x)'};
+  bool drawn = address != ${NO_ADDRESS}u${texture ? '' : ' && (address & 3u) == start'};
+  value = ${['record.yyyy', 'record.yzyz', 'record.yzww', 'values(firstSlot + gl_VertexID)'][size - 1]};
+  gl_Position = drawn ? vec4((vec2(place) * 2.0 + 1.0) / vec2(target) - 1.0, 0.0, 1.0) : vec4(-4.0, -4.0, 4.0, 1.0);
+  gl_PointSize = 1.0;
+}`;
+  const text = `flat in uvec4 value;\n${output(memory, storage)}`;
+  return { vertex, fragment: HEADER + helpersFor(text) + text, starts, size };
+}
+
+/** Gives the sheet that holds an atomic's address and operands. */
+export function recordUpdate({ kernel }: PassContext, records: Records, update: Write): number {
+  return records.addTexel([sheetAddress(kernel.graph, update), ...update.values], true);
+}
+
+export function planScatter({ kernel, storageOf }: PassContext, records: Records, write: Write): Scatter {
+  const { memory } = write;
+  const apart = write.values.length === 4;
+  const addresses = records.addTexel([sheetAddress(kernel.graph, write), ...(apart ? [] : write.values)], true);
+  const values = apart ? records.addTexel([...write.values]) : addresses;
+  return { shader: scatterShader(kernel.graph, write, storageOf(memory)), memory, addresses, values };
+}
+
+export function drawScatter(
+  gpu: Gpu,
+  shader: ScatterShader,
+  [addresses, values]: Sheet[],
+  slots: number,
+  resource: Writable,
+): void {
+  const { vertex, fragment, starts, size } = shader;
+  const { sheet } = resource;
+  const records = {
+    ...listUniforms('addresses', addresses),
+    ...listUniforms('values', values),
+    target: [sheet.width, sheet.height],
+  };
+  for (const start of starts) {
+    const colorMask = times(4, (channel) => channel >= start && channel < start + size);
+    for (let firstSlot = 0; firstSlot < slots; firstSlot += POINTS_PER_DRAW) {
+      const points = Math.min(slots - firstSlot, POINTS_PER_DRAW);
+      gpu.draw({ vertex, fragment, uniforms: { ...records, start, firstSlot }, targets: [sheet], points, colorMask });
+    }
+  }
+  resource.touch();
+}
+
+export function checkPoints(gpu: Gpu, { memory }: Scatter): void {
+  if (gpu.abilities.points) return;
+  const message = `stores to '${memory.global!.name}' need points, which this WebGL2 device draws wrongly`;
+  throw new DownlevelError('unsupported', message);
+}

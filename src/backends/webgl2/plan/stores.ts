@@ -1,0 +1,78 @@
+// Which stores of one invocation may meet, and so which loops one pass can run.
+import { isCounted } from '../../../ir/flat/counters.js';
+import { splitOffset } from '../../../ir/flat/expr.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import {
+  endsInBreak,
+  regionsOf,
+  statementsIn,
+  type Body,
+  type Location,
+  type Loop,
+  type Statement,
+  type Store,
+} from '../../../ir/flat/statements.js';
+
+/** A location, and how many words or channels are accessed there. */
+export type Extent = Pick<Location, 'memory' | 'address' | 'atomic'> & { readonly size: number };
+
+/** What one invocation's two accesses are known to have in common. */
+export function overlapOf(a: Extent, b: Extent): 'all' | 'nothing' | 'unknown' {
+  if (a.memory !== b.memory || !a.atomic !== !b.atomic) return 'nothing';
+  const [sizeA, sizeB] = a.memory.space === 'texture' ? [1, 1] : [a.size, b.size];
+  const apart = a.address.some((coordinate, i) => {
+    const [[baseA, startA], [baseB, startB]] = [splitOffset(coordinate), splitOffset(b.address[i])];
+    return baseA === baseB && (startA + sizeA <= startB || startB + sizeB <= startA);
+  });
+  if (apart) return 'nothing';
+  return sizeA === sizeB && a.address.every((coordinate, i) => coordinate === b.address[i]) ? 'all' : 'unknown';
+}
+
+function extentOf(store: Store): Extent {
+  return { ...store, size: store.values.length };
+}
+
+/** The stores to shared memory that may run more than once in a loop. One that leads to a `break` cannot. */
+export function repeatedStores(body: Body): Store[] {
+  return body.flatMap((statement): Store[] => {
+    if (statement.op === 'if')
+      return regionsOf(statement).flatMap((side) =>
+        endsInBreak(side.body) ? storesInLoops(side.body) : repeatedStores(side.body),
+      );
+    return sharedStores([statement]);
+  });
+}
+
+function storesInLoops(body: Body): Store[] {
+  return sharedStores(statementsIn(body).filter(({ op }) => op === 'loop'));
+}
+
+function sharedStores(body: Body): Store[] {
+  return statementsIn(body).filter(
+    (statement): statement is Store => statement.op === 'store' && statement.memory.space !== 'local',
+  );
+}
+
+function needsHost(statement: Statement): boolean {
+  return statement.op === 'barrier' || statement.op === 'update' || (statement.op === 'loop' && !!statement.strip);
+}
+
+/** Whether one pass can run the loop: its stores must each keep to one address, so that the last value is all that counts. */
+export function fitsOnePass(graph: Graph, loop: Loop): boolean {
+  const statements = statementsIn(loop.region.body);
+  if ([loop, ...statements].some(needsHost)) return false;
+  // A loop that waits for an atomic to change would never see it change within a pass.
+  if (statements.some((statement) => statement.op === 'load' && statement.atomic) && !isCounted(graph, loop))
+    return false;
+  const stores = repeatedStores(loop.region.body).map(extentOf);
+  return stores.every(
+    (store, i) =>
+      store.address.every(({ level }) => level < loop.level) &&
+      stores.slice(0, i).every((other) => overlapOf(store, other) !== 'unknown'),
+  );
+}
+
+/** Whether the host has to step in at a statement. */
+export function isCut(graph: Graph, statement: Statement): boolean {
+  return statement.op === 'loop' ? !fitsOnePass(graph, statement) : needsHost(statement);
+}

@@ -1,0 +1,63 @@
+// Filtering, which is done in the shader. It is loaded with the first kernel that has a sampler.
+import type { SamplerState } from '../../../core/backend.js';
+import type { Uniforms } from '../device/gpu.js';
+
+/** A wrapping mode's number is its period, in widths of the texture. */
+const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
+
+/**
+ * Declares `$gather(modes, component, at, layer, offset)` and, for a float format,
+ * `$sample(modes, filters, at, layer, level, offset)`. `modes` and `filters` are a sampler's uniforms.
+ */
+export function samplingTemplate(vector: string, solid: boolean): string {
+  const plane = (z: string): string => `mix(
+    mix($fetch(ivec3(low.xy, ${z}), level), $fetch(ivec3(high.x, low.y, ${z}), level), weight.x),
+    mix($fetch(ivec3(low.x, high.y, ${z}), level), $fetch(ivec3(high.xy, ${z}), level), weight.x), weight.y)`;
+  const gather = `ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
+  ivec3 size = $extent(level);
+  ivec3 at = ivec3(clamp(whole, -1e9, 1e9)) + offset;
+  return ivec3(wgsl_wrap(at.x, size.x, modes.x), wgsl_wrap(at.y, size.y, modes.y),
+    ${solid ? 'wgsl_wrap(at.z, size.z, modes.z)' : 'clamp(layer, 0, size.z - 1)'});
+}
+${vector} $gather(ivec4 modes, int component, vec2 at, int layer, ivec2 offset) {
+  vec3 whole = vec3(floor(at * vec2($base.zw) - 0.5), 0);
+  ivec3 low = $texel(modes, whole, layer, 0, ivec3(offset, 0));
+  ivec3 high = $texel(modes, whole, layer, 0, ivec3(offset + 1, 0));
+  return ${vector}($fetch(ivec3(low.x, high.yz), 0)[component], $fetch(high, 0)[component],
+    $fetch(ivec3(high.x, low.yz), 0)[component], $fetch(low, 0)[component]);
+}
+`;
+  const sample = `vec4 $filtered(ivec4 modes, bool linear, vec3 at, int layer, int level, ivec3 offset) {
+  vec3 place = at * vec3($extent(level)) - (linear ? 0.5 : 0.0);
+  vec3 whole = floor(place);
+  ivec3 low = $texel(modes, whole, layer, level, offset);
+  if (!linear) return $fetch(low, level);
+  ivec3 high = $texel(modes, whole, layer, level, offset + 1);
+  vec3 weight = place - whole;
+  return ${solid ? `mix(${plane('low.z')}, ${plane('high.z')}, weight.z)` : plane('low.z')};
+}
+vec4 $sample(ivec4 modes, vec4 filters, vec3 at, int layer, float level, ivec3 offset) {
+  float detail = clamp(level, filters.z, filters.w);
+  bool linear = (detail > 0.0 ? filters.y : filters.x) != 0.0;
+  detail = min(detail, float($mips.y - 1));
+  if (modes.w == 0) detail = ceil(detail - 0.5);
+  vec4 value = $filtered(modes, linear, at, layer, int(detail), offset);
+  if (fract(detail) == 0.0) return value;
+  return mix(value, $filtered(modes, linear, at, layer, int(detail) + 1, offset), fract(detail));
+}
+`;
+  return vector === 'vec4' ? gather + sample : gather;
+}
+
+export function declareSampler(name: string): string {
+  return `uniform ivec4 ${name}_modes;\nuniform vec4 ${name}_filters;\n`;
+}
+
+export function samplerUniforms(name: string, state: SamplerState): Uniforms {
+  const { addressModeU, addressModeV, addressModeW, magFilter, minFilter, mipmapFilter } = state;
+  const addressing = [addressModeU, addressModeV, addressModeW].map((mode) => ADDRESS_MODES.indexOf(mode));
+  return {
+    [`${name}_modes`]: [...addressing, +(mipmapFilter === 'linear')],
+    [`${name}_filters`]: [+(magFilter === 'linear'), +(minFilter === 'linear'), state.lodMinClamp, state.lodMaxClamp],
+  };
+}
