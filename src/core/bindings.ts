@@ -1,17 +1,16 @@
 // Checks a dispatch's bindings against the kernel's variables. This runs at every dispatch, so whatever depends only
 // on the kernel is worked out beforehand.
-import { formatInfo, STORAGE_FORMATS } from '../ir/texture-formats.js';
-import { typeName, type TextureType } from '../ir/types.js';
+import { typeName } from '../ir/types.js';
 import { expected, isObject, refuse, refuseUnknown } from './arguments.js';
 import { bytesOf } from './arrays.js';
 import type { BoundValue } from './commands.js';
 import type { CompiledKernel, Slot } from './compile.js';
-import { bufferOf, Handle, handleOf, textureOf } from './handle.js';
+import { download } from './device.js';
+import { bufferOf, Handle, handleOf } from './handle.js';
 import { createPacker } from './plain-values.js';
 import type { Runtime } from './runtime.js';
-import { bindSampler } from './sampler.js';
 
-type Binder = (value: unknown) => BoundValue;
+export type Binder = (value: unknown) => BoundValue;
 
 /** WebGPU's alignment for the start of a bound range, held on every backend so that a page works on all of them. */
 const RANGE_ALIGNMENT = 256;
@@ -37,23 +36,6 @@ function bufferBinder(runtime: Runtime, name: string, { global, kind, type, byte
   };
 }
 
-function textureBinder(runtime: Runtime, name: string, type: TextureType): Binder {
-  const { storage, kind } = type;
-  const formats = storage ? [storage.format] : STORAGE_FORMATS.filter((format) => formatInfo(format).kind === kind);
-  const wanted = `${name} is a ${typeName(type)}, so it needs`;
-  const neededDimension = type.dimension.slice(0, 2);
-  return (value) => {
-    const handle = textureOf(value) ?? expected(name, 'a texture from engine.texture()', value);
-    handle.checkUsable(runtime, name);
-    const { format, dimension, size } = handle.resource.shape!;
-    if (!formats.includes(format)) refuse(`${wanted} the format ${formats.join(' or ')}, not ${format}`);
-    if (dimension !== neededDimension) refuse(`${wanted} the dimension ${neededDimension}, not ${dimension}`);
-    if (type.dimension === '2d' && size[2] > 1) refuse(`${wanted} one layer, not ${size[2]}`);
-    if (storage && handle.regions.length > 1) refuse(`${wanted} one mip level: use texture.view()`);
-    return handle;
-  };
-}
-
 /** Whether two uses share a buffer, or a mip level of a texture. */
 function alias(a: Handle, b: unknown): boolean {
   if (!(b instanceof Handle) || a.resource !== b.resource) return false;
@@ -61,16 +43,20 @@ function alias(a: Handle, b: unknown): boolean {
 }
 
 /** Gives the function that turns a caller's bindings into one value for each slot. `size` may be a buffer in use too. */
-export function createBinder(
+export async function createBinder(
   runtime: Runtime,
   { slots, program }: CompiledKernel,
-): (bindings: unknown, size: unknown) => BoundValue[] {
+): Promise<(bindings: unknown, size: unknown) => BoundValue[]> {
   const names = slots.map(({ global }) => global.name);
   const known = new Set([...names, ...program.unusedBindings]);
+  const others = slots.every(({ byteLength }) => byteLength)
+    ? undefined
+    : await download(import('./texture-bindings.js'));
   const binders = slots.map((slot, index): Binder => {
     const name = `binding '${names[index]}'`;
-    if (slot.type.form === 'texture') return textureBinder(runtime, name, slot.type);
-    return slot.kind === 'sampler' ? (value) => bindSampler(name, value) : bufferBinder(runtime, name, slot);
+    return slot.byteLength
+      ? bufferBinder(runtime, name, slot)
+      : others!.textureOrSamplerBinder(runtime, name, slot.type);
   });
 
   return (bindings, size) => {

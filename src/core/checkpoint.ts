@@ -1,9 +1,10 @@
 // A checkpoint reads back what the device has computed since the last one, so that the log before it can go.
-import { outputsOf, type Ask, type Command, type Question, type Taints } from './commands.js';
+import { outputsOf, type Ask, type Command, type Question } from './commands.js';
 import { LEAST_MILLISECONDS } from './journal.js';
 import { subtract } from './regions.js';
 import type { Resource, Saved } from './resource.js';
 import type { Runtime } from './runtime.js';
+import type { Taints } from './taint.js';
 
 /** The time between checkpoints, as a multiple of the time that the last one took. */
 const PACE = 50;

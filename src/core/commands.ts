@@ -6,7 +6,8 @@ import type { BackendName, BytesBinding, SamplerBinding } from './backend.js';
 import type { CompiledKernel } from './compile.js';
 import type { Handle } from './handle.js';
 import type { Region } from './regions.js';
-import type { Resource, SpoiltPart } from './resource.js';
+import type { Resource } from './resource.js';
+import type { Taints } from './taint.js';
 
 /** Passes on a result that may come later. */
 export type Answer<Result> = (result: Promise<Result>) => void;
@@ -15,9 +16,6 @@ export type BoundValue = Handle | BytesBinding | SamplerBinding;
 
 /** Some regions of a resource. */
 export type Place = Pick<Handle, 'resource' | 'regions'>;
-
-/** The parts of each resource that hold a failed dispatch's results, or what was computed from them. */
-export type Taints = ReadonlyMap<Resource, readonly SpoiltPart[]>;
 
 interface Entry {
   /** Whether it has run before. */

@@ -31,6 +31,10 @@ export function download<Module>(loading: Promise<Module>): Promise<Module> {
   });
 }
 
+export function destroyedError(): DownlevelError {
+  return new DownlevelError('destroyed', 'the engine has been destroyed');
+}
+
 /** The commands between two points at which the device is asked to answer. */
 export interface Batch {
   error?: DownlevelError;
@@ -61,6 +65,8 @@ export class Device {
   /** Why it is out of use. */
   lost?: DownlevelError;
   batch: Batch = {};
+  /** Settles once each dispatch that has failed late has been dealt with. No answer is passed on before. */
+  lateFailures?: Promise<void>;
   private readonly unconfirmed = new Set<Batch>();
   /** Each rejects a promise that waits for this device. */
   private readonly waiters = new Set<(error: DownlevelError) => void>();
@@ -72,7 +78,7 @@ export class Device {
     const createBackend = factory ?? (await download(LOADERS[name]())).createBackend;
     const creation = createBackend({
       onLost: (error, evicted) => device.lose(error, evicted),
-      onError: (error) => device.distrust(error)?.failLate(error),
+      onError: (error) => device.failUnconfirmed(error),
       onCorrupt: (error) => device.distrust(error)?.interrupt({ kind: 'corrupt', device, error }),
     });
     try {
@@ -120,6 +126,7 @@ export class Device {
     this.unconfirmed.add(batch);
     try {
       const answer = await this.wait(ask);
+      await this.lateFailures;
       const error = this.lost ?? batch.error;
       if (error) throw error;
       return answer;
@@ -128,20 +135,25 @@ export class Device {
     }
   }
 
-  /** Spoils all that it has not yet confirmed. Gives whoever should hear of that. */
-  distrust(error: DownlevelError): DeviceListener | undefined {
-    for (const batch of [this.batch, ...this.unconfirmed]) batch.error ??= error;
-    this.batch = {};
-    return this.listener;
+  /** For a failure that cannot be pinned on one command. */
+  failUnconfirmed(error: DownlevelError): void {
+    this.distrust(error)?.failLate(error);
   }
 
   /** `reason` is what any further use of it fails with. */
-  close(reason = new DownlevelError('destroyed', 'the engine has been destroyed')): void {
+  close(reason = destroyedError()): void {
     if (this.closed) return;
     this.closed = true;
     this.listener = undefined;
     this.lose(reason);
     this.backend.destroy();
+  }
+
+  /** Spoils all that it has not yet confirmed. Gives whoever should hear of that. */
+  private distrust(error: DownlevelError): DeviceListener | undefined {
+    for (const batch of [this.batch, ...this.unconfirmed]) batch.error ??= error;
+    this.batch = {};
+    return this.listener;
   }
 
   private lose(error: DownlevelError, evicted?: boolean): void {

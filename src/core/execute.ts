@@ -95,7 +95,10 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
   if (advice) return advice.then((why) => followAdvice(runtime, command, why));
   const { round } = runtime.queue;
   const fail = (failure: DownlevelError): void => {
-    if (round === runtime.queue.round && !device.lost) runtime.failDispatch(command, device, failure);
+    device.lateFailures = Promise.all([download(import('./taint.js')), device.lateFailures]).then(
+      ([{ failDispatch }]) => failDispatch(runtime, command, device, round, failure),
+      () => device.failUnconfirmed(failure),
+    );
   };
   const run = (): void | Promise<void> => {
     for (let index = 0; index < slots.length; index++) {

@@ -5,7 +5,6 @@ import { refuse } from './arguments.js';
 import { prepareResult } from './arrays.js';
 import { volumeOf, type Region } from './regions.js';
 import type { Resource } from './resource.js';
-import { taintOf } from './taint.js';
 
 /** A resource, or a part of one. Commands refer to resources through these. */
 export class Handle {
@@ -47,11 +46,6 @@ export function bufferOf(value: unknown): Handle | undefined {
   return handle?.resource.shape ? undefined : handle;
 }
 
-export function textureOf(value: unknown): Handle | undefined {
-  const handle = handleOf(value);
-  return handle?.resource.shape && handle;
-}
-
 export function destroyResource(resource: Resource): void {
   if (resource.destroyed) return;
   resource.destroyed = true;
@@ -77,7 +71,7 @@ export async function readRegion<Result extends TypedArray>(
       if (!volumeOf(region)) return new Uint8Array();
       return runtime.timing?.read(resource, region) ?? resource.read(region);
     },
-    taint: (taints) => !!taintOf(taints, { resource, regions }),
+    taint: (taints) => !!taints.errorIn({ resource, regions }),
   });
   return toResult(bytes);
 }

@@ -30,10 +30,10 @@ const MOST_ITERATIONS = 2 ** 32 - 1;
 const KERNEL_KEYS = ['entryPoint', 'constants', 'unchecked', 'verify', 'loopBudget'];
 const VERIFY_KEYS = ['tolerance', 'outliers', 'unordered', 'sample'];
 
-function createKernel(runtime: Runtime, kernel: CompiledKernel): Kernel {
+async function createKernel(runtime: Runtime, kernel: CompiledKernel): Promise<Kernel> {
   const { program, slots } = kernel;
-  const bind = createBinder(runtime, kernel);
-  const measure = createSizer(runtime, kernel, kernel.options.unchecked);
+  const bind = await createBinder(runtime, kernel);
+  const measure = createSizer(runtime, kernel);
   const backend = (): BackendName => (kernel.device.lost ? runtime.selection.main : kernel.device).backend.name;
   return {
     get backend() {
@@ -111,7 +111,7 @@ export interface EngineSettings {
 async function build(runtime: Runtime, wgsl: string, settings: KernelSettings, plan?: CheckPlan): Promise<Kernel> {
   const began = performance.now();
   const compiled = await compileKernel(runtime, wgsl, settings);
-  const kernel = createKernel(runtime, compiled);
+  const kernel = await createKernel(runtime, compiled);
   await runtime.timing?.compiled(compiled, kernel, performance.now() - began);
   if (plan) {
     const { createCheck } = await download(import('./test-mode.js'));

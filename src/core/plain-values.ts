@@ -1,7 +1,15 @@
 // Between plain JavaScript values and WGSL's memory layout.
 import { fromHalfBits, toHalfBits } from '../ir/half.js';
-import { leavesOf, offsetOfPart, strideOf } from '../ir/layout.js';
-import { partCount, scalarCount, type Type, type ValueKind } from '../ir/types.js';
+import { offsetOfPart, strideOf } from '../ir/layout.js';
+import {
+  partCount,
+  partType,
+  scalarCount,
+  type MatrixType,
+  type Type,
+  type VectorType,
+  type ValueKind,
+} from '../ir/types.js';
 import type { PlainValue } from './api/kernel.js';
 import { checkInteger, expected, isList, isObject } from './arguments.js';
 import { bytesOf } from './arrays.js';
@@ -12,16 +20,12 @@ export type Packer = (view: DataView, offset: number, value: unknown, path: () =
 /** The least magnitude that rounds to an infinite f16. */
 const HALF_OVERFLOW = 65520;
 
-interface Scalar {
-  readonly offset: number;
-  readonly kind: ValueKind;
-}
-
-/** Where each number of a flat, unpadded array goes. */
-function scalarsOf(type: Type): Scalar[] {
-  return leavesOf(type).flatMap(({ offset, kind, size }) =>
-    Array.from({ length: size }, (_, index) => ({ offset: offset + (kind === 'f16' ? 2 : 4) * index, kind })),
-  );
+/** Where each number of a vector or a matrix goes. */
+function offsetsOf(type: Type, start = 0): number[] {
+  if (type.form === 'scalar') return [start];
+  return Array.from({ length: partCount(type) }, (_, index) =>
+    offsetsOf(partType(type), start + offsetOfPart(type, index)),
+  ).flat();
 }
 
 /** A float holds NaN and the infinities, but a finite number must stay finite. */
@@ -81,14 +85,15 @@ export function createPacker(type: Type): Packer {
       }
     };
   }
-  const scalars = scalarsOf(type);
+  const { kind } = type as VectorType | MatrixType;
+  const offsets = offsetsOf(type);
   return (view, start, value, path) => {
-    if (!isList(value) || value.length !== scalars.length) {
-      expected(path(), `a flat array of ${scalars.length} numbers`, value);
+    if (!isList(value) || value.length !== offsets.length) {
+      expected(path(), `a flat array of ${offsets.length} numbers`, value);
     }
-    for (let index = 0; index < scalars.length; index++) {
-      const { offset, kind } = scalars[index];
-      if (!store(view, start + offset, kind, value[index])) refuseScalar(`${path()}[${index}]`, kind, value[index]);
+    for (let index = 0; index < offsets.length; index++) {
+      if (!store(view, start + offsets[index], kind, value[index]))
+        refuseScalar(`${path()}[${index}]`, kind, value[index]);
     }
   };
 }
@@ -104,7 +109,7 @@ export function unpack(type: Type, view: DataView, start: number): PlainValue {
   if (type.form === 'struct') {
     return Object.fromEntries(type.members.map(({ name, type, offset }) => [name, unpack(type, view, start + offset)]));
   }
-  if (type.form !== 'array') return scalarsOf(type).map(({ offset, kind }) => load(view, start + offset, kind));
   const length = partCount(type) || Math.floor((view.byteLength - start) / strideOf(type));
-  return Array.from({ length }, (_, index) => unpack(type.element, view, start + offsetOfPart(type, index)));
+  const parts = Array.from({ length }, (_, index) => unpack(partType(type), view, start + offsetOfPart(type, index)));
+  return type.form === 'matrix' ? parts.flat() : parts;
 }

@@ -4,6 +4,7 @@ import type { BackendName } from './backend.js';
 import type { Command } from './commands.js';
 import type { Device, Incident } from './device.js';
 import type { Runtime } from './runtime.js';
+import { openAfter } from './successor.js';
 
 export { takeCheckpoint } from './checkpoint.js';
 
@@ -25,7 +26,8 @@ async function reopen({ selection }: Runtime, name: BackendName): Promise<Device
   const began = performance.now();
   for (const delay of RETRY_MILLISECONDS) {
     if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
-    const device = await selection.reopen(name);
+    selection.attempts.delete(name);
+    const device = await selection.open(name);
     // A slow refusal is a deadline running out, which another try would only repeat.
     if (device || performance.now() - began > 2000) return device;
   }
@@ -61,14 +63,14 @@ async function replace(runtime: Runtime, incident: Incident, history: History): 
 
   if (device !== selection.main) {
     // Its kernels find their own way, when they are next dispatched.
-    const hasNext = !firstLoss && !!(await selection.openAfter(name));
+    const hasNext = !firstLoss && !!(await openAfter(selection, name));
     if (!hasNext && kind !== 'lost') return false;
     if (hasNext || !mayRetry) selection.later = selection.later.filter((other) => other !== name);
     selection.drop(device, new DownlevelError('lost', error.message));
     return true;
   }
   let next = firstLoss ? await reopen(runtime, name) : undefined;
-  next ??= await selection.openAfter(name);
+  next ??= await openAfter(selection, name);
   if (mayRetry && !firstLoss) next ??= await reopen(runtime, name);
   if (next) adopt(runtime, next, incident);
   return !!next;

@@ -46,21 +46,19 @@ export function intersect<Box extends Region>(region: Box, other: Region): Box {
   return { ...region, origin, size };
 }
 
-/** What is left of `region` outside `hole`, as up to six boxes. */
-export function subtract<Box extends Region>(region: Box, hole: Region): Box[] {
+/** What is left of `region` outside `hole`, as up to six boxes. It is cut in three along each axis in turn. */
+export function subtract<Box extends Region>(region: Box, hole: Region, axis = 0): Box[] {
   if (!overlap(region, hole)) return [region];
-  const pieces: Box[] = [];
-  let rest = region;
-  for (const axis of [0, 1, 2]) {
-    const between = (start: number, end: number): Box => ({
-      ...rest,
-      origin: mapTriple(rest.origin, (value, index) => (index === axis ? start : value)),
-      size: mapTriple(rest.size, (value, index) => (index === axis ? end - start : value)),
-    });
-    const holeStart = Math.max(rest.origin[axis], hole.origin[axis]);
-    const holeEnd = Math.min(endOf(rest, axis), endOf(hole, axis));
-    pieces.push(between(rest.origin[axis], holeStart), between(holeEnd, endOf(rest, axis)));
-    rest = between(holeStart, holeEnd);
-  }
-  return pieces.filter(volumeOf);
+  if (axis > 2) return [];
+  const [start, end] = [region.origin[axis], endOf(region, axis)];
+  const cuts = [start, Math.max(start, hole.origin[axis]), Math.min(end, endOf(hole, axis)), end];
+  const along = (triple: Triple, value: number): Triple => mapTriple(triple, (old, at) => (at === axis ? value : old));
+  return [0, 1, 2]
+    .map((at) => ({
+      ...region,
+      origin: along(region.origin, cuts[at]),
+      size: along(region.size, cuts[at + 1] - cuts[at]),
+    }))
+    .filter(volumeOf)
+    .flatMap((slab) => subtract(slab, hole, axis + 1));
 }

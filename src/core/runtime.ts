@@ -1,12 +1,11 @@
 import { DownlevelError } from '../ir/errors.js';
 import type { Draft } from './checkpoint.js';
-import type { Answer, Command, Dispatch, Question } from './commands.js';
-import { download, toDownlevelError, type Device, type Incident } from './device.js';
+import type { Answer, Command, Question } from './commands.js';
+import { destroyedError, download, toDownlevelError, type Incident } from './device.js';
 import { Events } from './events.js';
 import type { Memory } from './memory.js';
 import { Queue } from './queue.js';
 import { Selection } from './selection.js';
-import { spread } from './taint.js';
 import type { Timing } from './timing.js';
 
 /** State outside buffers and textures that must outlive a device: a view's picture. */
@@ -15,10 +14,6 @@ export interface Keepsake {
   save(): Draft | undefined;
   /** Gives the command that brings back the committed copy, or without `replay` what it can of the present state. */
   rewind(replay: boolean): Command | undefined;
-}
-
-function destroyedError(): DownlevelError {
-  return new DownlevelError('destroyed', 'the engine has been destroyed');
 }
 
 /** What the parts of one engine share: its devices, queue, events and lifetime. */
@@ -88,16 +83,6 @@ export class Runtime {
     this.lateErrors.delete(error);
     this.fail(error);
     this.lateErrors.add(error);
-  }
-
-  /** Fails a dispatch that has already returned. */
-  failDispatch(command: Dispatch, device: Device, error: DownlevelError): void {
-    if (command.error) return;
-    const { log, cursor } = this.queue.journal;
-    const at = log.lastIndexOf(command, cursor);
-    if (at < 0) return device.distrust(error)?.failLate(error);
-    if (!spread([command, ...log.slice(at + 1, cursor)], error)) this.failure ??= error;
-    this.events.announce(error);
   }
 
   /** Gives the failure that no `finish` has reported, and forgets it. With `only`, it takes no other. */

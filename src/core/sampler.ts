@@ -1,6 +1,6 @@
 import type { SamplerDescriptor } from './api/resources.js';
 import { checkAmount, checkChoice, checkOptions, expected } from './arguments.js';
-import type { SamplerBinding, SamplerState } from './backend.js';
+import type { SamplerState } from './backend.js';
 import type { Cache } from './cache.js';
 
 const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
@@ -17,7 +17,7 @@ const CHOICES = {
 };
 
 /** Tells a sampler apart from an object that only looks like one. */
-class SamplerHandle {}
+export class SamplerHandle {}
 
 /** Equal descriptors share one object, so that backends can cache by it. */
 export function createSampler(cache: Cache<SamplerState>, descriptor?: SamplerDescriptor): SamplerState {
@@ -31,9 +31,4 @@ export function createSampler(cache: Cache<SamplerState>, descriptor?: SamplerDe
   ]);
   const state = Object.assign(new SamplerHandle(), Object.fromEntries(modes), { lodMinClamp, lodMaxClamp });
   return cache.obtain(JSON.stringify(state), () => Object.freeze(state));
-}
-
-export function bindSampler(name: string, value: unknown): SamplerBinding {
-  if (!(value instanceof SamplerHandle)) expected(name, 'a sampler from engine.sampler()', value);
-  return { kind: 'sampler', sampler: value as SamplerState };
 }

@@ -14,7 +14,8 @@ export class Selection {
   readonly report = new Map<BackendName, BackendReport>();
   /** Each takes the place of a backend's usual way to start. */
   readonly factories = new Map<BackendName, BackendFactory>();
-  private readonly attempts = new Map<BackendName, Promise<Device | undefined>>();
+  /** Each backend's start, whether or not it worked. One that is forgotten is tried again. */
+  readonly attempts = new Map<BackendName, Promise<Device | undefined>>();
   private closed = false;
 
   constructor(private readonly listener: DeviceListener) {}
@@ -51,28 +52,9 @@ export class Selection {
     return attempt;
   }
 
-  /** Starts a backend, even if it has failed to before. */
-  reopen(name: BackendName): Promise<Device | undefined> {
-    this.attempts.delete(name);
-    return this.open(name);
-  }
-
   /** The allowed backends that rank below `name`, best first. */
   after(name: BackendName): BackendName[] {
     return this.later.slice(this.later.indexOf(name) + 1);
-  }
-
-  /** The first of those that starts. */
-  async openAfter(name: BackendName): Promise<Device | undefined> {
-    for (const next of this.after(name)) {
-      let device = await this.open(next);
-      if (device?.lost) {
-        this.drop(device);
-        device = await this.open(next);
-      }
-      if (device) return device;
-    }
-    return undefined;
   }
 
   /** Closes a device. Its backend can be started again. */

@@ -35,11 +35,10 @@ function indirectRange(runtime: Runtime, value: unknown): Handle {
 /** Gives the function that turns a caller's size into counts of threads, or the bytes that will hold the size. */
 export function createSizer(
   runtime: Runtime,
-  { program, hasBarrier }: CompiledKernel,
-  unchecked: boolean,
+  { program, hasBarrier, options }: CompiledKernel,
 ): (size: DispatchSize) => Triple | Handle {
   const { workgroupSize } = program;
-  const whyWholeGroups = unchecked ? 'is unchecked' : hasBarrier && 'has barriers';
+  const whyWholeGroups = options.unchecked ? 'is unchecked' : hasBarrier && 'has barriers';
   return (size) => {
     const key = keyOf(size);
     const extent = (size as Record<string, unknown>)[key];

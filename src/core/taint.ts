@@ -1,11 +1,17 @@
 // A dispatch may turn out to have failed after later commands have run. This follows its results through them.
+// It is loaded at the first such failure.
 import type { DownlevelError } from '../ir/errors.js';
-import { outputsOf, type Command, type Dispatch, type Place, type Taints } from './commands.js';
+import { outputsOf, type Command, type Dispatch, type Place } from './commands.js';
+import type { Device } from './device.js';
 import { overlap, subtract } from './regions.js';
 import type { Resource, SpoiltPart } from './resource.js';
+import type { Runtime } from './runtime.js';
 
-export function taintOf(taints: Taints, { resource, regions }: Place): DownlevelError | undefined {
-  return taints.get(resource)?.find((part) => regions.some((region) => overlap(part, region)))?.error;
+/** The parts of each resource that hold a failed dispatch's results, or what was computed from them. */
+export class Taints extends Map<Resource, readonly SpoiltPart[]> {
+  errorIn({ resource, regions }: Place): DownlevelError | undefined {
+    return this.get(resource)?.find((part) => regions.some((region) => overlap(part, region)))?.error;
+  }
 }
 
 function inputsOf(command: Command): Place[] {
@@ -16,11 +22,11 @@ function inputsOf(command: Command): Place[] {
 }
 
 /** `since` is the failed dispatch and all that has run after it. Says whether a waiting `finish` will report it. */
-export function spread(since: readonly [Dispatch, ...Command[]], error: DownlevelError): boolean {
-  const taints = new Map<Resource, SpoiltPart[]>();
+function spread(since: readonly [Dispatch, ...Command[]], error: DownlevelError): boolean {
+  const taints = new Taints();
   let reported = false;
   for (const command of since) {
-    const tainted = command === since[0] || inputsOf(command).some((input) => taintOf(taints, input));
+    const tainted = command === since[0] || inputsOf(command).some((input) => taints.errorIn(input));
     if (tainted) command.error ??= error;
     if (command.op === 'observe') command.taint?.(taints);
     if (command.op === 'ask' && command.open) {
@@ -38,4 +44,20 @@ export function spread(since: readonly [Dispatch, ...Command[]], error: Downleve
   }
   for (const [resource, parts] of taints) resource.spoil(parts, error);
   return reported;
+}
+
+/** Fails a dispatch that `device` ran in that `round` of the queue, and that has already returned. */
+export function failDispatch(
+  runtime: Runtime,
+  command: Dispatch,
+  device: Device,
+  round: number,
+  error: DownlevelError,
+): void {
+  if (command.error || device.lost || round !== runtime.queue.round) return;
+  const { log, cursor } = runtime.queue.journal;
+  const at = log.lastIndexOf(command, cursor);
+  if (at < 0) return device.failUnconfirmed(error);
+  if (!spread([command, ...log.slice(at + 1, cursor)], error)) runtime.failure ??= error;
+  runtime.events.announce(error);
 }

@@ -13,6 +13,7 @@ import { dispatch } from './execute.js';
 import { moveKernel } from './fallback.js';
 import type { Runtime } from './runtime.js';
 import { snapshot, threadsOf, undo } from './snapshots.js';
+import { openAfter } from './successor.js';
 import type { Mismatch, Snapshot, Verdict, VerifyOptions } from './verification-types.js';
 
 type Run = () => void | Promise<void>;
@@ -182,7 +183,7 @@ class Checker {
     const { runtime } = this;
     const { selection, queue, events } = runtime;
     const { device } = command.kernel;
-    if (!(await selection.openAfter(device.backend.name))) throw mismatch;
+    if (!(await openAfter(selection, device.backend.name))) throw mismatch;
     if (device === selection.main && queue.journal.complete) {
       events.emit('mismatch', mismatch, mismatch.message);
       return runtime.interrupt({ kind: 'wrong', device, error: mismatch });

@@ -4,11 +4,10 @@ import type { Fit, View, ViewOptions } from './api/view.js';
 import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
 import type { Observe } from './commands.js';
 import { download, toDownlevelError } from './device.js';
-import { bufferOf, textureOf } from './handle.js';
+import { bufferOf, handleOf } from './handle.js';
 import type { Frame, Layer, Painter, Picture } from './painter.js';
 import { checkPoints } from './points.js';
 import type { Runtime } from './runtime.js';
-import { taintOf } from './taint.js';
 
 const FITS: readonly Fit[] = ['contain', 'cover', 'fill', 'none', 'scale-down'];
 
@@ -100,7 +99,7 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
     const place = { resource: layer.resource, regions: layer.resource.levels.slice(0, 1) };
     enqueue(
       () => painter?.add(layer),
-      (taints) => (own.error ??= taintOf(taints, place)),
+      (taints) => (own.error ??= taints.errorIn(place)),
     );
   }
 
@@ -143,8 +142,8 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
     },
     draw(texture) {
       checkAlive();
-      const handle = textureOf(texture);
-      if (!handle?.isWhole) expected('what is drawn', 'a texture', texture);
+      const handle = handleOf(texture);
+      if (!handle?.isWhole || !handle.resource.shape) expected('what is drawn', 'a texture', texture);
       handle.checkUsable(runtime);
       paint({ resource: handle.resource });
     },
