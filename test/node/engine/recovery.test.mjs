@@ -334,6 +334,8 @@ describe('engine: recovery', () => {
         const frame = new Uint8Array(2 ** 23);
         const video = engine.buffer(frame);
         step();
+        // On a busy machine the dispatch takes a pause, and the writes would only wait behind it.
+        await until(() => !runtimeOf(engine).queue.held);
         const early = Promise.allSettled([data.read()]);
         for (let count = 1; count <= 40; count++) video.write(frame.fill(count, 0, 4));
         const { journal } = runtimeOf(engine).queue;
