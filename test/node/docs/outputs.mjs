@@ -42,7 +42,7 @@ export async function checkCommand(folder) {
   writeFileSync(join(folder, 'blur.wgsl'), `${DATA}\n\n${ENTRY}\ndata[id.x] = missing;\n}`);
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   mkdirSync(join(folder, 'cli'));
-  const args = [await buildCli(join(folder, 'cli')), 'check', 'sort.wgsl', 'blur.wgsl'];
+  const args = [await buildCli(join(folder, 'cli')), 'check', 'sort.wgsl', 'blur.wgsl', '--backend', 'webgpu,webgl2'];
   return (await promisify(execFile)(process.execPath, args, { cwd: folder }).catch((failure) => failure)).stdout;
 }
 
@@ -57,7 +57,7 @@ export async function mismatch() {
     threads: 32,
   });
   const right = start.map((value, index) => (index % 4 < 2 ? value : value * Math.fround(0.9)));
-  const wrong = [71, 75, 79].reduce((values, index) => doctored(values, index, () => 0.632), right);
+  const wrong = [71, 75, 79].reduce((values, index) => doctored(values, index, () => 0.625), right);
   return (await judge({ particles: wrong })).message;
 }
 

@@ -1,14 +1,11 @@
 // Checks a shell command against the real scripts and their flags. Most take minutes or need a site, so none is run.
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { promisify } from 'node:util';
 import { readCommands } from '../../../scripts/lib/api/commands.mjs';
 import { filesUnder, inRoot } from './pages.mjs';
 
 const read = (path) => readFileSync(inRoot(path), 'utf8');
 const manifest = JSON.parse(read('package.json'));
-const helps = new Map();
 
 function demand(condition, complaint) {
   if (!condition) throw new Error(complaint);
@@ -20,15 +17,13 @@ function checkFlags(words, help) {
   }
 }
 
-function helpOf(script) {
-  const [program, ...args] = script.split(' ');
-  demand(program === 'node', 'that script takes no flags');
-  if (!helps.has(script))
-    helps.set(script, promisify(execFile)(process.execPath, [...args, '--help'], { cwd: inRoot() }));
-  return helps.get(script);
+/** A script's file has its usage, with every flag. */
+function usageOf(script) {
+  demand(/^node .*\.mjs$/.test(script), 'that script takes no flags');
+  return read(script.split(' ').at(-1));
 }
 
-async function checkScript([name, separator, ...words]) {
+function checkScript([name, separator, ...words]) {
   if (!name) return;
   // An example has scripts of its own.
   const examples = filesUnder('examples').filter((path) => path.endsWith('package.json'));
@@ -36,7 +31,7 @@ async function checkScript([name, separator, ...words]) {
   demand(script, `there is no script ${name}`);
   if (!separator) return;
   demand(separator === '--', "npm keeps the flags that come before '--'");
-  checkFlags(words, (await helpOf(script)).stdout);
+  checkFlags(words, usageOf(script));
   for (const path of words.filter((word) => word.startsWith('test/')))
     demand(existsSync(inRoot(path)), `there is no ${path}`);
 }

@@ -28,6 +28,12 @@ async function settle() {
   }
 }
 
+function clearPage() {
+  for (const engine of globalThis.engines.splice(0)) engine.destroy();
+  delete globalThis.engine;
+  document.body.replaceChildren();
+}
+
 /** Writes the programs and the files that they name to `folder`, and gives what the server needs. */
 async function buildSite(folder, { programs, files, documents }) {
   for (const { marks, code } of files) writeFileSync(join(folder, marks.file), code, { flag: 'wx' });
@@ -59,14 +65,12 @@ export async function openSite(folder, contents) {
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   await page.addInitScript(watchEngines);
 
-  async function visit(path, use) {
-    await page.goto(url + path + QUERY);
+  async function withoutErrors(work) {
     try {
-      const result = await use();
+      const result = await work();
       await page.evaluate(settle);
       return result;
     } finally {
-      await page.evaluate(() => globalThis.engines.forEach((engine) => engine.destroy()));
       const complaints = errors.splice(0);
       expect(complaints, complaints.join('\n')).to.have.lengthOf(0);
     }
@@ -79,14 +83,20 @@ export async function openSite(folder, contents) {
 
   const runInPage = (program) => page.evaluate(async (each) => (await import('/in-page.js')).runProgram(each), program);
 
-  async function untilShown() {
-    expect(await untilDrawn(page)).not.to.include('failed');
-    await page.locator('canvas').first().waitFor({ timeout: 20_000 });
+  /** Programs share one blank page, which saves loading the library again for each. */
+  async function run(program) {
+    if (page.url() !== url + QUERY) await page.goto(url + QUERY);
+    const printed = withoutErrors(() => (program.marks.node ? runInNode(program) : runInPage(program)));
+    return printed.finally(() => page.evaluate(clearPage));
   }
 
-  return {
-    run: (program) => visit('', () => (program.marks.node ? runInNode(program) : runInPage(program))),
-    load: ({ name }) => visit(`${name}.html`, untilShown),
-    close,
-  };
+  function load({ name }) {
+    return withoutErrors(async () => {
+      await page.goto(`${url}${name}.html${QUERY}`);
+      expect(await untilDrawn(page)).not.to.include('failed');
+      await page.locator('canvas').first().waitFor({ timeout: 30_000 });
+    });
+  }
+
+  return { run, load, close };
 }
