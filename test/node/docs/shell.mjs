@@ -19,8 +19,9 @@ function checkFlags(words, help) {
 
 /** A script's file has its usage, with every flag. */
 function usageOf(script) {
-  demand(/^node .*\.mjs$/.test(script), 'that script takes no flags');
-  return read(script.split(' ').at(-1));
+  const file = script.split(' ').find((word) => word.endsWith('.mjs') && !word.startsWith('-'));
+  demand(file, 'that script takes no flags');
+  return read(file);
 }
 
 function checkScript([name, separator, ...words]) {
