@@ -8,8 +8,7 @@ import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_INDIRECT, BUFFER_STORAGE } fro
 import { GRID_SIZE, MOST_WORKGROUPS, SIDE, tooManyWorkgroups } from './grid.js';
 import { COMPILE_SECONDS } from './pipeline.js';
 import { WebGpuBuffer, type Context } from './resources.js';
-import type { Launcher } from './wgsl/assemble.js';
-import type { Extension } from './wgsl/index.js';
+import type { Extension, Launcher } from './wgsl/assemble.js';
 
 export interface Folding extends Extension {
   /** Records what must run first. Gives the `grid` uniform, which is `bytes` with the counts filled in. */

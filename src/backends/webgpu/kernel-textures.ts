@@ -1,9 +1,12 @@
-// How a kernel's textures and samplers are laid out and bound, and what the device cannot do with them.
+// How a kernel's textures and samplers are laid out and bound, and what the device cannot do with them. This loads
+// only for a kernel that has some.
 import type { Binding, Bindings, SamplerState, TextureBinding } from '../../core/backend.js';
 import { textureArgument, walkProgram, type Global, type Program } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
 import type { TextureBinder } from './pipeline.js';
 import type { Context, WebGpuTexture } from './resources.js';
+import type { Extension } from './wgsl/assemble.js';
+import { textureExtension } from './wgsl/textures.js';
 
 const STORAGE_ACCESS = { read: 'read-only', write: 'write-only', read_write: 'read-write' } as const;
 
@@ -38,6 +41,7 @@ function resourceOf(context: Context, { type }: Global, binding: Binding): GPUBi
 export class KernelTextures {
   /** Whether the shader must do its own filtering, whatever is bound. */
   alwaysFilters = false;
+  readonly extension: Extension;
   private readonly textures: readonly Global[];
   /** The textures that the program reads through a sampler. */
   private readonly sampled = new Set<Global>();
@@ -45,7 +49,9 @@ export class KernelTextures {
   constructor(
     private readonly context: Context,
     program: Program,
+    unchecked: boolean,
   ) {
+    this.extension = textureExtension(unchecked);
     this.textures = program.globals.filter(({ type }) => type.form === 'texture');
     walkProgram(program, (node) => {
       if (node.op !== 'texture' || !node.roles.includes('sampler')) return;
@@ -57,6 +63,11 @@ export class KernelTextures {
       this.alwaysFilters ||=
         kind !== 'f32' || dimension === '1d' || (context.softwareRendered && node.roles.includes('offset'));
     });
+  }
+
+  /** Whether the device can take these bindings as they are. */
+  suit(bindings: Bindings): boolean {
+    return !this.mustFilter(bindings) && !this.needingStandIns(bindings).length;
   }
 
   mustFilter(bindings: Bindings): boolean {

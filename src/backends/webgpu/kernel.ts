@@ -2,13 +2,13 @@
 import type { Binding, Bindings, CompileOptions, DeviceKernel, DispatchSize } from '../../core/backend.js';
 import type { DownlevelError } from '../../ir/errors.js';
 import { walkProgram, type Program } from '../../ir/nodes.js';
-import { guardBounds } from '../../ir/passes/guard-bounds.js';
 import { GRID_NAME, gridOf, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
+import type { KernelTextures } from './kernel-textures.js';
 import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
 import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
 import type { Context } from './resources.js';
 import type { Variants } from './variants.js';
-import { assembleShader, exposeResources } from './wgsl/assemble.js';
+import { assembleShader, exposeResources, type Extension } from './wgsl/assemble.js';
 
 /** What is known of a kernel before any shader is made for it. */
 export interface Source {
@@ -17,6 +17,13 @@ export interface Source {
   readonly program: Program;
   readonly options: CompileOptions;
   readonly hasLoops: boolean;
+  readonly textures?: KernelTextures;
+  /** What each of its shaders needs. */
+  readonly extensions: readonly Extension[];
+  /** How many an invocation does. Unless the kernel is plain, this counts each loop once. */
+  readonly operations: number;
+  /** Whether it is checked, its loops are short, and the device has no fault that bears on it. */
+  readonly isPlain: boolean;
 }
 
 /** One dispatch. */
@@ -24,9 +31,35 @@ export interface Call {
   readonly bindings: Bindings;
   readonly size: DispatchSize;
   readonly grid: Grid;
-  /** A guess at how long it takes, which counts each loop once. */
+  /** A guess at how long it takes. */
   readonly milliseconds: number;
   readonly fail?: (error: DownlevelError) => void;
+}
+
+async function study(context: Context, original: Program, options: CompileOptions): Promise<Source> {
+  const program = await exposeResources(original);
+  let instructions = 0;
+  let hasLoops = false;
+  walkProgram(program, ({ op }) => (instructions++, (hasLoops ||= op === 'loop')));
+  const [forTextures, forLoops] = await Promise.all([
+    program.globals.some(({ type }) => type.form !== 'pointer') ? import('./kernel-textures.js') : undefined,
+    hasLoops ? import('./short-loops.js') : undefined,
+  ]);
+  const textures = forTextures && new forTextures.KernelTextures(context, program, options.unchecked);
+  const extensions = [textures?.extension ?? {}, forLoops?.FOR_LOOPS ?? {}];
+  const isTroubled = context.compatibility || textures?.alwaysFilters || (hasLoops && context.quirks.capsLoops);
+  const known = forLoops ? forLoops.operationsWithShortLoops(program) : instructions;
+  const isPlain = known !== undefined && !options.unchecked && !isTroubled;
+  return {
+    original,
+    program,
+    options,
+    hasLoops,
+    textures,
+    extensions,
+    isPlain,
+    operations: isPlain ? known : instructions,
+  };
 }
 
 export async function compileKernel(
@@ -34,26 +67,24 @@ export async function compileKernel(
   original: Program,
   options: CompileOptions,
 ): Promise<DeviceKernel> {
-  const program = await exposeResources(original);
+  const source = await study(context, original, options);
+  const { program, textures, operations } = source;
   const globalsByName = new Map(original.globals.map((global) => [global.name, global]));
-  let operations = 0;
-  let hasLoops = false;
-  walkProgram(program, ({ op }) => (operations++, (hasLoops ||= op === 'loop')));
-  const onlyBuffers = program.globals.every(({ type }) => type.form === 'pointer');
-  const isPlain = onlyBuffers && !hasLoops && !options.unchecked && !context.compatibility;
-  const plain = isPlain
-    ? await createPipeline(context, assembleShader(guardBounds(program))).catch(() => 'refused' as const)
+  const plain = source.isPlain
+    ? await createPipeline(context, assembleShader(program, false, source.extensions), textures?.binder(false)).catch(
+        () => 'refused' as const,
+      )
     : undefined;
 
   let variants: Variants | undefined;
   async function loadVariants(): Promise<void> {
     // Supervision is only fetched ahead, to save a round trip.
-    const needsSupervision = hasLoops && !options.unchecked;
+    const needsSupervision = source.hasLoops && !options.unchecked;
     const [{ Variants }] = await Promise.all([
       import('./variants.js'),
       needsSupervision && import('./supervision/index.js'),
     ]);
-    variants = await new Variants(context, { original, program, options, hasLoops }).start(plain);
+    variants = await new Variants(context, source).start(plain);
   }
   if (typeof plain !== 'object') await loadVariants();
   const pipeline = plain as Pipeline;
@@ -66,7 +97,8 @@ export async function compileKernel(
       if (threads.some((count, axis) => count !== grid.threads[axis])) grid = gridOf(threads, program.workgroupSize);
       const { groups, uniform } = grid;
       const milliseconds = volumeOf(threads) * operations * FIRST_GUESS;
-      if (variants || threads === ORIGIN || milliseconds > TRUSTED_MILLISECONDS || Math.max(...groups) > SIDE) {
+      const isLarge = milliseconds > TRUSTED_MILLISECONDS || Math.max(...groups) > SIDE;
+      if (variants || isLarge || 'indirect' in size || (textures && !textures.suit(bindings))) {
         const call = { bindings, size, grid, milliseconds, fail };
         return variants ? variants.dispatch(call) : loadVariants().then(() => variants!.dispatch(call));
       }

@@ -4,14 +4,13 @@ import type { BytesBinding, Explanation } from '../../core/backend.js';
 import type { Global, Program, Triple } from '../../ir/nodes.js';
 import type { Folding } from './folding.js';
 import { GRID_NAME, LEDGER_NAME, SIDE, volumeOf } from './grid.js';
-import { KernelTextures } from './kernel-textures.js';
 import type { Call, Source } from './kernel.js';
 import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
 import { TRUSTED_MILLISECONDS } from './queue.js';
 import type { Fitting } from './refusals.js';
 import type { Context } from './resources.js';
 import type { Supervisor } from './supervision/index.js';
-import { generateShader, type Extension } from './wgsl/index.js';
+import { assembleShader, type Extension } from './wgsl/assemble.js';
 
 /** The shader does its own filtering. */
 const FILTERS = 1;
@@ -33,7 +32,6 @@ export class Variants {
   /** By the sum of the needs that each meets. */
   private readonly built = new Map<number, Variant>();
   private readonly notes = new Set<string>();
-  private readonly textures: KernelTextures;
   private readonly globalsByName: ReadonlyMap<string, Global>;
   private isAsWritten = false;
   /** What every dispatch needs. */
@@ -46,14 +44,13 @@ export class Variants {
     private readonly context: Context,
     private readonly source: Source,
   ) {
-    this.textures = new KernelTextures(context, source.program);
     this.globalsByName = new Map(source.original.globals.map((global) => [global.name, global]));
   }
 
   /** Makes the usual variant. `plain` is what came of compiling it as a plain kernel, if that was tried. */
   async start(plain?: Pipeline | 'refused'): Promise<this> {
-    const { options, hasLoops } = this.source;
-    const { alwaysFilters } = this.textures;
+    const { options, hasLoops, textures } = this.source;
+    const alwaysFilters = textures?.alwaysFilters;
     if (plain === 'refused') await this.fit();
     else if (plain) this.built.set(0, { pipeline: plain });
     else if (options.unchecked && !alwaysFilters) await this.buildAsWritten();
@@ -64,10 +61,11 @@ export class Variants {
   }
 
   dispatch(call: Call): void | Promise<void> {
-    const { context, textures, usual } = this;
+    const { context, usual } = this;
+    const { textures } = this.source;
     const { bindings, size, grid, milliseconds } = call;
-    const affected = textures.needingStandIns(bindings);
-    if (affected.length) {
+    const affected = textures?.needingStandIns(bindings);
+    if (affected?.length) {
       return import('./stand-ins.js').then(({ withStandIns }) =>
         withStandIns(context, bindings, affected, (replaced) => this.dispatch({ ...call, bindings: replaced })),
       );
@@ -78,7 +76,7 @@ export class Variants {
       (isLarge ? SUPERVISED : usual) |
       (usual && this.supervisor!.vouchesFor(bindings, volumeOf(grid.threads)) ? VOUCHED : 0) |
       ('threads' in size ? 0 : FOLDS) |
-      (textures.mustFilter(bindings) ? FILTERS : 0);
+      (textures?.mustFilter(bindings) ? FILTERS : 0);
     const variant = this.built.get(needs);
     if (!variant) return this.build(needs).then(() => this.dispatch(call));
     const launch = (uniform: BytesBinding, counts: Triple): void => this.launch(variant, call, uniform, counts);
@@ -115,7 +113,7 @@ export class Variants {
     const { context, source } = this;
     const { buildAsWritten } = await import('./as-written.js');
     const note = await buildAsWritten(source, context.quirks, async (shader) => {
-      this.built.set(0, { pipeline: await createPipeline(context, shader, this.textures.binder(false)) });
+      this.built.set(0, { pipeline: await createPipeline(context, shader, source.textures?.binder(false)) });
     });
     if (note) this.notes.add(note);
     this.isAsWritten = !note;
@@ -144,7 +142,7 @@ export class Variants {
 
   private async compile(needs: number): Promise<Variant> {
     const { context, fitting } = this;
-    const { program, options } = this.source;
+    const { program, options, textures } = this.source;
     const filtering = needs & FILTERS ? await import('./wgsl/filter-in-shader.js') : undefined;
     const folding = needs & FOLDS ? await (await import('./folding.js')).foldingFor(context) : undefined;
     const llvmpipe = context.quirks.isLlvmpipe ? await import('./wgsl/llvmpipe.js') : undefined;
@@ -153,8 +151,9 @@ export class Variants {
         ? (this.supervisor ??= new (await import('./supervision/index.js')).Supervisor(context, this.source))
         : undefined;
     const fitted = fitting?.program ?? program;
-    const plan = supervisor?.plan(fitted, !!fitting, !!(needs & VOUCHED));
+    const plan = await supervisor?.plan(fitted, !!fitting, !!(needs & VOUCHED));
     const extensions = [
+      ...this.source.extensions,
       filtering && { rewrite: (guarded: Program) => filtering.filterInShader(guarded, !!llvmpipe) },
       context.compatibility,
       llvmpipe,
@@ -163,8 +162,8 @@ export class Variants {
       folding ?? plan?.offset,
       plan?.launch,
     ].filter((extension): extension is Extension => !!extension);
-    const shader = generateShader(plan?.program ?? fitted, { unchecked: options.unchecked, extensions });
-    const pipeline = await createPipeline(context, shader, this.textures.binder(!!filtering));
+    const shader = assembleShader(plan?.program ?? fitted, options.unchecked, extensions);
+    const pipeline = await createPipeline(context, shader, textures?.binder(!!filtering));
     return { pipeline, filtering, folding, supervisor };
   }
 }

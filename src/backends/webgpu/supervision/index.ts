@@ -1,5 +1,5 @@
 // Looks after a kernel that may run long: it slices dispatches, and finds out about dropped work, loops that the driver
-// cut short and loops that spent their budget. It loads for a kernel with loops, or for a very large dispatch.
+// cut short and loops that spent their budget. It loads for loops that are not short, or for a large dispatch.
 import { DeviceLimitError, type Bindings, type BytesBinding, type CompileOptions } from '../../../core/backend.js';
 import { DownlevelError, sourceError, type Span } from '../../../ir/errors.js';
 import type { Program, Triple } from '../../../ir/nodes.js';
@@ -9,9 +9,9 @@ import { gridUniform, MOST_WORKGROUPS, ORIGIN, SIDE, tooManyWorkgroups, volumeOf
 import type { Source } from '../kernel.js';
 import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS } from '../queue.js';
 import type { Context } from '../resources.js';
-import type { Extension } from '../wgsl/index.js';
+import type { Extension } from '../wgsl/assemble.js';
 import { estimateWork, testWithin } from './estimate-work.js';
-import { budgetExtension, CUT_SHORT, launchExtension, OFFSET } from './launchers.js';
+import { CUT_SHORT, launchExtension, OFFSET } from './launchers.js';
 import { Ledger } from './ledger.js';
 import { evenShare, nextBox, Pace } from './slices.js';
 
@@ -79,15 +79,16 @@ export class Supervisor {
   }
 
   /** How to generate the shader. `wasRefused` says that the device has refused an earlier plan. */
-  plan(
+  async plan(
     program: Program,
     wasRefused: boolean,
     isVouched: boolean,
-  ): { program: Program; budget?: Extension; offset: Extension; launch: Extension } {
+  ): Promise<{ program: Program; budget?: Extension; offset: Extension; launch: Extension }> {
     const { context, unproved, options, watchesCap } = this;
     const buffers = program.globals.filter(({ type }) => type.form === 'pointer' && type.space === 'storage');
     this.writesLedger = this.needsLedger || buffers.length < context.device.limits.maxStorageBuffersPerShaderStage;
     const hasBudget = unproved.length > 0;
+    const budgeting = hasBudget ? await import('./budget.js') : undefined;
     // An invocation that stands for several at once spends for them all.
     const copies = volumeOf(this.program.workgroupSize) / volumeOf(program.workgroupSize);
     return {
@@ -95,7 +96,7 @@ export class Supervisor {
         options.unchecked || !options.shortcuts || wasRefused
           ? program
           : splitCountedLoops(program, (limit, lengths) => isVouched && !!testWithin(limit, lengths)),
-      budget: hasBudget ? budgetExtension(unproved, copies * options.loopBudget!, wasRefused) : undefined,
+      budget: budgeting?.budgetExtension(unproved, copies * options.loopBudget!, wasRefused),
       offset: OFFSET,
       launch: launchExtension(program, context.device, { writesLedger: this.writesLedger, hasBudget, watchesCap }),
     };

@@ -1,15 +1,18 @@
 // What a supervised shader has besides the kernel. `grid[2].w` is its dispatch's place in the ledger.
-import type { Span } from '../../../ir/errors.js';
 import { roundUp, sizeOf } from '../../../ir/layout.js';
-import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
-import { budgetLoops } from '../../../ir/passes/budget-loops.js';
-import { VOID } from '../../../ir/types.js';
-import { hasBarriers, type Launcher } from '../wgsl/assemble.js';
-import type { Extension } from '../wgsl/index.js';
+import type { Program } from '../../../ir/nodes.js';
+import { LEDGER_NAME } from '../grid.js';
+import { hasBarriers, type Extension, type Launcher, type OwnBuffer } from '../wgsl/assemble.js';
 
 /** The fault of a loop that the driver cut short. Any other fault is one more than the number of an unproved loop. */
 export const CUT_SHORT = 2 ** 32 - 2;
 
+const LEDGER: OwnBuffer = {
+  name: LEDGER_NAME,
+  space: 'storage',
+  access: 'read_write',
+  target: { form: 'array', element: { form: 'atomic', kind: 'u32' } },
+};
 const FAULT = 'ledger[grid[2].w]';
 const RECEIPTS = 'ledger[grid[2].w + 1]';
 const HELPERS = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicStore(&${FAULT}, fault + 1); } }`;
@@ -18,28 +21,6 @@ const HELPERS = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicS
 const CANARY = `var rounds = 0u;
   while rounds < grid[1].w + 2 { rounds += 1 + grid[1].w; }
   if rounds != 2 { report(${CUT_SHORT - 1}u); }`;
-
-function waitsAtBarrier(loop: Loop): boolean {
-  const seen = new Set<Func>();
-  let found = false;
-  const visit: Parameters<typeof walk>[1] = (node) => {
-    found ||= node.op === 'barrier' || node.op === 'uniformLoad';
-    if (node.op === 'call' && !seen.has(node.callee)) walk((seen.add(node.callee), node.callee.body), visit);
-  };
-  walk([loop], visit);
-  return found;
-}
-
-/** With `isCautious`, any loop of a kernel with barriers is taken to work out a value on which they depend. */
-export function budgetExtension(loops: readonly Span[], iterations: number, isCautious: boolean): Extension {
-  return {
-    rewrite(program) {
-      const report: Func = { name: 'report', parameters: [], result: VOID, body: [], span: program.entry.span };
-      const mustStayUniform = isCautious && hasBarriers(program) ? () => true : waitsAtBarrier;
-      return { program: budgetLoops(program, { iterations, loops, report, mustStayUniform }) };
-    },
-  };
-}
 
 /** Once one invocation has spent its budget, the others need not each spend theirs. Gives declarations and code. */
 function skipAfterFault(program: Program, body: string, { limits }: GPUDevice): [helpers: string, body: string] {
@@ -65,7 +46,7 @@ export function launchExtension(program: Program, device: GPUDevice, duties: Dut
   const skip = (body: string): [string, string] => (hasBudget ? skipAfterFault(program, body, device) : ['', body]);
   const receipt = `if local_invocation_index == 0 && all(workgroup_id + 1 == num_workgroups) { atomicAdd(&${RECEIPTS}, 1); }`;
   return {
-    writesLedger,
+    buffer: writesLedger ? LEDGER : undefined,
     rewrite: (rewritten) => ({ program: rewritten, helpers: writesLedger ? HELPERS + skip('')[0] : '' }),
     wrap: ({ inputs, body, workgroupSize }): Launcher => ({
       inputs: [...inputs, 'workgroup_id', 'num_workgroups', 'local_invocation_id', 'local_invocation_index'],

@@ -1,5 +1,6 @@
-// Makes a WGSL module of a program that has its checks: the printed code, and an entry point around it.
+// From the IR to a WGSL module.
 import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
+import { guardBounds } from '../../../ir/passes/guard-bounds.js';
 import { replaceGlobals } from '../../../ir/passes/rewrite.js';
 import { typeName, type PointerType, type Type } from '../../../ir/types.js';
 import { GRID_NAME } from '../grid.js';
@@ -19,11 +20,13 @@ export interface OwnBuffer extends Omit<PointerType, 'form'> {
   readonly name: string;
 }
 
-/** What a kernel that is not plain may need besides. */
-export interface Additions {
-  readonly helpers?: readonly string[];
-  readonly buffers?: readonly OwnBuffer[];
+/** Something that only some kernels need. Extensions apply in order, so a later one's launcher is the outer. */
+export interface Extension {
+  /** Runs once the bounds checks are in, and may give WGSL that the new program needs. */
+  rewrite?(program: Program): { program: Program; helpers?: string };
   wrap?(launcher: Launcher): Launcher;
+  /** What its WGSL uses besides `grid`. */
+  readonly buffer?: OwnBuffer;
   readonly isCounter?: CounterTest;
 }
 
@@ -78,32 +81,34 @@ function basicLauncher(program: Program, { call, inputs }: PrintedProgram): Laun
   return { inputs: [...inputs, 'global_invocation_id'], body, readsGrid: true, workgroupSize };
 }
 
-export function assembleShader(
-  source: Program,
-  { helpers = [], buffers = [], wrap, isCounter }: Additions = {},
-): Shader {
+export function assembleShader(source: Program, unchecked: boolean, extensions: readonly Extension[]): Shader {
+  let program = unchecked ? source : guardBounds(source);
+  const lines: string[] = [];
+  for (const { rewrite } of extensions) {
+    const rewritten = rewrite?.(program);
+    program = rewritten?.program ?? program;
+    if (rewritten?.helpers) lines.push(rewritten.helpers);
+  }
+  // After the passes that add arithmetic on constants.
+  program = hideConstants(program);
   // In group 0, the source's own numbers meet no limit of the device.
-  const program = replaceGlobals(hideConstants(source), (global, binding) => ({
-    ...global,
-    slot: global.slot && { group: 0, binding },
-  }));
+  program = replaceGlobals(program, (global, binding) => ({ ...global, slot: global.slot && { group: 0, binding } }));
 
-  const kernel = printProgram(program, isCounter);
-  const basic = basicLauncher(program, kernel);
-  const launcher = wrap?.(basic) ?? basic;
+  const kernel = printProgram(program, extensions.find(({ isCounter }) => isCounter)?.isCounter);
+  const launcher = extensions.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, basicLauncher(program, kernel));
   const globals = [...program.globals];
-  const declarations = (launcher.readsGrid ? [gridBuffer(program), ...buffers] : buffers).map(({ name, ...type }) => {
+  const buffers = extensions.flatMap(({ buffer }) => buffer ?? []);
+  for (const { name, ...type } of launcher.readsGrid ? [gridBuffer(program), ...buffers] : buffers) {
     const binding = globals.length;
     const space = type.space === 'storage' ? `storage, ${type.access}` : type.space;
     const slot = { group: 0, binding };
     globals.push({ op: 'global', name, span: program.entry.span, type: { form: 'pointer', ...type }, slot });
-    return `@group(0) @binding(${binding}) var<${space}> ${name.slice(1)}: ${typeName(type.target)};`;
-  });
+    lines.push(`@group(0) @binding(${binding}) var<${space}> ${name.slice(1)}: ${typeName(type.target)};`);
+  }
   const parameters = [...new Set(launcher.inputs)].map((name) => `@builtin(${name}) ${inputDeclaration(name)}`);
   const code = [
     `${program.enablesHalves ? 'enable f16;\n' : ''}${kernel.code}\n`,
-    ...helpers,
-    ...declarations,
+    ...lines,
     `@compute @workgroup_size(${launcher.workgroupSize.join(', ')})`,
     `fn main(${parameters.join(', ')}) {`,
     ...(lacksBarrier(program) ? ['  workgroupBarrier();'] : []),

@@ -2,7 +2,7 @@ import type { Instruction, Program, Triple } from '../../../ir/nodes.js';
 import { Builder, constant } from '../../../ir/passes/rewrite.js';
 import { VOID } from '../../../ir/types.js';
 import { volumeOf } from '../grid.js';
-import type { Extension } from './index.js';
+import type { Extension } from './assemble.js';
 
 /** Each run of the entry point starts as a new invocation would. */
 function resetPrivates(program: Program): Program {

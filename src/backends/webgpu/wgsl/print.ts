@@ -161,7 +161,6 @@ export function printProgram(program: Program, isCounter?: CounterTest): Printed
         }
         break;
       case 'loop':
-        // Tint adds a counter of its own to each loop that it cannot prove finite, and only looks at `for` loops.
         if (isCounter?.(previous, node, uses)) {
           lines.push(`for (${lines.pop()} ; ${printBlock(node.continuing)[0].slice(0, -1)}) {`);
           append(node.body);

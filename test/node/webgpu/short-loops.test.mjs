@@ -1,0 +1,38 @@
+import { expect } from 'chai';
+import { operationsWithShortLoops } from '../../../src/backends/webgpu/short-loops.js';
+import { compileWgsl } from '../../../src/wgsl/index.js';
+
+const operationsOf = (body) =>
+  operationsWithShortLoops(
+    compileWgsl(`
+      @group(0) @binding(0) var<storage, read_write> data: array<u32>;
+      @group(0) @binding(1) var<uniform> n: u32;
+      fn thrice() { for (var j = 0; j < 3; j++) { data[0] += 1; } }
+      @compute @workgroup_size(1) fn main() { ${body} }`),
+  );
+
+describe('the loops that WebGPU need not supervise', () => {
+  // Each round loads, adds and stores.
+  for (const [loop, rounds] of [
+    ['for (var i = -2; i <= 2; i++) { data[0] += 1; }', 5],
+    ['for (var i = 40u; i > 8; i -= 4) { data[0] += 1; }', 8],
+    ['for (var i = 32u; i > 0; i /= 2) { data[0] += 1; }', 6],
+    ['for (var i = 0.0; i < 1; i += 0.125) { data[0] += 1; }', 8],
+    ['for (var i = 0; i < 7; i++) { thrice(); }', 21],
+  ]) {
+    it(`include ${loop}`, () => expect(operationsOf(loop)).to.be.within(3 * rounds, 40 * rounds));
+  }
+
+  for (const loop of [
+    'for (var i = 0u; i < n; i++) { data[0] += 1; }',
+    'for (var i = n; i < 4; i++) { data[0] += 1; }',
+    'for (var i = 0; i < 5000; i++) { data[0] += 1; }',
+    'for (var i = 0; i < 200; i++) { thrice(); }',
+    'for (var i = 0; i < 4; i--) { data[0] += 1; }',
+    'for (var i = 0u; i < 4; i++) { data[i] += 1; }',
+    'thrice(); while data[0] < 4 { }',
+    'var i = 3; i = -2000000000; for (; i < 4; i++) { data[0] += 1; }',
+  ]) {
+    it(`exclude ${loop}`, () => expect(operationsOf(loop)).to.equal(undefined));
+  }
+});
