@@ -7,8 +7,8 @@ import adoption from './sections/adoption.mjs';
 import { bodiesMemory, bodiesTime } from './sections/bodies.mjs';
 import checking from './sections/checking.mjs';
 import checkpoints from './sections/checkpoints.mjs';
+import compileGrowth from './sections/compile-growth.mjs';
 import compileKernel from './sections/compile-kernel.mjs';
-import compile from './sections/compile.mjs';
 import dispatches from './sections/dispatches.mjs';
 import frames from './sections/frames.mjs';
 import growth from './sections/growth.mjs';
@@ -34,7 +34,7 @@ const SECTIONS = [
   primitives,
   halves,
   compileKernel,
-  compile,
+  compileGrowth,
   frames,
   checkpoints,
   reference,

@@ -1,43 +1,28 @@
 // Compares the backends with the browser's own WebGPU on generated programs.
 import { generateProgram } from '../test/support/generator/index.mjs';
-import { command, summarize } from './lib/command.mjs';
+import { TARGETS } from '../test/support/generator/targets.mjs';
+import { chooseNames, command, summarize, wholeNumber } from './lib/command.mjs';
 import { openModule } from './lib/page.mjs';
 import { ISOLATION } from './lib/serve.mjs';
 
-const TARGETS = [
-  'cpu',
-  'webgpu',
-  'webgl2',
-  'webgl2-general',
-  'webgl2-lanes',
-  'wasm-scalar',
-  'wasm-simd',
-  'wasm-threaded',
-  'wasm-restless',
-  'wasm-general',
-];
+const TARGET_NAMES = Object.keys(TARGETS);
 /** Engines are made afresh for each batch, so that a long run holds few shaders at a time. */
 const BATCH = 250;
 const SOURCES_SHOWN = 3;
 
 const usage = `npm run fuzz -- [--from SEED] [--count N] [--backends LIST] [--setup NAME] [--verify] [--print]
-  --backends  some of ${TARGETS.join(',')};
+  --backends  some of ${TARGET_NAMES.join(',')};
               -general turns short cuts off, -lanes specialises every shader, and -restless pauses in every loop
   --verify    turns test mode on too, so that a false alarm is a failure
   --print     shows the program of --from, and runs nothing`;
 const options = {
   from: { type: 'string', default: '0' },
   count: { type: 'string', default: '5000' },
-  backends: { type: 'string', default: TARGETS.join(',') },
+  backends: { type: 'string', default: TARGET_NAMES.join(',') },
   setup: { type: 'string', default: 'swiftshader' },
   verify: { type: 'boolean', default: false },
   print: { type: 'boolean', default: false },
 };
-
-function wholeNumber(name, text) {
-  if (!/^\d+$/.test(text)) throw new Error(`--${name} takes a whole number, not "${text}".`);
-  return Number(text);
-}
 
 function printProgram(seed) {
   const { wgsl, workgroups, buffers } = generateProgram(seed);
@@ -48,9 +33,7 @@ function printProgram(seed) {
 
 await command({ usage, options }, async ({ backends, setup, verify, print, ...numbers }) => {
   const [from, count] = ['from', 'count'].map((name) => wholeNumber(name, numbers[name]));
-  const targets = backends.split(',');
-  const unknown = targets.find((target) => !TARGETS.includes(target));
-  if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${TARGETS.join(', ')}.`);
+  const targets = chooseNames('backends', backends, TARGET_NAMES);
   if (print) {
     printProgram(from);
     return true;

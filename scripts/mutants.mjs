@@ -1,5 +1,5 @@
 // Measures how many planted faults test mode catches. docs/test-runners.md describes the method.
-import { command } from './lib/command.mjs';
+import { command, wholeNumber } from './lib/command.mjs';
 import { markdownTable } from './lib/markdown.mjs';
 import { openModule } from './lib/page.mjs';
 
@@ -47,7 +47,7 @@ async function runKind(call, kind, firstSeed) {
 }
 
 await command({ usage, options }, async ({ seed, only }) => {
-  if (!/^\d+$/.test(seed)) throw new Error(`--seed takes a whole number, not "${seed}".`);
+  const firstSeed = wholeNumber('seed', seed) * SEEDS_PER_SET;
   const kinds = KINDS.filter((kind) => nameOf(kind).includes(only));
   if (!kinds.length) throw new Error(`No kind matches "${only}". They are: ${KINDS.map(nameOf).join(', ')}.`);
   const results = [];
@@ -55,7 +55,7 @@ await command({ usage, options }, async ({ seed, only }) => {
   const { browser, call, close } = await openModule(module, { onConsole() {} });
   try {
     for (const kind of kinds) {
-      const counts = await runKind(call, kind, seed * SEEDS_PER_SET);
+      const counts = await runKind(call, kind, firstSeed);
       results.push({ ...kind, ...counts });
       console.error(`${nameOf(kind)}: ${counts.caught} caught, and ${await cpuSeconds(browser)} s of CPU so far`);
     }

@@ -1,21 +1,13 @@
 import { join } from 'node:path';
 import { runTestsWith } from './lib/browser-tests.mjs';
-import { command, summarize } from './lib/command.mjs';
-import { firefox } from './lib/engines/firefox.mjs';
-import { ensureInstalled } from './lib/engines/install.mjs';
-import { runInEngine } from './lib/engines/run.mjs';
-import { webkit } from './lib/engines/webkit.mjs';
+import { chooseNames, command, summarize } from './lib/command.mjs';
+import { firefox } from './lib/other-browsers/firefox.mjs';
+import { ensureInstalled } from './lib/other-browsers/install.mjs';
+import { runInBrowser } from './lib/other-browsers/run.mjs';
+import { webkit } from './lib/other-browsers/webkit.mjs';
 import { root } from './lib/paths.mjs';
 
-const ENGINES = { firefox, webkit };
-
-/** The names in a comma-separated list, or all that are valid if there is no list. */
-function choose(option, list, valid) {
-  const names = list?.split(',').map((name) => name.trim()) ?? valid;
-  const unknown = names.find((name) => !valid.includes(name));
-  if (unknown !== undefined) throw new Error(`--${option} takes ${valid.join(', ')}, and not "${unknown}".`);
-  return names;
-}
+const BROWSERS = { firefox, webkit };
 
 await command(
   {
@@ -24,17 +16,17 @@ await command(
     allowPositionals: true,
   },
   async ({ browser, backend, grep, files }) => {
-    const names = choose('browser', browser, Object.keys(ENGINES));
-    const wanted = choose('backend', backend, [...new Set(names.flatMap((name) => ENGINES[name].backends))]);
+    const names = chooseNames('browser', browser, Object.keys(BROWSERS));
+    const wanted = chooseNames('backend', backend, [...new Set(names.flatMap((name) => BROWSERS[name].backends))]);
     if (files.length === 0) files = [join(root, 'test/browser/cases.test.mjs')];
-    ensureInstalled(names.map((name) => ENGINES[name]));
+    ensureInstalled(names.map((name) => BROWSERS[name]));
 
     const total = { passed: 0, failed: 0 };
     const lines = [];
     for (const name of names) {
-      const backends = ENGINES[name].backends.filter((each) => wanted.includes(each));
+      const backends = BROWSERS[name].backends.filter((each) => wanted.includes(each));
       if (backends.length === 0) continue;
-      const run = (request, how) => runInEngine(ENGINES[name], request, how);
+      const run = (request, how) => runInBrowser(BROWSERS[name], request, how);
       const { passed, failed } = await runTestsWith(run, { backends, grep, files });
       total.passed += passed;
       total.failed += failed;

@@ -1,7 +1,8 @@
 import { runBrowserTests } from './lib/browser-tests.mjs';
 import { command, summarize } from './lib/command.mjs';
-import { ensureBrowser, hasMesa } from './lib/find-browser.mjs';
+import { ensureBrowser } from './lib/find-browser.mjs';
 import { runNodeTests } from './lib/node-tests.mjs';
+import { hasMesa } from './lib/system.mjs';
 
 async function timed(name, run) {
   const start = performance.now();

@@ -1,3 +1,4 @@
+import { requestBareDevice } from '../lib/devices.mjs';
 // The job's WGSL as it is, on WebGPU with nothing in between: everything made ahead, and one submit for a run.
 
 /** Gives what to bind, the size to read back, and how to copy it out. A texture's rows must need no padding. */
@@ -35,7 +36,7 @@ export const bareWebgpu = {
   name: 'bare WebGPU',
   backend: 'webgpu',
   async prepare(job, { resources, zeroed = [], dispatches, outputs }) {
-    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const device = await requestBareDevice();
     const module = device.createShaderModule({ code: job.wgsl });
     const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
     const live = {};

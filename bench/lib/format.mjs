@@ -1,6 +1,8 @@
 export const figure = (value) => (value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(3));
 
-export const time = ({ median, spread }) => `${figure(median)} ms ± ${Math.round((100 * spread) / median)}%`;
+export const inMilliseconds = (value) => `${figure(value)} ms`;
+
+export const time = ({ median, spread }) => `${inMilliseconds(median)} ± ${Math.round((100 * spread) / median)}%`;
 
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 

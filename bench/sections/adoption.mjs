@@ -1,4 +1,5 @@
 import { createEngine } from 'downlevel';
+import { requestBareDevice } from '../lib/devices.mjs';
 import { ratioCells } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 
@@ -11,7 +12,7 @@ const SOURCE = `
 
 async function openSite(backend) {
   if (backend === 'webgl2') return { context: new OffscreenCanvas(1, 1).getContext('webgl2') };
-  return { device: await (await navigator.gpu.requestAdapter()).requestDevice() };
+  return { device: await requestBareDevice() };
 }
 
 async function prepare(options, shares) {

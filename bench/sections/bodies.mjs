@@ -1,7 +1,7 @@
-import { createEngine } from 'downlevel';
 import { plummerSphere } from 'downlevel/nbody';
 import { compilePairSum, dispatchPairSum } from '../../src/kernels/nbody/pair-sum.js';
 import { createAtRest, forceErrors, quantile } from '../../test/support/gravity.mjs';
+import { withEngine } from '../lib/devices.mjs';
 import { figure, megabytes, ratioCells, time, verdict } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 import { watchDevices } from '../lib/watch-devices.mjs';
@@ -10,15 +10,6 @@ const BACKENDS = ['webgpu', 'webgl2', 'wasm'];
 const [SMALL, LARGE, LARGEST] = [26_214, 262_144, 1_048_576];
 const TARGETS = { growth: 13, speedUp: 20, bytes: 256e6 };
 const CHECKED_BODIES = 200;
-
-async function withEngine(options, use) {
-  const engine = await createEngine(options);
-  try {
-    return await use(engine);
-  } finally {
-    engine.destroy();
-  }
-}
 
 /** Its steps are too short to move a body, so each does the same work, and the velocities show the forces. */
 async function plummerEntrant(engine, count, accuracy = 0.01) {

@@ -1,6 +1,6 @@
 import { downlevel } from '../contenders/downlevel.mjs';
 import { cooperativeJobs, gatherJobs } from '../jobs/index.mjs';
-import { figure, verdict } from '../lib/format.mjs';
+import { figure, inMilliseconds, verdict } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 
 const TARGET = 10;
@@ -43,7 +43,7 @@ async function measure(job) {
     const dataBytes = names.reduce((sum, name) => sum + (outputs[name] ?? work.resources[name]).byteLength, 0);
     const memory = ((await allocatedBy(checked.run)) - (await allocatedBy(plain.run))) / dataBytes;
     const time = (both - alone) / alone;
-    const times = [alone, both - alone].map((milliseconds) => `${figure(milliseconds)} ms`);
+    const times = [alone, both - alone].map(inMilliseconds);
     return [...times, figure(time), figure(memory), verdict(Math.max(time, memory), TARGET)];
   } finally {
     for (const entrant of [plain, checked]) entrant.destroy();

@@ -1,6 +1,7 @@
-import { createEngine } from 'downlevel';
 import { createNBody, plummerSphere } from 'downlevel/nbody';
-import { figure, verdict } from '../lib/format.mjs';
+import { sum } from '../../test/cases/data.mjs';
+import { withEngine } from '../lib/devices.mjs';
+import { inMilliseconds, verdict } from '../lib/format.mjs';
 import { summarize } from '../lib/timing.mjs';
 import { watchDevices } from '../lib/watch-devices.mjs';
 
@@ -14,7 +15,6 @@ const NEIGHBOURS = 5;
 const LONGEST_MILLISECONDS = 60_000;
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** Gives the time of each turn, and the turns in which a checkpoint began: those that read more than the others. */
 async function runTurns(turn, getCounts) {
@@ -43,18 +43,15 @@ function costOfCheckpoint(times, at) {
   return sum(times.slice(first, end)) - (end - first) * summarize(neighbours).median;
 }
 
-async function measure(backend, count, getCounts) {
-  const engine = await createEngine({ backend });
-  try {
+function measure(backend, count, getCounts) {
+  return withEngine({ backend }, async (engine) => {
     const system = await createNBody(engine, { ...plummerSphere({ count }), method: 'direct', workgroupSize: 64 });
     const { times, starts } = await runTurns(() => (system.step(), engine.finish()), getCounts);
     const cost = sum(starts.map((at) => costOfCheckpoint(times, at))) / starts.length;
     const interval = sum(times.slice(starts[0], starts.at(-1))) / (starts.length - 1);
-    const cells = [summarize(times).median, interval, cost].map((milliseconds) => `${figure(milliseconds)} ms`);
+    const cells = [summarize(times).median, interval, cost].map(inMilliseconds);
     return [...cells, percent(cost / interval), verdict(cost / interval, TARGET, percent)];
-  } finally {
-    engine.destroy();
-  }
+  });
 }
 
 export default {

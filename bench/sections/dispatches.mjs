@@ -1,4 +1,5 @@
 import { createEngine } from 'downlevel';
+import { requestBareDevice } from '../lib/devices.mjs';
 import { ratioCells } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 
@@ -42,7 +43,7 @@ async function prepareOurs({ wgsl, hasParams }) {
 }
 
 async function prepareBare({ wgsl, hasParams }) {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const device = await requestBareDevice();
   const module = device.createShaderModule({ code: wgsl });
   const pipeline = await device.createComputePipelineAsync({ layout: 'auto', compute: { module } });
   const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;

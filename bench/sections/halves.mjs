@@ -1,4 +1,4 @@
-import { createEngine } from 'downlevel';
+import { withEngine } from '../lib/devices.mjs';
 import { ratioCells } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 
@@ -24,13 +24,10 @@ async function entrant(engine, kind, [typeOf, size]) {
   };
 }
 
-async function measure(backend, element) {
-  const engine = await createEngine({ backend });
-  try {
+function measure(backend, element) {
+  return withEngine({ backend }, async (engine) => {
     return ratioCells(...(await race([await entrant(engine, 'f16', element), await entrant(engine, 'f32', element)])));
-  } finally {
-    engine.destroy();
-  }
+  });
 }
 
 export default {

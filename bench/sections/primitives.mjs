@@ -1,4 +1,5 @@
 import { createEngine } from 'downlevel';
+import { requestBareDevice } from '../lib/devices.mjs';
 import { ratioCells } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 import { prepareBare, RUN_LENGTHS } from '../primitives/bare.mjs';
@@ -24,7 +25,7 @@ async function measure(task, { backend, rival, target }) {
   }
 
   const engine = await createEngine({ backend });
-  const device = rival === BARE ? await (await navigator.gpu.requestAdapter()).requestDevice() : undefined;
+  const device = rival === BARE ? await requestBareDevice() : undefined;
   try {
     const output = engine.buffer(new Uint32Array(expected.length));
     const buffers = Object.fromEntries(Object.entries(inputs).map(([name, data]) => [name, engine.buffer(data)]));

@@ -1,9 +1,7 @@
-import { figure, verdict } from '../lib/format.mjs';
+import { inMilliseconds, verdict } from '../lib/format.mjs';
 
 /** For the self-test, which is most of `createEngine`. */
 const TARGET = 300;
-
-const milliseconds = (value) => `${figure(value)} ms`;
 
 async function measure(backend) {
   const frame = document.createElement('iframe');
@@ -12,8 +10,8 @@ async function measure(backend) {
   try {
     const { timeFirstResult } = await frame.contentWindow.load();
     const { imported, created, finished } = await timeFirstResult(backend);
-    const times = [imported, created - imported, finished - created, finished].map(milliseconds);
-    return [...times, verdict(created - imported, TARGET, milliseconds)];
+    const times = [imported, created - imported, finished - created, finished].map(inMilliseconds);
+    return [...times, verdict(created - imported, TARGET, inMilliseconds)];
   } finally {
     frame.remove();
   }

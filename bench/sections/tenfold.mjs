@@ -1,7 +1,7 @@
 import { downlevel } from '../contenders/downlevel.mjs';
 import { gatherJobs } from '../jobs/index.mjs';
 import { withEntrants } from '../lib/entrant.mjs';
-import { figure, megabytes, verdict } from '../lib/format.mjs';
+import { inMilliseconds, megabytes, verdict } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 import { watchDevices } from '../lib/watch-devices.mjs';
 
@@ -16,7 +16,7 @@ function measure(job, backend) {
   return watchDevices((getCounts) =>
     withEntrants([entry], async (entrants) => {
       const [{ median }] = await race(entrants, { milliseconds: 500, leastRounds: 1 });
-      const time = `${figure(median)} ms`;
+      const time = inMilliseconds(median);
       const factor = MEMORY_FACTORS[backend];
       if (!factor) return [time];
       const bound = Object.values(entrants[0].work.resources).reduce((sum, resource) => sum + bytesOf(resource), 0);

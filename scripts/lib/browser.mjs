@@ -1,6 +1,7 @@
 // Launches headless Chromium in one of the set-ups that docs/testing.md describes.
 import { chromium } from 'playwright-core';
-import { ensureBrowser, hasMesa } from './find-browser.mjs';
+import { ensureBrowser } from './find-browser.mjs';
+import { hasMesa } from './system.mjs';
 
 export const OFFLINE_FLAGS = [
   '--disable-background-networking',
@@ -11,7 +12,7 @@ export const OFFLINE_FLAGS = [
 const MESA_FLAGS = ['--enable-unsafe-webgpu', '--use-angle=gl-egl', '--ignore-gpu-blocklist'];
 
 /** Each set-up's flags, and the backends that tests and benchmarks use there. */
-export const SETUPS = {
+const SETUPS = {
   swiftshader: {
     flags: [
       '--enable-unsafe-webgpu',

@@ -16,6 +16,19 @@ export async function command({ usage, options = {}, allowPositionals = false },
   }
 }
 
+export function wholeNumber(name, text) {
+  if (!/^\d+$/.test(text)) throw new Error(`--${name} takes a whole number, not "${text}".`);
+  return Number(text);
+}
+
+/** The names in a comma-separated list, or all that are valid if there is no list. */
+export function chooseNames(option, list, valid) {
+  const names = list?.split(',').map((name) => name.trim()) ?? valid;
+  const unknown = names.find((name) => !valid.includes(name));
+  if (unknown !== undefined) throw new Error(`--${option} takes ${valid.join(', ')}, and not "${unknown}".`);
+  return names;
+}
+
 /** Prints the line that ends every test command. A run of no tests is no success. */
 export function summarize({ passed, failed }) {
   console.log(`${passed} passed, ${failed} failed`);

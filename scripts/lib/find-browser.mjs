@@ -1,20 +1,15 @@
 // Finds Chrome or Chromium, and installs one where there is none.
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { root } from './paths.mjs';
+import { aptInstall, canUseApt, findCommand, run } from './system.mjs';
 
 const COMMANDS = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'chrome'];
 const DEBIAN_PACKAGES = ['chromium', 'libgl1-mesa-dri', 'libegl1', 'libgles2'];
 
-export function findCommand(name) {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.map((folder) => join(folder, name)).find(existsSync);
-}
-
 /** The path of an installed browser, if there is one. `CHROME_PATH` names one outright. */
-export function findBrowser() {
+function findBrowser() {
   const { CHROME_PATH, PROGRAMFILES, LOCALAPPDATA } = process.env;
   if (CHROME_PATH) {
     if (!existsSync(CHROME_PATH)) throw new Error(`CHROME_PATH is ${CHROME_PATH}, and there is no such file.`);
@@ -28,17 +23,6 @@ export function findBrowser() {
     ...windowsFolders.map((folder) => join(folder, 'Google/Chrome/Application/chrome.exe')),
     chromium.executablePath(),
   ].find((path) => path && existsSync(path));
-}
-
-function run(file, args) {
-  execFileSync(file, args, { stdio: ['ignore', 2, 2], env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
-}
-
-export const canUseApt = () => process.getuid?.() === 0 && Boolean(findCommand('apt-get'));
-
-export function aptInstall(packages) {
-  run('apt-get', ['update']);
-  run('apt-get', ['install', '-y', '--no-install-recommends', ...packages]);
 }
 
 const DEBIAN_INSTALLER = {
@@ -69,12 +53,4 @@ export function ensureBrowser() {
   }
   if (!path) throw new Error('Could not install a browser. Install Chrome or Chromium, or set CHROME_PATH to one.');
   return path;
-}
-
-/** Whether this is Linux with Mesa's EGL driver and the GLES library through which Chromium reaches it. */
-export function hasMesa() {
-  if (process.platform !== 'linux') return false;
-  const folders = ['/usr/lib', '/usr/lib64', '/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu'];
-  const libraries = new Set(folders.filter(existsSync).flatMap((folder) => readdirSync(folder)));
-  return ['libEGL.so.1', 'libEGL_mesa.so.0', 'libGLESv2.so.2', 'dri'].every((name) => libraries.has(name));
 }

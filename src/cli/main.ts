@@ -1,24 +1,18 @@
 #!/usr/bin/env node
 // The `downlevel` command. docs/cli.md is its manual.
+import { Arguments } from './arguments.js';
 import { check } from './check/index.js';
-import { Arguments, helpFor, twoColumns, type Command, type Outcome } from './command.js';
+import type { Command, Outcome } from './command.js';
+import { helpFor, overview } from './help.js';
 import { spellOutNumbers } from './json.js';
 import { nbody } from './nbody/index.js';
-import { types } from './types.js';
+import { types } from './types/index.js';
 import { verify } from './verify/index.js';
 
 /** Set by scripts/lib/build-cli.mjs. */
 declare const PACKAGE_VERSION: string;
 
 const COMMANDS: readonly Command[] = [check, verify, types, nbody];
-const STATUSES =
-  'The exit status is 0 for success, 1 if a fault was found, and 2 if the command could not do its work.';
-
-function overview(): string {
-  const rows = COMMANDS.map(({ name, operands, summary }) => [`${name} ${operands}`, summary] as const);
-  return `Usage: downlevel COMMAND [OPTIONS]\n\n${twoColumns(rows)}\n\nEach command has --help and --json.`;
-}
-
 function say(text: string): Outcome {
   return { status: 0, text, data: { text } };
 }
@@ -27,7 +21,7 @@ async function run(args: string[]): Promise<Outcome> {
   const name = args.find((word) => !word.startsWith('-') && word !== 'help');
   const command = COMMANDS.find((each) => each.name === name);
   const wantsHelp = args[0] === 'help' || args.includes('--help') || args.includes('-h');
-  if (wantsHelp && (command || !name)) return say(`${command ? helpFor(command) : overview()}\n\n${STATUSES}`);
+  if (wantsHelp && (command || !name)) return say(command ? helpFor(command) : overview(COMMANDS));
   if (!name && (args.includes('--version') || args.includes('-v'))) return say(PACKAGE_VERSION);
   if (!command) {
     const names = COMMANDS.map((each) => each.name).join(', ');

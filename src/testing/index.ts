@@ -1,6 +1,6 @@
 // `downlevel/testing`. docs/test-runners.md has the details.
 export { assertCrossCheck, crossCheck, CrossCheckError } from './cross-check.js';
-export { formatReport } from '../verify/report/report.js';
+export { formatReport } from '../verify/report/format.js';
 export { imitate, PROFILES } from '../verify/profiles/index.js';
 
 export type { CrossCheckOptions, EngineTest } from './cross-check.js';

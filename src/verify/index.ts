@@ -7,7 +7,7 @@ import { judge, type Judgement } from './comparison/index.js';
 import type { Pace } from './comparison/output.js';
 import { volume, type Schedule } from './invocations.js';
 import { replay } from './replay.js';
-import { chooseWorkgroups } from './sample.js';
+import { chooseWorkgroups } from './choose-workgroups.js';
 
 export interface CheckJob {
   readonly program: Program;

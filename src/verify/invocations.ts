@@ -21,6 +21,10 @@ export function volume([width, height, depth]: Triple): number {
   return width * height * depth;
 }
 
+export function describeInvocation(id: Triple): string {
+  return `invocation (${id.join(', ')})`;
+}
+
 function placeOf(index: number, [width, height]: Triple): Triple {
   return [index % width, Math.floor(index / width) % height, Math.floor(index / width / height)];
 }

@@ -18,11 +18,11 @@ import { Transfers } from './bounds/transfers.js';
 import { bytesOf } from './comparison/layout.js';
 import { FaultyValues } from './hazards/faulty-values.js';
 import type { History } from './hazards/history.js';
-import { HazardLog, nameOf } from './hazards/log.js';
+import { HazardLog } from './hazards/log.js';
 import { Races } from './hazards/races.js';
-import { Invocations, volume, type Schedule } from './invocations.js';
+import { describeInvocation, Invocations, volume, type Schedule } from './invocations.js';
 
-export interface Dispatch {
+export interface ReplayJob {
   readonly program: Program;
   readonly before: Snapshot;
   readonly threads: Triple;
@@ -56,7 +56,7 @@ class Listeners {
   readonly races: Races;
   readonly atomics: Atomics;
 
-  constructor(machine: Machine, { program, before, schedule, isSet }: Dispatch, used: Set<Value>, known: Contention) {
+  constructor(machine: Machine, { program, before, schedule, isSet }: ReplayJob, used: Set<Value>, known: Contention) {
     const log = (this.log = new HazardLog(program.source));
     const invocations = (this.invocations = new Invocations(machine, schedule));
     const shadows = (this.shadows = new Shadows(invocations, isSet));
@@ -97,8 +97,8 @@ function upload(reference: ReferenceBackend, global: Global, host: HostBinding):
   ];
 }
 
-export async function replay(reference: ReferenceBackend, dispatch: Dispatch): Promise<Replay> {
-  const { program, before, threads, schedule, loopBudget } = dispatch;
+export async function replay(reference: ReferenceBackend, job: ReplayJob): Promise<Replay> {
+  const { program, before, threads, schedule, loopBudget } = job;
   const bindings = new Map<Global, Binding>();
   const outputs = new Map<Global, Uint8Array>();
   for (const [global, host] of before) {
@@ -112,7 +112,7 @@ export async function replay(reference: ReferenceBackend, dispatch: Dispatch): P
   let isTrial = used.size > 0 && !schedule.sample && volume(schedule.workgroupCounts) > LONG_DISPATCH;
 
   for (; ; isTrial = false) {
-    const run = isTrial ? { ...dispatch, schedule: { ...schedule, sample: TRIAL_WORKGROUPS } } : dispatch;
+    const run = isTrial ? { ...job, schedule: { ...schedule, sample: TRIAL_WORKGROUPS } } : job;
     let listeners!: Listeners;
     let zeros: Float32Array | undefined;
     const kernel = reference.instrument(program, loopBudget, {
@@ -125,7 +125,7 @@ export async function replay(reference: ReferenceBackend, dispatch: Dispatch): P
     } catch (error) {
       if (!kernel.overrun) throw error;
       const id = invocations.idOf(invocations.first + kernel.overrun.lane);
-      const message = `${nameOf(id)} has not left this loop after ${loopBudget} iterations; if it does end, raise loopBudget`;
+      const message = `${describeInvocation(id)} has not left this loop after ${loopBudget} iterations; if it does end, raise loopBudget`;
       log.add('endless-loop', kernel.overrun.loop, () => ({ id, message }));
     }
     if (kernel.overrun || !(atomics.learn() || isTrial)) {

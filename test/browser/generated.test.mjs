@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { forEachBackend, forEachMode, useEngine } from '../support/backends.mjs';
-import { TARGETS, findDifference, requestBareDevice, runBare, runOnEngine } from '../support/generator/compare.mjs';
+import { findDifference, requestBareDevice, runBare, runOnEngine } from '../support/generator/compare.mjs';
 import { generateProgram } from '../support/generator/index.mjs';
+import { TARGETS } from '../support/generator/targets.mjs';
 
 const programs = Array.from({ length: 25 }, (_, seed) => generateProgram(seed));
 

@@ -1,4 +1,4 @@
-// The page of scripts/lib/engines/run.mjs: runs the tests that the server asks for, and posts each event to it.
+// The page of scripts/lib/other-browsers/run.mjs: runs the tests that the server asks for, and posts each event to it.
 import { createEngine } from '../../src/index.js';
 import { runTests } from './page-runner.mjs';
 

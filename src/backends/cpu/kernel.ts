@@ -1,14 +1,10 @@
 import type { Bindings, DeviceKernel, DispatchSize, Explanation } from '../../core/backend.js';
-import type { Program, Triple } from '../../ir/nodes.js';
+import type { Program } from '../../ir/nodes.js';
+import { threadsOf } from '../host/dispatch.js';
 import type { Pacer } from '../host/pacer.js';
 import type { Overrun } from './interpreter/budget.js';
 import { Interpreter } from './interpreter/interpreter.js';
 import type { Instruments } from './interpreter/listener.js';
-import type { CpuBuffer } from './resources.js';
-
-function triple(each: (axis: number) => number): Triple {
-  return [each(0), each(1), each(2)];
-}
 
 export class CpuKernel implements DeviceKernel {
   private readonly interpreter: Interpreter;
@@ -34,9 +30,9 @@ export class CpuKernel implements DeviceKernel {
   /** Runs the given workgroups, each counted along x first, or else all of them. */
   run(bindings: Bindings, size: DispatchSize, workgroups?: readonly number[]): void | Promise<void> {
     const { interpreter } = this;
-    const threads = this.threadsOf(size);
-    const counts = triple((axis) => Math.ceil(threads[axis] / this.program.workgroupSize[axis]));
-    const total = workgroups?.length ?? counts[0] * counts[1] * counts[2];
+    const threads = threadsOf(size, this.program);
+    const [x, y, z] = this.program.workgroupSize.map((length, axis) => Math.ceil(threads[axis] / length));
+    const total = workgroups?.length ?? x * y * z;
     let next = 0;
     let midway = false;
     return this.pacer.run((isDue) => {
@@ -47,7 +43,7 @@ export class CpuKernel implements DeviceKernel {
           const batch: number[] = [];
           for (; next < total && batch.length < interpreter.batchSize; next++)
             batch.push(workgroups ? workgroups[next] : next);
-          interpreter.startBatch(batch, counts, threads);
+          interpreter.startBatch(batch, [x, y, z], threads);
           midway = !interpreter.resume(isDue);
         }
       } finally {
@@ -61,11 +57,5 @@ export class CpuKernel implements DeviceKernel {
     const { batchSize } = this.interpreter;
     const name = `interpret ${batchSize === 1 ? 'one workgroup' : `${batchSize} workgroups`} at a time, in lockstep`;
     return { passes: [{ name }], notes: [] };
-  }
-
-  private threadsOf(size: DispatchSize): Triple {
-    if ('threads' in size) return size.threads;
-    const counts = new Uint32Array((size.indirect as CpuBuffer).bytes.buffer, size.byteOffset, 3);
-    return triple((axis) => counts[axis] * this.program.workgroupSize[axis]);
   }
 }

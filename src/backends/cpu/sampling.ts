@@ -1,12 +1,9 @@
 // Texture filtering by WebGPU's rules, with exact weights.
 import type { AddressMode, SamplerState } from '../../core/backend.js';
 import type { TextureDimension } from '../../ir/types.js';
+import { FILTERED_AXES, GATHER_ORDER } from '../host/filtering.js';
 import type { CpuTexture, Level } from './resources.js';
 import type { Texels } from './texels.js';
-
-const AXES: Record<TextureDimension, number> = { '1d': 1, '2d': 2, '2d_array': 2, '3d': 3 };
-/** The corners that `textureGather` gives, with x in bit 0 and y in bit 1. */
-const GATHER_ORDER = [2, 3, 1, 0];
 
 function clamp(value: number, low: number, high: number): number {
   return value > high ? high : value > low ? value : low;
@@ -39,7 +36,7 @@ export class Sampling {
     dimension: TextureDimension,
     private readonly offset: readonly number[],
   ) {
-    this.axes = AXES[dimension];
+    this.axes = FILTERED_AXES[dimension];
   }
 
   bind(texture: CpuTexture, levels: readonly Level[], sampler: SamplerState): void {

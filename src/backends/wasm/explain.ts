@@ -1,8 +1,8 @@
 import type { Explanation } from '../../core/backend.js';
 import { locate } from '../../ir/errors.js';
 import type { Program } from '../../ir/nodes.js';
-import type { Machine } from './abilities.js';
 import type { Compiled, Prepared } from './compile.js';
+import type { Machine } from './machine.js';
 
 export function explain(machine: Machine, { source }: Program, prepared: Prepared, compiled: Compiled): Explanation {
   const { abilities, pool, description } = machine;

@@ -2,8 +2,8 @@
 import type { BackendFactory } from '../../core/backend.js';
 import { Pacer } from '../host/pacer.js';
 import { HostBuffer, HostTexture } from '../host/resources.js';
-import { openMachine } from './abilities.js';
 import { compileKernel } from './kernel.js';
+import { openMachine } from './machine.js';
 
 export const createBackend: BackendFactory = async () => {
   const machine = await openMachine();

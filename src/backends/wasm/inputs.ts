@@ -17,15 +17,15 @@ export const STATUS: Memory = {
   kind: 'u32',
 };
 
-export interface Request {
+export interface DispatchRequest {
   readonly bindings: Bindings;
   readonly threads: Triple;
 }
 
 /** Gives a number, or an address, or else bytes to copy into the block and point to. */
-type Supplier = (request: Request) => number | Uint8Array;
+type Supplier = (request: DispatchRequest) => number | Uint8Array;
 
-export function bindingOf<Kind extends Binding>({ bindings }: Request, { global }: Memory): Kind {
+export function bindingOf<Kind extends Binding>({ bindings }: DispatchRequest, { global }: Memory): Kind {
   return bindings.get(global!) as Kind;
 }
 
@@ -39,7 +39,7 @@ export class Inputs {
     this.suppliers.set(input, supplier);
   }
 
-  leaf(name: string, supplier: (request: Request) => number, kind: ScalarKind = 'u32'): Expr {
+  leaf(name: string, supplier: (request: DispatchRequest) => number, kind: ScalarKind = 'u32'): Expr {
     const leaf = this.graph.leaf(name, HOST, kind);
     this.supply(leaf, (request) => toBits(supplier(request), kind));
     return leaf;
@@ -56,7 +56,7 @@ export class Inputs {
   }
 
   /** Gives the block's size, and a function that fills it in. */
-  prepare(request: Request): { byteLength: number; write(heap: Uint8Array, address: number): void } {
+  prepare(request: DispatchRequest): { byteLength: number; write(heap: Uint8Array, address: number): void } {
     const values = this.used.map((input) => this.suppliers.get(input)?.(request));
     const header = 4 * (1 + values.length);
     return {

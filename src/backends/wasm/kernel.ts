@@ -7,13 +7,14 @@ import type {
   SamplerBinding,
   TextureBinding,
 } from '../../core/backend.js';
-import { DownlevelError, sourceError } from '../../ir/errors.js';
+import { DownlevelError } from '../../ir/errors.js';
 import type { Global, Program, Triple } from '../../ir/nodes.js';
+import { overBudget, threadsOf } from '../host/dispatch.js';
 import type { Pacer } from '../host/pacer.js';
-import type { HostBuffer, HostTexture } from '../host/resources.js';
-import type { Machine } from './abilities.js';
+import type { HostTexture } from '../host/resources.js';
 import { compile, prepare, type Prepared, type Shape } from './compile.js';
 import { explain } from './explain.js';
+import type { Machine } from './machine.js';
 import type { TextureTraits } from './passes/image.js';
 import type { SamplerTraits } from './passes/sampling.js';
 import { Job, type Variant } from './run/job.js';
@@ -65,7 +66,7 @@ class WasmKernel implements DeviceKernel {
   }
 
   dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
-    const threads = this.threadsOf(size);
+    const threads = threadsOf(size, this.program);
     if (threads.includes(0)) return;
     const variant = this.variantFor(bindings, threads);
     if (variant instanceof Promise) return variant.then((built) => this.start(built, bindings, threads));
@@ -106,18 +107,9 @@ class WasmKernel implements DeviceKernel {
     return typeof status === 'number' ? this.check(status) : status.then((word) => this.check(word));
   }
 
+  /** The status is 0, or the number of the loop that used up the budget. */
   private check(status: number): void {
-    if (!status) return;
-    const message = `this loop used up its budget of ${this.options.loopBudget} iterations; if it does end, raise loopBudget`;
-    throw sourceError('limit', message, this.program.source, this.prepared.budgeted[status - 1]);
-  }
-
-  private threadsOf(size: DispatchSize): Triple {
-    if ('threads' in size) return size.threads;
-    const { buffer, byteOffset } = (size.indirect as HostBuffer).bytes;
-    const counts = new Uint32Array(buffer, byteOffset + size.byteOffset, 3);
-    const [x, y, z] = this.program.workgroupSize.map((length, axis) => length * counts[axis]);
-    return [x, y, z];
+    if (status) throw overBudget(this.program, this.prepared.budgeted[status - 1], this.options.loopBudget!);
   }
 }
 

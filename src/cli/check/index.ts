@@ -1,10 +1,11 @@
 // `downlevel check`
 import type { BackendName } from '../../core/backend.js';
 import { BACKEND_NAMES } from '../../core/device.js';
-import type { Arguments, Command, Outcome } from '../command.js';
+import type { Arguments } from '../arguments.js';
+import type { Command, Outcome } from '../command.js';
+import { expandFolders, readSource, STANDARD_INPUT } from '../sources.js';
 import { checkSource, type Declared, type Request } from './module.js';
 import { printCode, printDiagnostics, printPlans, printRefusals, printTotals, type FileReport } from './print.js';
-import { expandFolders, readSource, STANDARD_INPUT } from './sources.js';
 
 const LANGUAGES: Record<string, BackendName> = { glsl: 'webgl2', wgsl: 'webgpu' };
 

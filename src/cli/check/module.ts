@@ -1,11 +1,10 @@
 // Checks one module, entry point by entry point.
 import type { BackendName } from '../../core/backend.js';
+import { declarationsOf, entryPointsOf } from '../../embed/plugin/outline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import type { Triple } from '../../ir/nodes.js';
-import { Fault } from '../../wgsl/fault.js';
 import { compileWgsl } from '../../wgsl/index.js';
-import { parse } from '../../wgsl/syntax/parser.js';
-import { attributeOf, type Declaration } from '../../wgsl/syntax/tree.js';
+import { splitMessage } from './message.js';
 import { planOn, type Plan } from './plans.js';
 
 export interface Diagnostic {
@@ -41,20 +40,9 @@ export interface Declared {
   readonly overrides: Set<string>;
 }
 
-function declarationsOf(source: string): readonly Declaration[] {
-  try {
-    return parse(source).declarations;
-  } catch (error) {
-    // Compiling finds it again, and gives it a place.
-    if (error instanceof Fault) return [];
-    throw error;
-  }
-}
-
-function diagnose({ code, message: text, line, column }: DownlevelError): Diagnostic {
-  const [first, ...excerpt] = text.split('\n');
-  const message = first.replace(/^\d+:\d+: /, '');
-  const place = line ? { line, column, excerpt: excerpt.join('\n') } : {};
+function toDiagnostic({ code, message: text, line, column }: DownlevelError): Diagnostic {
+  const { sentence: message, excerpt } = splitMessage(text);
+  const place = line ? { line, column, excerpt } : {};
   // The module itself is valid in these two cases.
   if (code === 'argument' && !line) return { severity: 'warning', message };
   if (code === 'argument' && message.endsWith("in 'constants'")) {
@@ -70,7 +58,7 @@ function diagnose({ code, message: text, line, column }: DownlevelError): Diagno
 export async function checkSource(source: string, request: Request, declared: Declared): Promise<ModuleReport> {
   const declarations = declarationsOf(source);
   const overrides = declarations.filter(({ kind }) => kind === 'override').map(({ name }) => name);
-  const entries = declarations.filter((each) => attributeOf(each, 'compute')).map(({ name }) => name);
+  const entries = entryPointsOf(declarations, 'compute');
   for (const name of overrides) declared.overrides.add(name);
   for (const name of entries) declared.entryPoints.add(name);
   const constants = Object.fromEntries([...request.constants].filter(([name]) => overrides.includes(name)));
@@ -87,7 +75,7 @@ export async function checkSource(source: string, request: Request, declared: De
       entryPoints.push({ name: entryPoint!, workgroupSize: program.workgroupSize, plans });
     } catch (error) {
       if (!(error instanceof DownlevelError)) throw error;
-      diagnostics.set(error.message, diagnose(error));
+      diagnostics.set(error.message, toDiagnostic(error));
     }
   }
   return { diagnostics: [...diagnostics.values()], entryPoints };

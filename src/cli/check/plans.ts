@@ -9,6 +9,7 @@ import { LINE_BREAK, locate } from '../../ir/errors.js';
 import { emulateHalves, MEDIUMP } from '../../ir/halves/index.js';
 import type { Program } from '../../ir/nodes.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
+import { splitMessage } from './message.js';
 
 export interface Note {
   readonly message: string;
@@ -53,8 +54,7 @@ async function explainWebGpu(original: Program): Promise<Explanation> {
     notes.push(...rewrites.map((note) => `With only the default limits (line ${line}): ${note}`));
   } catch (error) {
     const { message, line } = toDownlevelError(error);
-    const problem = message.split('\n')[0].replace(/^\d+:\d+: /, '');
-    notes.push(`A device with only the default limits refuses it (line ${line}): ${problem}.`);
+    notes.push(`A device with only the default limits refuses it (line ${line}): ${splitMessage(message).sentence}.`);
   }
   return { passes: [{ name: 'compute', code: generateShader(program).code }], notes };
 }

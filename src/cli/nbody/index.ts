@@ -7,7 +7,8 @@ import { formatBodies } from '../../kernels/nbody/csv/index.js';
 import { createNBody, type NBody, type NBodyOptions } from '../../kernels/nbody/index.js';
 import { METHODS } from '../../kernels/nbody/setup.js';
 import { borrowDawn } from '../../testing/dawn.js';
-import type { Arguments, Command, Outcome } from '../command.js';
+import type { Arguments } from '../arguments.js';
+import type { Command, Outcome } from '../command.js';
 import { startProgress } from './progress.js';
 import { numbersOf, PRESETS, readSystem } from './request.js';
 

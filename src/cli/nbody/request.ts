@@ -13,7 +13,7 @@ import {
   type NBodyPresetOptions,
 } from '../../kernels/nbody/index.js';
 import { METHODS } from '../../kernels/nbody/setup.js';
-import type { Arguments } from '../command.js';
+import type { Arguments } from '../arguments.js';
 
 export const PRESETS = new Map<string, (options: NBodyPresetOptions) => NBodyOptions>([
   ['plummer', plummerSphere],

@@ -20,16 +20,17 @@ const kernels = new Set<Kernel>();
 const starting: ReturnType<typeof setTimeout>[] = [];
 let compiling = 0;
 let start: Pick<Status, 'device' | 'unavailable'> = {};
-let isDue = false;
-let newsSent = 0;
+let isSendDue = false;
+/** What `countEntries` gave at the last sending. */
+let entriesSent = 0;
 
-function news(): number {
+function countEntries(): number {
   return tally.kernels.length + tally.findings.length;
 }
 
 function send(): void {
-  isDue = false;
-  newsSent = news();
+  isSendDue = false;
+  entriesSent = countEntries();
   const status: Status = {
     ...start,
     kernels: tally.kernels,
@@ -43,9 +44,9 @@ function send(): void {
 
 /** A new verdict or finding goes at once, since the page may be about to leave, or its worker to be ended. */
 function changed(): void {
-  if (news() > newsSent) return send();
-  if (!isDue) setTimeout(send, SEND_MILLISECONDS);
-  isDue = true;
+  if (countEntries() > entriesSent) return send();
+  if (!isSendDue) setTimeout(send, SEND_MILLISECONDS);
+  isSendDue = true;
 }
 
 function fail(error: unknown): void {

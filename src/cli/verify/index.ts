@@ -2,8 +2,11 @@
 import { existsSync } from 'node:fs';
 import { BACKEND_NAMES } from '../../core/device.js';
 import { PROFILES } from '../../verify/profiles/index.js';
-import { formatReport, runEverywhere, titleOf } from '../../verify/report/report.js';
-import { twoColumns, type Arguments, type Command, type Outcome } from '../command.js';
+import { formatReport, titleOf } from '../../verify/report/format.js';
+import { runEverywhere } from '../../verify/report/report.js';
+import type { Arguments } from '../arguments.js';
+import type { Command, Outcome } from '../command.js';
+import { twoColumns } from '../help.js';
 import { Browser } from './browser.js';
 import { findBrowser } from './find-browser.js';
 import { visitOn, type Visit } from './visit.js';

@@ -40,35 +40,37 @@ export class Tab {
   ) {
     const script = readFileSync(new URL('agent.js', import.meta.url), 'utf8');
     this.agent = `globalThis.__downlevelTarget = ${JSON.stringify(target)};\n${script}`;
-    const ours =
+    const inThisTab =
       <Params>(listener: (params: Params, sessionId: string) => unknown) =>
       (params: Params, sessionId?: string) =>
         this.sessions.has(sessionId) && listener(params, sessionId!);
     this.unsubscribe = browser.on({
-      'Page.loadEventFired': ours((_, sessionId) => (this.hasLoaded ||= sessionId === this.sessionId)),
-      'Inspector.targetCrashed': ours((_, sessionId) => (this.hasCrashed ||= sessionId === this.sessionId)),
-      'Page.javascriptDialogOpening': ours((_, sessionId) =>
+      'Page.loadEventFired': inThisTab((_, sessionId) => (this.hasLoaded ||= sessionId === this.sessionId)),
+      'Inspector.targetCrashed': inThisTab((_, sessionId) => (this.hasCrashed ||= sessionId === this.sessionId)),
+      'Page.javascriptDialogOpening': inThisTab((_, sessionId) =>
         browser.send('Page.handleJavaScriptDialog', { accept: true }, sessionId).catch(() => {}),
       ),
       // A frame or a worker may go before it has been set up.
-      'Target.attachedToTarget': ours(
+      'Target.attachedToTarget': inThisTab(
         ({ sessionId, targetInfo }: { sessionId: string; targetInfo: { type: string } }) =>
           this.enter(sessionId, targetInfo.type).catch(() => {}),
       ),
-      'Target.detachedFromTarget': ours(({ sessionId }: { sessionId: string }) => this.forget(sessionId)),
-      'Runtime.executionContextCreated': ours(({ context }: { context: { id: number; uniqueId: string } }, sessionId) =>
-        this.uniqueIds.set(`${sessionId} ${context.id}`, context.uniqueId),
+      'Target.detachedFromTarget': inThisTab(({ sessionId }: { sessionId: string }) => this.forget(sessionId)),
+      'Runtime.executionContextCreated': inThisTab(
+        ({ context }: { context: { id: number; uniqueId: string } }, sessionId) =>
+          this.uniqueIds.set(`${sessionId} ${context.id}`, context.uniqueId),
       ),
-      'Runtime.executionContextDestroyed': ours(({ executionContextId }: { executionContextId: number }, sessionId) =>
-        this.forget(sessionId, executionContextId),
+      'Runtime.executionContextDestroyed': inThisTab(
+        ({ executionContextId }: { executionContextId: number }, sessionId) =>
+          this.forget(sessionId, executionContextId),
       ),
-      'Runtime.executionContextsCleared': ours((_, sessionId) => this.forget(sessionId)),
-      'Runtime.bindingCalled': ours((call: { payload: string; executionContextId: number }, sessionId) => {
+      'Runtime.executionContextsCleared': inThisTab((_, sessionId) => this.forget(sessionId)),
+      'Runtime.bindingCalled': inThisTab((call: { payload: string; executionContextId: number }, sessionId) => {
         const id = call.executionContextId;
         const key = `${sessionId} ${id}`;
         this.contexts.set(this.uniqueIds.get(key) ?? key, { sessionId, id, status: JSON.parse(call.payload) });
       }),
-      'Log.entryAdded': ours(({ entry }: { entry: { level: string; text: string; url?: string } }) => {
+      'Log.entryAdded': inThisTab(({ entry }: { entry: { level: string; text: string; url?: string } }) => {
         const { level, text, url } = entry;
         if (level === 'error' && !url?.endsWith('/favicon.ico')) this.tally.note('warning', `${text} (${url})`);
       }),

@@ -53,8 +53,8 @@ export class Controller<Settings> implements PlayerHost {
     this.endPlayer();
     this.settings = undefined;
     this.error = error;
-    const isCovered = CANNOT_RUN.includes(error.code) && this.shadow.hasFallback;
-    this.shadow.showFailure(isCovered ? '' : message);
+    const fallbackSuffices = CANNOT_RUN.includes(error.code) && this.shadow.hasFallback;
+    this.shadow.showFailure(fallbackSuffices ? '' : message);
     console.error(message);
     this.element.dispatchEvent(new ErrorEvent('error', { error, message }));
   }

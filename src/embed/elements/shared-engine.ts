@@ -1,11 +1,11 @@
 // One engine and one frame loop for all the elements of a page, for as long as any of them needs it.
 import { createEngine, type BackendName, type Engine } from '../../index.js';
-import { Pacer, type PacedLoad } from './pacer.js';
+import { FrameTimer, type TimedLoad } from './frame-timer.js';
 
 /** After a stall, a scene goes on from where it was. */
 const LONGEST_STEP_SECONDS = 0.1;
 
-export interface Member extends PacedLoad {
+export interface Member extends TimedLoad {
   readonly wantsFrame: boolean;
   /** Whether its next frame will cost what the later ones do: it is moving, and has compiled all that it needs. */
   readonly isSteady: boolean;
@@ -22,7 +22,7 @@ export class SharedEngine {
   readonly ready: Promise<Engine>;
   private readonly members = new Set<Member>();
   private readonly ending = new AbortController();
-  private readonly pacer = new Pacer();
+  private readonly timer = new FrameTimer();
   private engine?: Engine;
   private stopLoop?: () => void;
   private frameAt?: number;
@@ -65,17 +65,17 @@ export class SharedEngine {
     const seconds = Math.min((time - (this.frameAt ?? time)) / 1000, LONGEST_STEP_SECONDS);
     this.frameAt = time;
     // A frame with a compile or a still picture in it says nothing about the frame rate.
-    const counts = due.every(({ isSteady }) => isSteady);
-    const probe = counts ? this.pacer.chooseProbe(due) : undefined;
+    const isTimed = due.every(({ isSteady }) => isSteady);
+    const probe = isTimed ? this.timer.chooseProbe(due) : undefined;
     const start = performance.now();
     if (probe) {
       await this.draw(engine, [probe], seconds);
-      this.pacer.noteProbe(probe, performance.now() - start);
+      this.timer.noteProbe(probe, performance.now() - start);
     }
     const others = due.filter((member) => member !== probe);
     await this.draw(engine, others, seconds);
     const end = performance.now();
-    if (counts && !probe) this.pacer.noteFrame(due, end - start, start - this.frameEndedAt);
+    if (isTimed && !probe) this.timer.noteFrame(due, end - start, start - this.frameEndedAt);
     this.frameEndedAt = end;
   }
 

@@ -44,7 +44,7 @@ function bindingsType(program: Program | undefined): string {
   return objectType([...used, ...program.unusedBindings.map((name) => `${name}?: downlevel.BindingValue;`)]);
 }
 
-export function printDeclaration({ entryPoints, overrides, hasOverrideIds }: Reflection): string {
+function printDeclaration({ entryPoints, overrides, hasOverrideIds }: Reflection): string {
   if (!entryPoints.size) return `${HEADER}\ndeclare const source: string;\nexport default source;\n`;
   const bindings = [...entryPoints].map(([name, program]) => `${name}: ${bindingsType(program)};`);
   const keys = [...overrides.map((name) => `${name}?`), ...(hasOverrideIds ? ['[id: number]'] : [])];

@@ -1,13 +1,13 @@
 // Checks a WGSL module at build time, and finds what its entry points take.
 import { DownlevelError } from '../../ir/errors.js';
 import type { Program } from '../../ir/nodes.js';
-import { Fault } from '../../wgsl/fault.js';
 import { compileWgsl } from '../../wgsl/index.js';
-import { parse } from '../../wgsl/syntax/parser.js';
-import { attributeOf, type Declaration } from '../../wgsl/syntax/tree.js';
+import { attributeOf } from '../../wgsl/syntax/tree.js';
+import { declarationsOf, entryPointsOf } from './outline.js';
 
 /** Values to try for overrides that have none until run time. Bindings do not depend on them. */
 const STAND_INS = [1, 64, 0];
+const STAGES = ['compute', 'vertex', 'fragment'];
 
 export interface Reflection {
   /** An entry point has no program if no stand-in suits its overrides. */
@@ -15,16 +15,6 @@ export interface Reflection {
   readonly overrides: readonly string[];
   /** Whether `constants` may name an override by number. */
   readonly hasOverrideIds: boolean;
-}
-
-function declarationsOf(source: string): readonly Declaration[] {
-  try {
-    return parse(source).declarations;
-  } catch (error) {
-    // Compiling finds the fault again, and gives it a place.
-    if (error instanceof Fault) compileWgsl(source);
-    throw error;
-  }
 }
 
 /** An `'argument'` error is not the module's fault: an override needs its value, or there is no entry point. */
@@ -54,13 +44,14 @@ export function reflect(source: string): Reflection {
   const declarations = declarationsOf(source);
   const overrides = declarations.filter((each) => each.kind === 'override');
   const unset = overrides.filter((each) => !('initial' in each && each.initial)).map(({ name }) => name);
-  const namesOf = (stage: string): string[] =>
-    declarations.filter((each) => attributeOf(each, stage)).map(({ name }) => name);
 
-  if (!['compute', 'vertex', 'fragment'].flatMap(namesOf).length) check(source);
+  if (!STAGES.some((stage) => entryPointsOf(declarations, stage).length)) check(source);
   return {
     entryPoints: new Map(
-      namesOf('compute').map((name) => [name, check(source, name) ?? compileWithStandIns(source, name, unset)]),
+      entryPointsOf(declarations, 'compute').map((name) => [
+        name,
+        check(source, name) ?? compileWithStandIns(source, name, unset),
+      ]),
     ),
     overrides: overrides.map(({ name }) => name),
     hasOverrideIds: overrides.some((each) => attributeOf(each, 'id')),

@@ -1,7 +1,7 @@
 // Picks the kernel for direct summation by timing the candidates on a sample of the real work.
 import { DownlevelError, type Buffer, type Engine } from '../../index.js';
+import { BYTES_PER_BODY } from './gravity.js';
 import {
-  BYTES_PER_BODY,
   compilePairSum,
   DEFAULT_WORKGROUP_SIZE,
   dispatchPairSum,

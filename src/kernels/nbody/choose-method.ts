@@ -1,8 +1,9 @@
 // Takes the force method that was asked for, or else the one that is quickest for this system on this device.
 import type { Engine } from '../../index.js';
 import { chooseKernel } from './choose-kernel.js';
-import type { Gravity, StateBuffers } from './gravity.js';
-import { BYTES_PER_BODY, compilePairSum, createDirect } from './pair-sum.js';
+import { createDirect } from './direct.js';
+import { BYTES_PER_BODY, type Gravity, type StateBuffers } from './gravity.js';
+import { compilePairSum } from './pair-sum.js';
 import type { Setup } from './setup.js';
 
 /** A walk costs as much as a few thousand exact pulls, so between these counts the device decides. */

@@ -1,11 +1,9 @@
 // Compiles and dispatches the kernels of forces.wgsl.
 import type { Buffer, Engine, Kernel } from '../../index.js';
 import source from './forces.wgsl';
-import type { Gravity, StateBuffers } from './gravity.js';
 import type { Setup } from './setup.js';
 import type { NBodyMethod } from './types.js';
 
-export const BYTES_PER_BODY = 16;
 export const DEFAULT_WORKGROUP_SIZE = 64;
 
 /** Some drivers stop an invocation after 65,535 loop iterations in all, so a dispatch stays well short of that. */
@@ -44,22 +42,4 @@ export function dispatchPairSum(sum: PairSum, { softeningSquared, G }: Setup, wo
     sum.kernel.dispatch({ ...buffers, params: { first, end, softeningSquared, G } }, { workgroups });
     first = end;
   } while (first < sources);
-}
-
-/** Direct summation, by one of its two kernels. */
-export async function createDirect(
-  engine: Engine,
-  setup: Setup,
-  { bodies, accelerations, measurements }: StateBuffers,
-  forces: PairSum<DirectMethod>,
-): Promise<Gravity> {
-  const measure = await compilePairSum(engine, 'measure');
-  const allPairs = { targets: setup.count, sources: setup.count };
-  return {
-    method: forces.entryPoint,
-    workgroupSize: forces.workgroupSize,
-    accelerate: () => dispatchPairSum(forces, setup, { buffers: { bodies, sums: accelerations }, ...allPairs }),
-    addDepths: () => dispatchPairSum(measure, setup, { buffers: { bodies, sums: measurements }, ...allPairs }),
-    destroy() {},
-  };
 }

@@ -2,8 +2,7 @@ import { DownlevelError, type Buffer, type Engine, type Kernel } from '../../ind
 import { checkInteger } from '../arguments.js';
 import advanceSource from './advance.wgsl';
 import { chooseMethod } from './choose-method.js';
-import type { Gravity, StateBuffers } from './gravity.js';
-import { BYTES_PER_BODY } from './pair-sum.js';
+import { BYTES_PER_BODY, type Gravity, type StateBuffers } from './gravity.js';
 import { readSetup, type Setup } from './setup.js';
 import type { NBody, NBodyEnergy, NBodyOptions, NBodyState } from './types.js';
 

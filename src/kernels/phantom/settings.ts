@@ -25,7 +25,7 @@ export const DEFAULTS: Settings = {
 
 export function checkPoint(name: string, value: unknown): PhantomPoint {
   if (!Array.isArray(value) || value.length !== 2) return badArgument(`${name} must be [x, y], not ${show(value)}`);
-  return [checkNumber(`the x of ${name}`, value[0]), checkNumber(`The y of ${name}`, value[1])];
+  return [checkNumber(`the x of ${name}`, value[0]), checkNumber(`the y of ${name}`, value[1])];
 }
 
 function checkRamp(name: string, value: unknown): PhantomColor[] | null {

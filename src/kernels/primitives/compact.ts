@@ -1,9 +1,10 @@
 import type { Buffer, Engine } from '../../index.js';
-import { compilePass, type Pass, type Scratch } from '../passes.js';
+import { compilePass, type Pass } from '../passes.js';
+import type { Scratch } from '../scratch.js';
 import source from './compact.wgsl';
 import { createPrimitive } from './primitive.js';
 import { compileScanner } from './scan.js';
-import { bindInput, withShared } from './shared.js';
+import { bindInput, withShared } from './shared-wgsl.js';
 import type { Compact } from './types.js';
 
 const MASK_BITS = 32;
@@ -33,7 +34,7 @@ async function compileGather(engine: Engine): Promise<Mover> {
 export async function createCompact(engine: Engine): Promise<Compact> {
   const [[packFlags, countMasks], scan, move] = await Promise.all([
     compile(engine, 'packFlags', 'countMasks'),
-    compileScanner(engine, 0, true),
+    compileScanner(engine, { inclusive: true }),
     (engine.abilities.nativeScatter ? compileScatter : compileGather)(engine),
   ]);
   const rules = { input: {}, flags: { mayBe: 'input' }, output: {}, outputCount: { length: 1, isOptional: true } };

@@ -1,5 +1,5 @@
 // Flags are packed into masks of 32, and the masks' counts are scanned. Then either each mask hands out its elements
-// or, where scattered stores are dear, each quad of the output searches for its own.
+// or, where scattered stores are costly, each quad of the output searches for its own.
 
 @group(0) @binding(2) var<uniform> count: u32;
 @group(0) @binding(3) var<storage, read> masks: array<u32>;

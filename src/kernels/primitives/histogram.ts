@@ -1,9 +1,10 @@
 import type { Bindings, Buffer, Engine } from '../../index.js';
-import { compilePass, type Pass, type Scratch } from '../passes.js';
+import { compilePass, type Pass } from '../passes.js';
+import type { Scratch } from '../scratch.js';
 import { readBins } from './bins.js';
 import source from './histogram.wgsl';
 import { createPrimitive, prefersLongRuns, readType } from './primitive.js';
-import { bindInput, withShared } from './shared.js';
+import { bindInput, withShared } from './shared-wgsl.js';
 import slicedSource from './sliced-histogram.wgsl';
 import type { Histogram, HistogramOptions } from './types.js';
 

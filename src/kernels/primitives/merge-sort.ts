@@ -1,9 +1,9 @@
-// The sort for a GPU, and for any backend on which scattered stores are dear.
+// The sort for a GPU, and for any backend on which scattered stores are costly.
 import type { Bindings, Engine } from '../../index.js';
 import { compilePass } from '../passes.js';
 import source from './merge-sort.wgsl';
 import type { Sorter } from './sort.js';
-import { bindInput, withShared } from './shared.js';
+import { bindInput, withShared } from './shared-wgsl.js';
 
 /** As in merge-sort.wgsl. */
 const TILE = 16;

@@ -1,7 +1,7 @@
 // What the primitives share: the checks of their operands, and their lifetime.
 import { DownlevelError, type Buffer, type Engine } from '../../index.js';
 import { badArgument, checkChoice, checkInteger, checkKeys, show } from '../arguments.js';
-import { Scratch } from '../passes.js';
+import { Scratch } from '../scratch.js';
 import type { ElementType, Primitive } from './types.js';
 
 /** In the order of the constants in ranks.wgsl. */

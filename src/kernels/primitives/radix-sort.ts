@@ -4,7 +4,7 @@ import { compilePass } from '../passes.js';
 import source from './radix-sort.wgsl';
 import { compileScanner } from './scan.js';
 import type { Sorter } from './sort.js';
-import { bindInput, withShared } from './shared.js';
+import { bindInput, withShared } from './shared-wgsl.js';
 
 const DIGITS = 256;
 /** Enough blocks to share among threads. A block's counters cost as much as 256 keys, so it has several times that. */

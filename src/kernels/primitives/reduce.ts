@@ -3,7 +3,7 @@ import { checkChoice } from '../arguments.js';
 import { compilePass } from '../passes.js';
 import source from './fold.wgsl';
 import { createPrimitive, prefersLongRuns, readType } from './primitive.js';
-import { bindInput, withShared } from './shared.js';
+import { bindInput, withShared } from './shared-wgsl.js';
 import type { Reduce, ReduceOptions } from './types.js';
 
 /** In the order of the constants in fold.wgsl. */

@@ -1,10 +1,11 @@
 // Sums runs into a pyramid, then comes down it, so that no workgroup ever waits for another.
 import type { Buffer, Engine } from '../../index.js';
 import { checkChoice } from '../arguments.js';
-import { compilePass, type Pass, type Scratch } from '../passes.js';
+import { compilePass, type Pass } from '../passes.js';
+import type { Scratch } from '../scratch.js';
 import source from './fold.wgsl';
 import { createPrimitive, prefersLongRuns, readType } from './primitive.js';
-import { bindInput, withShared } from './shared.js';
+import { bindInput, withShared } from './shared-wgsl.js';
 import type { Scan, ScanOptions } from './types.js';
 
 export type Scanner = (input: Buffer, output: Buffer, count: number, scratch: Scratch) => void;
@@ -15,7 +16,7 @@ function runLength(engine: Engine): number {
 }
 
 /** By default, the exclusive scan of u32s that other primitives are built on. */
-export async function compileScanner(engine: Engine, TYPE = 0, inclusive = false): Promise<Scanner> {
+export async function compileScanner(engine: Engine, { TYPE = 0, inclusive = false } = {}): Promise<Scanner> {
   const run = runLength(engine);
   const compile = (entryPoint: string, INCLUSIVE = false): Promise<Pass> =>
     compilePass(engine, withShared(source), entryPoint, { TYPE, INCLUSIVE, RUN_QUADS: run / 4 });
@@ -44,8 +45,9 @@ export async function compileScanner(engine: Engine, TYPE = 0, inclusive = false
 
 /** The running sums of a buffer's elements. */
 export async function createScan(engine: Engine, options: ScanOptions): Promise<Scan> {
-  const type = readType('createScan', options, ['inclusive']);
-  const scan = await compileScanner(engine, type, checkChoice('inclusive', options.inclusive ?? false, [true, false]));
+  const TYPE = readType('createScan', options, ['inclusive']);
+  const inclusive = checkChoice('inclusive', options.inclusive ?? false, [true, false]);
+  const scan = await compileScanner(engine, { TYPE, inclusive });
 
   return createPrimitive(engine, { input: {}, output: { mayBe: 'input' } }, ({ input, output }, count, scratch) => {
     if (!count) return;

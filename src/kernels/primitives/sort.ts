@@ -1,5 +1,5 @@
 import type { Buffer, Engine } from '../../index.js';
-import type { Scratch } from '../passes.js';
+import type { Scratch } from '../scratch.js';
 import { compileMergeSort } from './merge-sort.js';
 import { createPrimitive, prefersLongRuns, readType } from './primitive.js';
 import { compileRadixSort } from './radix-sort.js';

@@ -72,13 +72,13 @@ export class Arithmetic implements Listener {
     const format = formatOf((node.type as ScalarType).kind);
     const valueOf = (arg: number, k: number): BoundedRegister => bounded(args[arg][k % args[arg].length].register);
     results.forEach((result, k) => {
-      const rebound = this.rebounding(node, format, bounded(result), (arg) => valueOf(arg, k));
-      if (!rebound) return;
+      const adjust = this.adjustmentFor(node, format, bounded(result), (arg) => valueOf(arg, k));
+      if (!adjust) return;
       const out = bounded(result);
       const operands = args.map((_, arg) => valueOf(arg, k));
       this.machine.emitPure([out], [out, ...operands], (start, end) => {
         const bounds = out.exact ? out.overwrite().fill(0) : out.bounds;
-        for (let i = start; i < end; i++) bounds[i] = rebound(i, bounds[i]);
+        for (let i = start; i < end; i++) bounds[i] = adjust(i, bounds[i]);
       });
     });
   }
@@ -116,7 +116,7 @@ export class Arithmetic implements Listener {
   }
 
   /** Gives a lane's new bound from its old, where the primitives do not tell all. */
-  private rebounding(
+  private adjustmentFor(
     node: Compute,
     format: FloatFormat | undefined,
     { floats }: BoundedRegister,

@@ -1,29 +1,35 @@
 // Atomics on one word may take effect in any order, unless one invocation makes them or a barrier lies between them.
-// What an atomic gives back then hangs on that order, and so does the word itself unless the operations commute.
+// What an atomic gives back then depends on that order, and so does the word itself unless the operations commute.
 import type { Listener, MemoryAccess } from '../../backends/cpu/interpreter/listener.js';
 import type { Machine } from '../../backends/cpu/interpreter/machine.js';
-import { walkProgram, type Atomic, type AtomicOperation, type Global, type Program } from '../../ir/nodes.js';
-import type { Value } from '../../ir/nodes.js';
-import { wordsPerAddress } from '../comparison/layout.js';
-import { nameOf, type HazardLog } from '../hazards/log.js';
-import { spaceOf, type Invocations } from '../invocations.js';
+import {
+  walkProgram,
+  type Atomic,
+  type AtomicOperation,
+  type Global,
+  type Program,
+  type Value,
+} from '../../ir/nodes.js';
+import { wordsPerAddress } from '../addresses.js';
+import type { HazardLog } from '../hazards/log.js';
+import { describeInvocation, spaceOf, type Invocations } from '../invocations.js';
 import type { Branches } from './branches.js';
 import { Meetings } from './meetings.js';
 import { bounded, BY_ORDER, doubtOf, UNKNOWN } from './register.js';
 import type { Shadow, Shadows } from './shadow.js';
 
-/** A set of sites is a mask of this many bits. More sites share bits, which loses only precision. */
+/** A site is one atomic call in the code. A set of sites is a mask of this many bits. More sites share bits, which loses only precision. */
 const SITE_BITS = 16;
 export const ALL_SITES = 2 ** SITE_BITS - 1;
 
-/** Operations of one family commute, but for exchanges. Stores do only if they store the same value. */
+/** Operations of one family commute. The exceptions are compare-exchanges, and stores of different values. */
 function familyOf(operation: AtomicOperation): AtomicOperation {
   return operation === 'Sub' ? 'Add' : operation === 'Exchange' ? 'Store' : operation;
 }
 
 /**
- * For each variable, the sites whose results hang on the order. That a site is one shows only once a later invocation
- * has come to the same word, so a replay that adds to this must be run again.
+ * For each variable, the sites whose results depend on the order. A site is found to be one only when a later invocation
+ * comes to the same word, which is too late for its earlier results. So a replay that adds to this must be run again.
  */
 export type Contention = Map<Global, number>;
 
@@ -109,7 +115,7 @@ export class Atomics implements Listener {
       const word = addresses[lane] < 0 ? -1 : addresses[lane] + offset;
       const old = word >= 0 && shadow.bounds ? shadow.bounds[word] : 0;
       const operand = (firstBounds ? firstBounds[lane] : 0) + (secondBounds ? secondBounds[lane] : 0);
-      // A result that hangs on the order anyway is no less known for a stray atomic in storage.
+      // A result that depends on the order anyway is no less known for a stray atomic in storage.
       const strayed = strays.affected?.[invocations.first + lane] && !(given && access.global.slot) ? UNKNOWN : 0;
       const seen = (given && old !== 0 ? UNKNOWN : old + given) + places[lane] + strayed;
       if (results.length) results[0][lane] = seen;
@@ -138,7 +144,7 @@ export class Atomics implements Listener {
   private warn({ node, global: { name } }: MemoryAccess, lane: number): void {
     this.log.add('atomic-order', node, () => {
       const id = this.invocations.idOf(this.invocations.first + lane);
-      const clash = `${nameOf(id)} and others load, store and update ${name} in no fixed order`;
+      const clash = `${describeInvocation(id)} and others load, store and update ${name} in no fixed order`;
       return { id, binding: name, message: `${clash}; a workgroupBarrier() may be missing before this` };
     });
   }

@@ -6,7 +6,7 @@ import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import type { Join } from '../../backends/cpu/interpreter/masks.js';
 import type { Register } from '../../backends/cpu/interpreter/registers.js';
 import type { Atomic } from '../../ir/nodes.js';
-import { valuesPerAddress } from '../comparison/layout.js';
+import { valuesPerAddress } from '../addresses.js';
 import { bounded, doubtOf, UNKNOWN } from './register.js';
 import type { Shadows, Strays } from './shadow.js';
 
@@ -31,7 +31,7 @@ interface Effect {
   readonly jumpTo?: Region;
 }
 
-/** What hangs on a condition, until the end of a region. */
+/** What depends on a condition, until the end of a region. */
 interface Reach {
   readonly region: Region;
   readonly cells: ReadonlySet<Register>;
@@ -123,7 +123,7 @@ export class Branches implements Listener {
       const { jumpTo } = this.effects[i];
       if (!jumpTo || jumpTo.depth >= region.depth) continue;
       region = jumpTo;
-      // All of a loop that may be left early hangs on the condition, what came before the branch too.
+      // All of a loop that may be left early depends on the condition, what came before the branch too.
       start = loopsBetween(branch, region).pop()?.start ?? start;
       i = start - 1;
     }

@@ -1,7 +1,7 @@
 import type { AtomicOperation } from '../../ir/nodes.js';
 import type { Invocations } from '../invocations.js';
 
-/** Who has met at a word. */
+/** Who has used a word in no fixed order: one invocation, several of one workgroup, or several workgroups. */
 const ALONE = 0;
 const WORKGROUP = 1;
 const DISPATCH = 2;
@@ -9,10 +9,14 @@ const DISPATCH = 2;
 /** Which atomics have met at the words of one variable. */
 export class Meetings {
   siteCount = 0;
-  /** These are sets of sites. */
+  /** Sets of sites, as masks: those whose results are used, those that met a rival, and those of each family. */
   used = 0;
   contended = 0;
   readonly families = new Map<AtomicOperation, number>();
+  /**
+   * For each word: the last invocation there and how many barriers it had passed, the sites that have come since a
+   * barrier and in all, and who made them.
+   */
   private words?: { last: Int32Array; epochs: Int32Array; recent: Uint16Array; ever: Uint16Array; crowds: Uint8Array };
   /** What was last stored at each word. */
   stored?: Int32Array;
@@ -45,7 +49,7 @@ export class Meetings {
     this.words?.last.fill(0);
   }
 
-  /** Notes that a lane comes to a word, and gives the sites of the earlier atomics that it may as well precede. */
+  /** Notes that a lane comes to a word, and gives its rivals: the sites of earlier atomics there that a device may run after it. */
   arrive(at: number, lane: number, site: number, wordCount: number): number {
     const { first, groupStarts, groupSize } = this.invocations;
     const { last, epochs, recent, ever, crowds } = (this.words ??= {

@@ -5,9 +5,9 @@
 import type { Mask } from '../../backends/cpu/interpreter/masks.js';
 import { Register } from '../../backends/cpu/interpreter/registers.js';
 
-/** The bound of a value that may be anything, such as one that hangs on a comparison within rounding error. */
+/** The bound of a value that may be anything, such as one that depends on a comparison within rounding error. */
 export const UNKNOWN = NaN;
-/** The bound of an integer that hangs on the order of atomics, and on nothing else. */
+/** The bound of an integer that depends on the order of atomics, and on nothing else. */
 export const BY_ORDER = Infinity;
 
 export function isKnown(bound: number): boolean {

@@ -3,7 +3,7 @@ import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import type { Snapshot } from '../../core/verification-types.js';
 import type { Global } from '../../ir/nodes.js';
 import { formatInfo, type FormatInfo } from '../../ir/texture-formats.js';
-import { valuesPerAddress, wordsPerAddress } from '../comparison/layout.js';
+import { valuesPerAddress, wordsPerAddress } from '../addresses.js';
 import type { Invocations } from '../invocations.js';
 import { formatOf, type FloatFormat } from './accuracy.js';
 import type { Branches } from './branches.js';
@@ -19,7 +19,7 @@ interface Part {
   readonly format?: FloatFormat;
 }
 
-function hasOddFloat(i: number, end: number, values: Float32Array, { leastNormal }: FloatFormat): boolean {
+function hasDenormalOrNaN(i: number, end: number, values: Float32Array, { leastNormal }: FloatFormat): boolean {
   for (; i < end; i++) if (!(Math.abs(values[i]) >= leastNormal) && values[i] !== 0) return true;
   return false;
 }
@@ -31,7 +31,7 @@ export class Transfers implements Listener {
     private readonly invocations: Invocations,
     private readonly shadows: Shadows,
     private readonly branches: Branches,
-    private readonly bound: Snapshot,
+    private readonly bindings: Snapshot,
   ) {}
 
   memory(access: MemoryAccess): void {
@@ -48,7 +48,7 @@ export class Transfers implements Listener {
   }
 
   private textureFormat(global: Global): FormatInfo | undefined {
-    const binding = this.bound.get(global);
+    const binding = this.bindings.get(global);
     return binding?.kind === 'texture' ? formatInfo(binding.shape.format) : undefined;
   }
 
@@ -69,17 +69,18 @@ export class Transfers implements Listener {
         out[i] = doubts[i] === 0 ? bound + given : format ? UNKNOWN : bound + doubts[i];
       }
     };
-    let odd = false;
-    const inspect = (start: number, end: number): void => void (odd ||= hasOddFloat(start, end, floats, format!));
+    let needsBounds = false;
+    const inspect = (start: number, end: number): void =>
+      void (needsBounds ||= hasDenormalOrNaN(start, end, floats, format!));
     const distrust = (start: number, end: number): void => {
       const affected = shadow!.plainStrays.affected!;
       for (let i = start; i < end; i++) if (affected[invocations.first + i]) register.amend()[i] = UNKNOWN;
     };
     machine.emit(() => {
-      odd = !at.exact || !!shadow?.bounds || !!decoded;
-      if (format && !odd && register.uniform) inspect(0, 1);
-      else if (format && !odd) machine.active.cover(inspect);
-      if (!odd) register.exact = true;
+      needsBounds = !at.exact || !!shadow?.bounds || !!decoded;
+      if (format && !needsBounds && register.uniform) inspect(0, 1);
+      else if (format && !needsBounds) machine.active.cover(inspect);
+      if (!needsBounds) register.exact = true;
       else if (register.uniform) loop(0, 1);
       else machine.active.cover(loop);
       if (shadow?.plainStrays.affected) machine.active.each(distrust);

@@ -1,9 +1,10 @@
 // Compares an array without regard to the order of its elements. Exact elements are paired off. Each of the others
 // must have one within its bounds on the device, and each of the device's must be within the bounds of one.
 import { isKnown } from '../bounds/register.js';
-import { hash } from '../random.js';
+import { hash } from '../hash.js';
 import type { List } from './layout.js';
-import type { Output, Pace, Tally } from './output.js';
+import type { Output, Pace } from './output.js';
+import type { Score } from './score.js';
 
 /** An element with more candidates than this is inconclusive, which keeps the search from taking quadratic time. */
 const MOST_CANDIDATES = 256;
@@ -27,7 +28,7 @@ export class AsSet {
   constructor(
     private readonly output: Output,
     private readonly list: List,
-    private readonly tally: Tally,
+    private readonly score: Score,
   ) {
     this.slots = new Int32Array(Math.ceil(list.count * 1.25) + 1).fill(-1);
     this.counts = new Int32Array(this.slots.length);
@@ -35,7 +36,7 @@ export class AsSet {
   }
 
   async compare(pace: Pace): Promise<void> {
-    const { output, list, tally, inexact, unpaired, counts } = this;
+    const { output, list, score, inexact, unpaired, counts } = this;
     const forEach = (count: number, visit: (i: number) => void): void | Promise<void> =>
       pace(count, (start, end) => {
         for (let i = start; i < end; i++) visit(i);
@@ -58,19 +59,19 @@ export class AsSet {
     const wrong = Math.max(strangers.length - this.wildcards, this.missing);
     const { plainStrays, atomicStrays } = output.shadow;
     if (wrong > plainStrays.count + atomicStrays.count) return this.report(wrong, strangers[0]);
-    const excused = Math.min(tally.checked, wrong * list.stride);
-    tally.checked -= excused;
-    tally.inconclusive += excused;
+    const excused = Math.min(score.checked, wrong * list.stride);
+    score.checked -= excused;
+    score.inconclusive += excused;
   }
 
   private expect(element: number): void {
-    const { output, tally } = this;
+    const { output, score } = this;
     let isExact = true;
     for (let index = element; index < element + this.list.stride; index++) {
       const allowance = output.allowanceAt(index);
       isExact &&= allowance === 0;
-      if (!isKnown(allowance)) tally.inconclusive++;
-      else if (output.writerOf(index)) tally.checked++;
+      if (!isKnown(allowance)) score.inconclusive++;
+      else if (output.writerOf(index)) score.checked++;
     }
     if (!isExact) return void this.inexact.push(element);
     const slot = this.slotOf(output.expected, element);
@@ -158,6 +159,6 @@ export class AsSet {
     const expected = this.firstMissing < Infinity ? this.firstMissing : stranger!;
     const actual = stranger ?? expected;
     const member = Math.max(0, this.firstDisagreement(expected, actual));
-    this.tally.addWrong(count, { expectedAt: expected + member, actualAt: actual + member, inSet: true });
+    this.score.addWrong(count, { expectedAt: expected + member, actualAt: actual + member, inSet: true });
   }
 }

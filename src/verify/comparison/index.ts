@@ -1,12 +1,14 @@
 import type { HostBinding, Mismatch, VerifyOptions } from '../../core/verification-types.js';
 import { DownlevelError, sourceError } from '../../ir/errors.js';
 import type { Global } from '../../ir/nodes.js';
-import { nameOf } from '../hazards/log.js';
+import { valuesPerAddress } from '../addresses.js';
+import { describeInvocation } from '../invocations.js';
 import type { Replay } from '../replay.js';
 import { AsSet } from './as-set.js';
 import { InPlace } from './in-place.js';
-import { bytesOf, layoutOf, valuesPerAddress } from './layout.js';
-import { Output, Tally, type Pace } from './output.js';
+import { bytesOf, layoutOf } from './layout.js';
+import { Output, type Pace } from './output.js';
+import { Score } from './score.js';
 
 /** What came of comparing one binding. */
 export interface Judgement {
@@ -17,23 +19,23 @@ export interface Judgement {
   readonly expected?: Uint8Array;
 }
 
-async function tallyOf(output: Output, sampled: boolean, pace: Pace): Promise<Tally> {
-  const tally = new Tally();
-  const inPlace = new InPlace(output, tally, sampled);
+async function scoreOf(output: Output, sampled: boolean, pace: Pace): Promise<Score> {
+  const score = new Score();
+  const inPlace = new InPlace(output, score, sampled);
   const compareInPlace = (first: number, end: number): void | Promise<void> =>
     pace(end - first, (from, to) => inPlace.compare(first + from, first + to));
   let done = 0;
   for (const list of output.shadow.isSet ? output.layout.lists : []) {
     await compareInPlace(done, list.first);
-    await new AsSet(output, list, tally).compare(pace);
+    await new AsSet(output, list, score).compare(pace);
     done = list.first + list.stride * list.count;
   }
   await compareInPlace(done, output.layout.count);
   inPlace.finish();
-  return tally;
+  return score;
 }
 
-function mismatchOf(replay: Replay, global: Global, output: Output, { first, wrong }: Tally): Mismatch {
+function mismatchOf(replay: Replay, global: Global, output: Output, { first, wrong }: Score): Mismatch {
   const { expectedAt, actualAt: index, inSet } = first!;
   const [expected, actual, bound] = [output.expected(expectedAt), output.actual(index), output.allowanceAt(expectedAt)];
   const path = global.name + output.layout.pathOf(index);
@@ -45,7 +47,7 @@ function mismatchOf(replay: Replay, global: Global, output: Output, { first, wro
     : `the reference ${writer ? 'gives' : 'leaves it as'} ${value}`;
   const others = wrong - 1;
   const rest = others ? `; ${others} other ${others > 1 ? 'values differ' : 'value differs'}` : '';
-  const message = `${path} is ${actual} on the device, but ${claim}${invocation ? `, from ${nameOf(invocation)}` : ''}${rest}`;
+  const message = `${path} is ${actual} on the device, but ${claim}${invocation ? `, from ${describeInvocation(invocation)}` : ''}${rest}`;
   const store = writer
     ? replay.histories.get(global)!.writerOf(Math.floor(expectedAt / output.valuesPerAddress))
     : undefined;
@@ -88,10 +90,10 @@ export async function judge(
     valuesPerAddress(global),
     tolerance,
   );
-  const tally = await tallyOf(output, replay.sampled, pace);
-  const { checked, inconclusive, wrong } = tally;
+  const score = await scoreOf(output, replay.sampled, pace);
+  const { checked, inconclusive, wrong } = score;
   const compared = replay.sampled ? checked + inconclusive : output.layout.count;
   if (wrong <= compared * outliers) return { checked, inconclusive };
-  const mismatch = mismatchOf(replay, global, output, tally);
+  const mismatch = mismatchOf(replay, global, output, score);
   return { checked, inconclusive, mismatch, expected: replay.sampled ? fillGaps(output) : bytes.expected };
 }

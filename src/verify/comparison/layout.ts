@@ -1,13 +1,12 @@
 // A binding as a flat list of values: the words of a buffer (their halves, if it holds an f16), or the channels of a texture.
-import type { TextureShape } from '../../core/backend.js';
 import type { HostBinding } from '../../core/verification-types.js';
 import { fromHalfBits } from '../../ir/half.js';
 import { unitOf } from '../../ir/halves/units.js';
 import { offsetOfPart, strideOf } from '../../ir/layout.js';
 import type { Global } from '../../ir/nodes.js';
-import { fromBits } from '../../ir/primitives.js';
 import { formatInfo } from '../../ir/texture-formats.js';
 import { partCount, partType, type PointerType, type Type } from '../../ir/types.js';
+import { pathWithin, texelPath } from '../addresses.js';
 import { FORMATS, ROUNDING } from '../bounds/accuracy.js';
 
 /** An outermost array, in values. */
@@ -32,21 +31,11 @@ export interface ValueLayout {
   pathOf(index: number): string;
 }
 
-/** Among halves, a 32-bit value is at its first, and its second is `COVERED`. */
+/** The kinds of value. In a buffer that is listed by halves of words, the second half of a 32-bit value is `COVERED`. */
 const [PADDING, UNSIGNED, SIGNED, FLOAT, HALF, COVERED, ATOMIC] = [0, 1, 2, 3, 4, 5, 8];
 const CODES = { bool: UNSIGNED, u32: UNSIGNED, i32: SIGNED, f32: FLOAT, f16: HALF };
 /** Past the largest half. A value too large may be stored as either. */
 const HALF_OVERFLOW = 65536;
-
-/** The interpreter addresses a texture by texels, and all else by words or by their halves. */
-export function wordsPerAddress(global: Global): number {
-  const { type } = global;
-  return (type.form === 'texture' && type.storage ? formatInfo(type.storage.format).bytesPerTexel : unitOf(global)) / 4;
-}
-
-export function valuesPerAddress({ type }: Global): number {
-  return type.form === 'texture' && type.storage ? formatInfo(type.storage.format).channels : 1;
-}
 
 /** All the bytes of a binding, at the start of a buffer of their own or at a multiple of 4. */
 export function bytesOf(binding: HostBinding): Uint8Array {
@@ -83,24 +72,6 @@ function listsOf(type: Type, first: number, total: number, unit: number): List[]
   if (type.form !== 'array') return [];
   const stride = strideOf(type) / unit;
   return [{ first, stride, count: type.count ?? Math.floor((total - first) / stride) }];
-}
-
-export function pathWithin(type: Type, offset: number): string {
-  const unused = ' (padding)';
-  if (type.form === 'scalar' || type.form === 'atomic') return offset ? unused : '';
-  if (type.form === 'struct') {
-    const member = type.members.filter((candidate) => candidate.offset <= offset).pop() ?? type.members[0];
-    return `.${member.name}${pathWithin(member.type, offset - member.offset)}`;
-  }
-  const index = Math.floor(offset / strideOf(type));
-  if (index >= (partCount(type) || Infinity)) return unused;
-  const name = type.form === 'vector' ? `.${'xyzw'[index]}` : `[${index}]`;
-  return name + pathWithin(partType(type), offset % strideOf(type));
-}
-
-export function texelPath({ size: [width, height, depth] }: TextureShape, texel: number): string {
-  const place = [texel % width, Math.floor(texel / width) % height, Math.floor(texel / width / height)];
-  return `[${place.slice(0, depth > 1 ? 3 : 2).join(', ')}]`;
 }
 
 function bufferLayout(type: Type, byteLength: number, unit: number): ValueLayout {
@@ -167,9 +138,4 @@ function textureLayout({ shape, levels }: HostBinding & { kind: 'texture' }): Va
 export function layoutOf(global: Global, binding: HostBinding): ValueLayout {
   if (binding.kind === 'texture') return textureLayout(binding);
   return bufferLayout((global.type as PointerType).target, bytesOf(binding).length, unitOf(global));
-}
-
-/** An integer with a bound holds the bits of a float. */
-export function asFloat(word: number): number {
-  return fromBits(word, 'f32');
 }

@@ -1,28 +1,14 @@
+import { fromBits } from '../../ir/primitives.js';
 import { isKnown } from '../bounds/register.js';
 import type { Shadow } from '../bounds/shadow.js';
-import { asFloat, type ValueLayout } from './layout.js';
+import type { ValueLayout } from './layout.js';
 
 /** Does work on the numbers up to `count`, a range at a time, and lets the page have its turns. */
 export type Pace = (count: number, work: (start: number, end: number) => void) => void | Promise<void>;
 
-/** Two values that are further apart than they may be. */
-export interface Difference {
-  /** Where the reference has its value, and the device its own. These differ only in a set. */
-  readonly expectedAt: number;
-  readonly actualAt: number;
-  readonly inSet?: boolean;
-}
-
-export class Tally {
-  checked = 0;
-  inconclusive = 0;
-  wrong = 0;
-  first?: Difference;
-
-  addWrong(count: number, difference: Difference | undefined): void {
-    this.wrong += count;
-    if (count && (!this.first || difference!.actualAt < this.first.actualAt)) this.first = difference;
-  }
+/** An integer with a bound holds the bits of a float. */
+function asFloat(word: number): number {
+  return fromBits(word, 'f32');
 }
 
 /** One writable binding, as the reference left it and as the device did. */

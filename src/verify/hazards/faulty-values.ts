@@ -5,8 +5,8 @@ import type { Operation } from '../../ir/builtins.js';
 import type { Compute, Instruction } from '../../ir/nodes.js';
 import type { ScalarType } from '../../ir/types.js';
 import { formatOf } from '../bounds/accuracy.js';
-import type { Invocations } from '../invocations.js';
-import { nameOf, type HazardLog } from './log.js';
+import { describeInvocation, type Invocations } from '../invocations.js';
+import type { HazardLog } from './log.js';
 
 /** These only pass on what they are given. */
 const HARMLESS: readonly Operation[] = ['select', 'min', 'max', 'clamp', 'abs', 'negate', 'floor', 'convert'];
@@ -73,7 +73,7 @@ export class FaultyValues implements Listener {
       const made = kind === 'nan' ? 'a NaN' : 'an infinity';
       return {
         id,
-        message: `${nameOf(id)} makes ${made} here${given && `, from ${given}`}; devices differ on what comes of it`,
+        message: `${describeInvocation(id)} makes ${made} here${given && `, from ${given}`}; devices differ on what comes of it`,
       };
     });
   }
@@ -92,7 +92,7 @@ export class FaultyValues implements Listener {
           return {
             id,
             binding,
-            message: `${nameOf(id)} ${deed} outside ${binding ?? 'its array or vector'}, ${outcome}`,
+            message: `${describeInvocation(id)} ${deed} outside ${binding ?? 'its array or vector'}, ${outcome}`,
           };
         });
       },

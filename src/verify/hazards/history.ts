@@ -3,9 +3,9 @@
 import type { MemoryAccess } from '../../backends/cpu/interpreter/listener.js';
 import type { Machine } from '../../backends/cpu/interpreter/machine.js';
 import type { Atomic, Global, Instruction } from '../../ir/nodes.js';
-import { wordsPerAddress } from '../comparison/layout.js';
-import { spaceOf, type Invocations } from '../invocations.js';
-import { nameOf, type HazardLog } from './log.js';
+import { wordsPerAddress } from '../addresses.js';
+import { describeInvocation, spaceOf, type Invocations } from '../invocations.js';
+import type { HazardLog } from './log.js';
 
 /** For each address, one access: who made it, or 0, and a stamp with the epoch in its high bits and the site below. */
 interface Records {
@@ -215,7 +215,7 @@ export class History {
       const cause = invocations.shareWorkgroup(writer, rival)
         ? `with no ${BARRIERS[spaceOf(global)]} between them`
         : 'from another workgroup, which no barrier can order';
-      const clash = `${nameOf(id)} writes ${this.nameAt(at)}, and ${nameOf(otherId)} ${deed} on line ${log.lineOf(node)}`;
+      const clash = `${describeInvocation(id)} writes ${this.nameAt(at)}, and ${describeInvocation(otherId)} ${deed} on line ${log.lineOf(node)}`;
       const message = `${harmless ? '' : 'data race: '}${clash}, ${cause}`;
       return { id, message, binding: global.name, other: { node, id: otherId } };
     });

@@ -17,10 +17,6 @@ export interface Incident extends Actor {
 
 const ERRORS: readonly HazardKind[] = ['race', 'endless-loop'];
 
-export function nameOf(id: Triple): string {
-  return `invocation (${id.join(', ')})`;
-}
-
 /** Gathers the hazards of a replay. */
 export class HazardLog {
   private readonly entries = new Map<Instruction, Map<HazardKind, { incident: Incident; count: number }>>();

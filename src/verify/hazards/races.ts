@@ -5,7 +5,7 @@ import { unitOf } from '../../ir/halves/units.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
 import { accessOf, type Global } from '../../ir/nodes.js';
 import type { PointerType } from '../../ir/types.js';
-import { pathWithin, texelPath } from '../comparison/layout.js';
+import { pathWithin, texelPath } from '../addresses.js';
 import { spaceOf, type Invocations } from '../invocations.js';
 import { History } from './history.js';
 import type { HazardLog } from './log.js';
@@ -18,7 +18,7 @@ export class Races implements Listener {
     private readonly machine: Machine,
     private readonly invocations: Invocations,
     private readonly log: HazardLog,
-    private readonly bound: Snapshot,
+    private readonly bindings: Snapshot,
   ) {}
 
   batch(): void {
@@ -36,7 +36,7 @@ export class Races implements Listener {
   }
 
   private pathOf(global: Global, address: number): string {
-    const binding = this.bound.get(global);
+    const binding = this.bindings.get(global);
     if (binding?.kind === 'texture') return texelPath(binding.shape, address);
     const { target } = global.type as PointerType;
     const offset = address * unitOf(global);

@@ -1,5 +1,5 @@
 // Faults of shader compilers and of arithmetic, planted by rewriting the text of any shader that would meet them.
-import { hash } from '../random.js';
+import { hash } from '../hash.js';
 import type { Profile } from './patches.js';
 import {
   FLOAT_TYPE,

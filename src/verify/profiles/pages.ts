@@ -3,8 +3,6 @@ import type { Patches, Profile } from './patches.js';
 import { removeWasmSimd } from './wasm-simd.js';
 import { interceptContexts } from './webgl.js';
 
-type Constructor = new (...args: unknown[]) => object;
-
 function removeWebGpu(patches: Patches): void {
   patches.remove(globalThis.navigator && Object.getPrototypeOf(navigator), 'gpu');
   patches.remove(globalThis, ...Object.getOwnPropertyNames(globalThis).filter((name) => /^(GPU|WGSL)/.test(name)));
@@ -16,16 +14,10 @@ function removeWebGpu(patches: Patches): void {
 
 /** Makes a constructor throw what `refusal` gives for its arguments, if anything. */
 function refuse(patches: Patches, owner: object, name: string, refusal: (args: unknown[]) => Error | false): void {
-  const check = (args: unknown[]): unknown[] => {
+  patches.screenArguments(owner, name, (args) => {
     const error = refusal(args);
     if (error) throw error;
     return args;
-  };
-  patches.alter<Constructor>(owner, name, (original) => {
-    return new Proxy(original, {
-      construct: (target, args) => new target(...check(args)),
-      apply: (target, self, args) => Reflect.apply(target, self, check(args)),
-    });
   });
 }
 

@@ -61,6 +61,16 @@ export class Patches {
     });
   }
 
+  /** Passes the arguments of a function or a constructor through `screen`, which may also throw. */
+  screenArguments(owner: object, name: string, screen: (args: unknown[]) => unknown[]): void {
+    this.alter<new (...args: unknown[]) => object>(owner, name, (original) => {
+      return new Proxy(original, {
+        construct: (target, args) => new target(...screen(args)),
+        apply: (target, self, args) => Reflect.apply(target, self, screen(args)),
+      });
+    });
+  }
+
   remove(owner: object | undefined, ...names: string[]): void {
     for (const name of names) this.change(owner, name, () => undefined);
   }

@@ -90,11 +90,6 @@ export function removeWasmSimd(patches: Patches): void {
     return validate(bytes) && usesSimd(bytes) ? new Uint8Array(0) : source;
   }
   for (const name of ['validate', 'compile', 'instantiate', 'Module']) {
-    patches.alter<new (...args: unknown[]) => object>(WebAssembly, name, (original) => {
-      return new Proxy(original, {
-        construct: (target, [source, ...rest]) => new target(screened(source), ...rest),
-        apply: (target, self, [source, ...rest]) => Reflect.apply(target, self, [screened(source), ...rest]),
-      });
-    });
+    patches.screenArguments(WebAssembly, name, ([source, ...rest]) => [screened(source), ...rest]);
   }
 }

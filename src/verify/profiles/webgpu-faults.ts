@@ -116,7 +116,15 @@ function rewriteModules(patches: Patches, rewrite: (code: string) => string): vo
   );
 }
 
-const forever = (): Promise<never> => new Promise(() => {});
+function stuck<Method extends string>(
+  findOwner: () => Record<NoInfer<Method>, unknown> | undefined,
+  method: Method,
+): Profile {
+  return {
+    description: `\`${method}\` never settles.`,
+    install: (patches) => patches.alter(findOwner(), method, () => () => new Promise(() => {})),
+  };
+}
 
 export const WEBGPU_FAULTS: Record<string, Profile> = {
   'webgpu-least-limits': {
@@ -171,24 +179,9 @@ export const WEBGPU_FAULTS: Record<string, Profile> = {
         return device;
       }),
   },
-  'stuck-adapter': {
-    description: '`requestAdapter` never settles.',
-    install: (patches) => patches.wrap(globalThis.GPU?.prototype, 'requestAdapter', forever),
-  },
-  'stuck-device': {
-    description: '`requestDevice` never settles.',
-    install: (patches) => patches.wrap(globalThis.GPUAdapter?.prototype, 'requestDevice', forever),
-  },
-  'stuck-pipelines': {
-    description: '`createComputePipelineAsync` never settles.',
-    install: (patches) => patches.wrap(globalThis.GPUDevice?.prototype, 'createComputePipelineAsync', forever),
-  },
-  'stuck-queue': {
-    description: '`onSubmittedWorkDone` never settles.',
-    install: (patches) => patches.wrap(globalThis.GPUQueue?.prototype, 'onSubmittedWorkDone', forever),
-  },
-  'stuck-maps': {
-    description: '`mapAsync` never settles.',
-    install: (patches) => patches.wrap(globalThis.GPUBuffer?.prototype, 'mapAsync', forever),
-  },
+  'stuck-adapter': stuck(() => globalThis.GPU?.prototype, 'requestAdapter'),
+  'stuck-device': stuck(() => globalThis.GPUAdapter?.prototype, 'requestDevice'),
+  'stuck-pipelines': stuck(() => globalThis.GPUDevice?.prototype, 'createComputePipelineAsync'),
+  'stuck-queue': stuck(() => globalThis.GPUQueue?.prototype, 'onSubmittedWorkDone'),
+  'stuck-maps': stuck(() => globalThis.GPUBuffer?.prototype, 'mapAsync'),
 };

@@ -17,6 +17,7 @@ const FAULTS = [
   ['phantom', { 'trail-offset': '1' }, "'trail-offset' must be two numbers"],
   ['shader', {}, 'there is no shader'],
   ['shader', { src: '/absent.wgsl' }, '"/absent.wgsl", which could not be loaded: the server answered 404'],
+  ['shader', { src: 'data:,' }, 'the file is empty'],
   ['shader', { src: '/index.html' }, 'the server sent an HTML page'],
   ['shader', { source: `\n${filled('sise, 0')}` }, "2:51: unknown value 'sise'"],
   ['shader', { source: `\r\r${filled('sise, 0')}` }, "3:51: unknown value 'sise'"],

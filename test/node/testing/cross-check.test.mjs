@@ -85,7 +85,8 @@ describe('crossCheck in Node', () => {
       const { runs } = await crossCheck({ wgsl: ${JSON.stringify(DOUBLE)}, bindings: { data: [1, 2] }, threads: 2 });
       console.log(JSON.stringify({ runs, leaked: 'GPUDevice' in globalThis || !!globalThis.navigator?.gpu }));`;
     const args = ['--import=./test/support/register.mjs', '--input-type=module', '--eval', script];
-    const env = { ...process.env, ...(driver && { VK_ICD_FILENAMES: driver }) };
+    // Its folder also has a Vulkan loader, which the system may lack.
+    const env = { ...process.env, ...(driver && { VK_ICD_FILENAMES: driver, LD_LIBRARY_PATH: dirname(driver) }) };
     const options = { cwd: root, env, timeout: 30_000, stdio: 'pipe' };
     const { runs, leaked } = JSON.parse(execFileSync(process.execPath, args, options));
     expect(runs[0]).to.deep.include({ backend: 'webgpu', status: 'passed', result: { data: [2, 4] } });

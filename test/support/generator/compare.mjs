@@ -3,22 +3,9 @@ import { forced } from '../../../src/backends/wasm/abilities.js';
 import { tuning } from '../../../src/backends/webgl2/tuning.js';
 import { createEngine } from '../../../src/index.js';
 import { generateProgram } from './index.mjs';
+import { TARGETS } from './targets.mjs';
 
 const BUFFER_TYPES = { uniform: 'uniform', read: 'read-only-storage', read_write: 'storage' };
-
-/** What a program can be run on, as options for `createEngine`. */
-export const TARGETS = {
-  cpu: { backend: 'cpu' },
-  webgpu: { backend: 'webgpu' },
-  webgl2: { backend: 'webgl2' },
-  'webgl2-general': { backend: 'webgl2', shortcuts: false },
-  'webgl2-lanes': { backend: 'webgl2' },
-  'wasm-scalar': { backend: 'wasm' },
-  'wasm-simd': { backend: 'wasm' },
-  'wasm-threaded': { backend: 'wasm' },
-  'wasm-restless': { backend: 'wasm' },
-  'wasm-general': { backend: 'wasm', shortcuts: false },
-};
 
 /** Generated programs are too small to be specialised unless this says so. */
 const TUNINGS = { 'webgl2-lanes': { worthSpecialising: 0, worthWidening: 0 } };

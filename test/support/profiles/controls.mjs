@@ -50,7 +50,7 @@ async function drawsAfterHiding(count) {
 }
 
 /** Each is `[action, its result on a sound device, its result under the profile]`. 'throws' stands for any error. */
-export const CONTROLS = {
+const CONTROLS = {
   'least-limits': [
     [() => shade(SEVEN, { size: 2049, format: 'R32UI' }), 7, 0],
     [() => shade(SEVEN, { targets: 5 }), 7, 'no link: '],

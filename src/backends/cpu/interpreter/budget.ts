@@ -1,6 +1,7 @@
-import { sourceError, type DownlevelError } from '../../../ir/errors.js';
+import type { DownlevelError } from '../../../ir/errors.js';
 import type { Loop, Program } from '../../../ir/nodes.js';
 import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
+import { overBudget } from '../../host/dispatch.js';
 import { NO_LANES, type Mask } from './masks.js';
 
 /** Where a budget ran out. */
@@ -59,7 +60,6 @@ export class LoopBudget {
 
   private refusal(loop: Loop): DownlevelError {
     this.overrun = { loop, lane: this.leader };
-    const message = `this loop used up its budget of ${this.limit} iterations; if it does end, raise loopBudget`;
-    return sourceError('limit', message, this.program.source, loop.span);
+    return overBudget(this.program, loop.span, this.limit);
   }
 }

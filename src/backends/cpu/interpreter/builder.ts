@@ -10,8 +10,12 @@ import {
   type Extract,
   type Func,
   type Global,
+  type Input,
+  type Instruction,
+  type Loop,
+  type Switch,
+  type Value,
 } from '../../../ir/nodes.js';
-import type { Input, Instruction, Loop, Switch, Value } from '../../../ir/nodes.js';
 import { scalarCount, type PointerType, type ScalarType } from '../../../ir/types.js';
 import { registerAlgebra } from './algebra.js';
 import { atomic } from './atomics.js';

@@ -58,7 +58,7 @@ export class Accesses {
   load({ memory, address, valid, results }: Load, mask: Mask): void {
     const { code, values } = this;
     const sure = isTrue(valid);
-    const addresses = this.addresses.clamped(memory, address[0], sure, mask);
+    const addresses = this.addresses.clamped(memory, address[0], sure, !!mask);
     const columns = values.strideOf(results[0]) === 0 ? undefined : this.gatherColumns(addresses, results.length);
     results.forEach((result, word) => {
       if (values.strideOf(result) === 0) {

@@ -38,12 +38,14 @@ export class AddressMaker {
     private readonly inputs: Inputs,
   ) {}
 
-  /** For reading. `someInRange` says that every lane that runs has its address in range. */
-  clamped(memory: Memory, address: Expr, someInRange: boolean, mask?: unknown): Addresses {
+  /** For reading. `activeInRange` says that every lane that runs has its address in range. */
+  clamped(memory: Memory, address: Expr, activeInRange: boolean, isMasked = false): Addresses {
     const { code, values } = this;
     const together = this.strideOf(address) !== undefined;
     const safe =
-      'original' in memory || (someInRange && !mask) || (together && (someInRange || address.max < memory.size));
+      'original' in memory ||
+      (activeInRange && !isMasked) ||
+      (together && (activeInRange || address.max < memory.size));
     if (safe) return this.exact(memory, address);
     const [base, offset] = this.split(address);
     const extent = memory.extent.length ? values.scalar(memory.extent[0]) : i32.const(memory.size);

@@ -14,7 +14,7 @@ import {
 } from '../../../ir/flat/statements.js';
 import { Assumptions } from './assumptions.js';
 import type { Gang } from './gang.js';
-import { isPoint, WIDEST, type Span, type Spans } from './spans.js';
+import { isPoint, WIDEST, type Interval, type Intervals } from './intervals.js';
 
 /** In code with more values than this, checks are too small a share to be worth compiling it twice. */
 const MOST_COPIED = 800;
@@ -24,7 +24,7 @@ function isWorthCopying(body: Body): boolean {
 }
 
 /** The values of a counter past a test `counter < limit` or `counter <= limit`, if the same for every lane. */
-function spanOfCounter(gang: Gang, spans: Spans, loop: Loop): [Expr, Span] | undefined {
+function intervalOfCounter(gang: Gang, intervals: Intervals, loop: Loop): [Expr, Interval] | undefined {
   const { graph } = gang;
   const exit = loop.region.body.length ? exitCondition(loop.region.body[0]) : undefined;
   const inclusive = !!exit && isApply(exit, '<');
@@ -33,8 +33,8 @@ function spanOfCounter(gang: Gang, spans: Spans, loop: Loop): [Expr, Span] | und
   const [tested, limit] = inclusive ? [...test.args].reverse() : test.args;
   const counter = countersOf(graph, loop).find(({ capture }) => capture === tested);
   if (!counter || reachable([limit]).some(({ op, level }) => op === 'capture' && level >= loop.level)) return undefined;
-  const points = [counter.initial, limit, counter.step].map((expr) => spans.of(expr));
-  if (!points.every((span) => span && isPoint(span))) return undefined;
+  const points = [counter.initial, limit, counter.step].map((expr) => intervals.of(expr));
+  if (!points.every((interval) => interval && isPoint(interval))) return undefined;
 
   const [first, end, step] = [counter.initial, limit, counter.step].map(gang.scalar);
   const room = end
@@ -83,12 +83,12 @@ class FastPaths {
   private forLoop(loop: Loop): Statement {
     const { gang } = this;
     const assumptions = new Assumptions(gang, this.lanes, true);
-    const counter = spanOfCounter(gang, assumptions.spans, loop);
+    const counter = intervalOfCounter(gang, assumptions.intervals, loop);
     if (!counter) return loop;
     const [exit, ...body] = loop.region.body;
     const carried = assumptions.define(loop.carried);
-    assumptions.spans.inner.set(assumptions.map(counter[0]), counter[1]);
-    // The test also sees the counter once it has left its span.
+    assumptions.intervals.inner.set(assumptions.map(counter[0]), counter[1]);
+    // The test also sees the counter once it has left its interval.
     assumptions.active = false;
     const fastBody = [...assumptions.copy([exit]), ...assumptions.copyAssuming(body, loop.region.values)];
     const region = { body: fastBody, values: loop.region.values.map(assumptions.map) };

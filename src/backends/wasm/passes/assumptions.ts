@@ -5,8 +5,8 @@ import type { Lanes } from '../../../ir/flat/lanes.js';
 import { statementsIn, usesIn, type Body, type Statement } from '../../../ir/flat/statements.js';
 import { Copier } from './copier.js';
 import type { Gang } from './gang.js';
+import { Intervals, isPoint, type Interval } from './intervals.js';
 import type { Scalar } from './scalar.js';
-import { isPoint, Spans, type Span } from './spans.js';
 
 /** A memory as seen by reads that are known to be in range. */
 export interface Proved extends Memory {
@@ -20,11 +20,11 @@ interface Meeting {
   readonly low: Scalar;
   readonly high: Scalar;
   readonly fixed: Scalar;
-  readonly span: Span;
+  readonly interval: Interval;
 }
 
 export class Assumptions extends Copier {
-  readonly spans: Spans;
+  readonly intervals: Intervals;
   /** While this is off, code is only given captures of its own. */
   active = true;
   private readonly conditions = new Set<Expr>();
@@ -38,7 +38,7 @@ export class Assumptions extends Copier {
     private readonly inLoop: boolean,
   ) {
     super(gang.graph);
-    this.spans = new Spans(gang, lanes);
+    this.intervals = new Intervals(gang, lanes);
   }
 
   /** Undefined if nothing has been assumed. */
@@ -63,7 +63,7 @@ export class Assumptions extends Copier {
     return captures.map((capture) => {
       const copy = this.graph.capture(capture.kind, capture.level);
       this.done.set(capture, copy);
-      this.spans.inner.set(copy, undefined);
+      this.intervals.inner.set(copy, undefined);
       return copy;
     });
   }
@@ -71,7 +71,7 @@ export class Assumptions extends Copier {
   protected override rewrite(expr: Expr, original: Expr): Expr {
     if (!this.active || expr.source === HOST) return expr;
     if (
-      this.spans.isSettled(expr) &&
+      this.intervals.isSettled(expr) &&
       (this.inLoop || (expr.op === 'apply' && !this.boundsChecks.has(original) && this.lanes.spreadOf(expr)))
     )
       return expr;
@@ -81,7 +81,7 @@ export class Assumptions extends Copier {
     return (meeting && this.simplify(expr, meeting, this.boundsChecks.has(original))?.expr) ?? expr;
   }
 
-  private assume({ sound }: Span, condition: Scalar, result: Scalar): Scalar | undefined {
+  private assume({ sound }: Interval, condition: Scalar, result: Scalar): Scalar | undefined {
     const whole = sound.and(condition).expr;
     if (whole === this.graph.false) return undefined;
     this.conditions.add(whole);
@@ -90,32 +90,36 @@ export class Assumptions extends Copier {
 
   private meet({ args, primitive }: Extract<Expr, { op: 'apply' }>): Meeting | undefined {
     if (!['<', '==', 'min', 'max', '/', '%', '^', '&'].includes(primitive)) return undefined;
-    const [a, b] = args.map((arg) => this.spans.of(arg));
+    const [a, b] = args.map((arg) => this.intervals.of(arg));
     if (!a || !b || isPoint(a) === isPoint(b)) return undefined;
     const movingFirst = isPoint(b);
-    const [span, point] = movingFirst ? [a, b] : [b, a];
-    const [low, high, fixed] = [span.low, span.low.plus(span.width), point.low].map((bits) => bits.as(args[0].kind));
-    return { moving: this.gang.scalar(args[movingFirst ? 0 : 1]), movingFirst, low, high, fixed, span };
+    const [interval, point] = movingFirst ? [a, b] : [b, a];
+    const [low, high, fixed] = [interval.low, interval.low.plus(interval.width), point.low].map((bits) =>
+      bits.as(args[0].kind),
+    );
+    return { moving: this.gang.scalar(args[movingFirst ? 0 : 1]), movingFirst, low, high, fixed, interval };
   }
 
   private simplify(expr: Extract<Expr, { op: 'apply' }>, meeting: Meeting, isBoundsCheck: boolean): Scalar | undefined {
-    const { moving, movingFirst, low, high, fixed, span } = meeting;
+    const { moving, movingFirst, low, high, fixed, interval } = meeting;
     const truth = (value: boolean): Scalar => this.gang.scalar(value ? this.graph.true : this.graph.false);
     const test = (value: Scalar): Scalar => (movingFirst ? value.below(fixed) : fixed.below(value));
     const ordered = high.below(low).not();
     if (expr.primitive === '<' && isBoundsCheck)
-      return this.assume(span, ordered.and(test(movingFirst ? high : low)), truth(true));
+      return this.assume(interval, ordered.and(test(movingFirst ? high : low)), truth(true));
     // A loop is likely to cross any limit that the host did not set.
     if (this.inLoop && fixed.expr.source !== HOST) return undefined;
     switch (expr.primitive) {
       case '<':
-        return this.assume(span, ordered.and(test(low).equals(test(high))), test(low));
+        return this.assume(interval, ordered.and(test(low).equals(test(high))), test(low));
       case 'min':
-        return this.assume(span, ordered.and(fixed.below(high).not()), moving);
+        return this.assume(interval, ordered.and(fixed.below(high).not()), moving);
       case 'max':
-        return this.assume(span, ordered.and(low.below(fixed).not()), moving);
+        return this.assume(interval, ordered.and(low.below(fixed).not()), moving);
       case '==':
-        return this.inLoop ? undefined : this.assume(span, span.width.below(fixed.minus(low).as('u32')), truth(false));
+        return this.inLoop
+          ? undefined
+          : this.assume(interval, interval.width.below(fixed.minus(low).as('u32')), truth(false));
       default:
         return this.inLoop ? undefined : this.splitLanes(expr, meeting);
     }
@@ -124,29 +128,29 @@ export class Assumptions extends Copier {
   /** Lanes mostly lie in one row of a grid, and in one block of any partner's index. */
   private splitLanes({ primitive }: Extract<Expr, { op: 'apply' }>, meeting: Meeting): Scalar | undefined {
     const { gang } = this;
-    const { moving, movingFirst, low, high, fixed, span } = meeting;
+    const { moving, movingFirst, low, high, fixed, interval } = meeting;
     if (primitive === '^' || primitive === '&') {
       const spread = this.lanes.spreadOf(moving.expr);
       if (spread?.stride !== 1 || spread.alignment < gang.size) return undefined;
       const whole = low.apply(primitive, fixed);
       const result = primitive === '&' ? whole : whole.plus(gang.lane.as(whole.expr.kind));
-      return this.assume(span, fixed.and(gang.size - 1).equals(0), result);
+      return this.assume(interval, fixed.and(gang.size - 1).equals(0), result);
     }
     if (!movingFirst || (constantOf(fixed.expr) ?? Infinity) < 4 * gang.size) return undefined;
     const quotient = low.over(fixed);
     const start = quotient.times(fixed);
     const natural = low.below(0).not().and(high.below(low).not());
     const inOneRow = natural.and(high.minus(start).below(fixed));
-    return this.assume(span, inOneRow, primitive === '/' ? quotient : moving.minus(start));
+    return this.assume(interval, inOneRow, primitive === '/' ? quotient : moving.minus(start));
   }
 
   private proveRead(read: Extract<Expr, { op: 'read' }>): Expr {
     const { gang, graph } = this;
     const { memory, args, kind } = read;
-    const span = this.spans.of(args[0]);
-    if (!span || isPoint(span)) return read;
+    const interval = this.intervals.of(args[0]);
+    if (!interval || isPoint(interval)) return read;
     const extent = gang.scalar(memory.extent[0] ?? graph.u32(memory.size));
-    const high = span.low.plus(span.width);
+    const high = interval.low.plus(interval.width);
     // A name of its own keeps these reads from being shared with any that the condition does not guard.
     const view = this.proved.get(memory) ?? {
       ...memory,
@@ -154,7 +158,7 @@ export class Assumptions extends Copier {
       original: memory,
     };
     this.proved.set(memory, view);
-    const inRange = high.below(span.low).not().and(high.below(extent));
-    return this.assume(span, inRange, gang.scalar(graph.read(view, args[0], kind)))?.expr ?? read;
+    const inRange = high.below(interval.low).not().and(high.below(extent));
+    return this.assume(interval, inRange, gang.scalar(graph.read(view, args[0], kind)))?.expr ?? read;
   }
 }

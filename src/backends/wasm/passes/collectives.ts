@@ -13,7 +13,7 @@ import {
 export class Collectives {
   /** Barriers, and what has one inside. WGSL's uniformity rules make a whole workgroup reach these together. */
   private readonly synchronising = new Set<Statement>();
-  /** Loops with barriers whose exits hang on values that are not known to be common. Invocations leave one by one. */
+  /** Loops with barriers whose exits depend on values that are not known to be common. Invocations leave one by one. */
   private readonly ragged = new Set<Loop>();
   private readonly common = new Set<Expr>();
   private readonly derived = new Map<Expr, boolean>();

@@ -3,7 +3,7 @@ import type { Scalar } from './scalar.js';
 
 const SIGN = 2 ** 31;
 export const FRACTION = 2 ** 23;
-export const LEAST_NORMAL = 2 ** -126;
+const LEAST_NORMAL = 2 ** -126;
 /** Adding this leaves a small float rounded to a whole number, in the low bits of the sum. */
 const ROUNDER = 1.5 * FRACTION;
 

@@ -1,4 +1,4 @@
-// The makings of the loops that take a gang, the invocations that run in step, through a dispatch.
+// A gang is the invocations that run in step, one to a SIMD lane. This builds the loops that take it through a dispatch.
 import { HOST, IDS, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import type { Spread } from '../../../ir/flat/lanes.js';

@@ -5,19 +5,18 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import { formatInfo, type FormatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 import type { TextureDimension, TextureType } from '../../../ir/types.js';
 import type { HostTexture, Level } from '../../host/resources.js';
-import { bindingOf, type Inputs, type Request } from '../inputs.js';
+import { bindingOf, type DispatchRequest, type Inputs } from '../inputs.js';
 import type { Allocation } from '../run/heap.js';
 import { Scalar } from './scalar.js';
 import { decodeTexel } from './texel-formats.js';
 
-/** What code is compiled for. WGSL's type says neither of a sampled texture. */
+/** What code is compiled for. Only the binding shows these, since a sampled texture's WGSL type has neither. */
 export interface TextureTraits {
   readonly format: StorageFormat;
   readonly hasMips: boolean;
 }
 
-/** One mip level. */
-export interface Slab {
+export interface MipLevel {
   readonly size: readonly Scalar[];
   /** The index of its first texel. */
   readonly first: Scalar;
@@ -48,13 +47,13 @@ export class Image {
     this.size = extent.slice(0, 3).map((length) => new Scalar(graph, length));
     this.levelCount = new Scalar(graph, traits.hasMips ? extent[3] : graph.u32(1));
 
-    const blockOf = (request: Request): Allocation =>
+    const blockOf = (request: DispatchRequest): Allocation =>
       (bindingOf<TextureBinding>(request, memory).texture as HostTexture<Allocation>).block;
-    const levelsOf = (request: Request): Level[] => {
+    const levelsOf = (request: DispatchRequest): Level[] => {
       const { texture, baseMipLevel, mipLevelCount } = bindingOf<TextureBinding>(request, memory);
       return (texture as HostTexture).levels.slice(baseMipLevel, baseMipLevel + mipLevelCount);
     };
-    const skipped = (request: Request): number => levelsOf(request)[0].first * this.format.bytesPerTexel;
+    const skipped = (request: DispatchRequest): number => levelsOf(request)[0].first * this.format.bytesPerTexel;
     const wordCount = inputs.leaf(`${name} words`, (request) => (blockOf(request).byteLength - skipped(request)) / 4);
     this.words = { ...memory, name: `${name} words`, space: 'storage', extent: [wordCount], kind: 'u32' };
     this.starts = { ...this.words, name: `${name} starts`, written: false, extent: [extent[3]] };
@@ -68,7 +67,7 @@ export class Image {
     );
   }
 
-  slab(level: Scalar): Slab {
+  mipLevel(level: Scalar): MipLevel {
     const { graph } = this;
     if (!this.traits.hasMips || !level.expr.max) return { size: this.size, first: level.like(0) };
     const shrinks = (axis: number): boolean => axis < 2 || this.dimension === '3d';
@@ -79,7 +78,7 @@ export class Image {
   }
 
   /** Of a texel's first word. */
-  addressOf({ size: [width, height], first }: Slab, [x, y, z]: readonly Scalar[]): Scalar {
+  addressOf({ size: [width, height], first }: MipLevel, [x, y, z]: readonly Scalar[]): Scalar {
     const timesAxis = (count: Scalar, length: Scalar): Scalar => (count.expr.max ? count.times(length) : count);
     return timesAxis(timesAxis(z, height).plus(y), width).plus(first).plus(x).times(this.wordsPerTexel);
   }
@@ -87,11 +86,11 @@ export class Image {
   /** The address of a texel that is named by x, y, slice and level, and whether there is one. */
   locate(at: readonly Expr[]): [address: Scalar, exists: Scalar] {
     const [x, y, z, level] = at.map((expr) => new Scalar(this.graph, expr));
-    const slab = this.slab(level);
-    const tests = [...slab.size, this.levelCount].map((length, axis) =>
+    const mipLevel = this.mipLevel(level);
+    const tests = [...mipLevel.size, this.levelCount].map((length, axis) =>
       at[axis].max ? [x, y, z, level][axis].below(length).expr : this.graph.true,
     );
-    return [this.addressOf(slab, [x, y, z]), new Scalar(this.graph, this.graph.all(tests))];
+    return [this.addressOf(mipLevel, [x, y, z]), new Scalar(this.graph, this.graph.all(tests))];
   }
 
   /** The channels of a texel that nothing writes. Unless it `exists`, they are zero. */

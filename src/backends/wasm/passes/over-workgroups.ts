@@ -29,8 +29,9 @@ interface Block {
   readonly statements: Statement[];
   readonly loop?: Loop;
   readonly departures?: Departures;
-  /** The last segment, if only barriers have followed it, and whether any has. */
+  /** The last segment, if nothing but barriers has followed it. */
   last?: Segment;
+  /** Whether a barrier has followed it, so that no more work may join it. */
   sealed?: boolean;
 }
 
@@ -106,6 +107,7 @@ class Splitter {
     block.sealed = true;
   }
 
+  /** Reads the bool that a segment has signalled. */
   private listen({ statements }: Block, word: Memory): Expr {
     const { graph } = this.workgroup.gang;
     const heard = graph.capture('u32', 1);
@@ -113,7 +115,7 @@ class Splitter {
     return graph.reinterpret(heard, 'bool');
   }
 
-  /** Gives values to captures: through slots, or else by the values returned. */
+  /** Gives values to captures. Those that differ between invocations go through slots, and the common ones are returned. */
   private hand(block: Block, captures: readonly Expr[], values: readonly Expr[]): Expr[] {
     return captures.flatMap((capture, i) => {
       if (this.collectives.isCommon(capture)) return [this.common.map(values[i])];
@@ -150,8 +152,8 @@ class Splitter {
     const { isCommon } = this.collectives;
     const { carried, results } = loop;
     const initial = this.hand(block, carried, loop.initial);
-    const dear = this.dearInvariants(loop);
-    for (const expr of dear) this.segment(block).keep(expr, expr);
+    const costly = this.costlyInvariants(loop);
+    for (const expr of costly) this.segment(block).keep(expr, expr);
     for (const result of results) if (!isCommon(result)) slots.set(result, gang.scratch(invocations));
     let departures: Departures | undefined;
     if (this.collectives.isRagged(loop)) {
@@ -161,11 +163,12 @@ class Splitter {
     }
     const region = this.region(loop.region, carried, { loop, departures });
     // What follows may run where this loop has not.
-    for (const expr of dear) slots.delete(expr);
+    for (const expr of costly) slots.delete(expr);
     return { ...loop, carried: carried.filter(isCommon), initial, region, results: results.filter(isCommon) };
   }
 
-  private dearInvariants({ region, level }: Loop): Expr[] {
+  /** Values that a loop does not change, and that cost more to work out again than to keep. */
+  private costlyInvariants({ region, level }: Loop): Expr[] {
     const uses = [...usesIn(region.body), ...region.values];
     const changing = reachable(uses, (expr) => expr.level < level);
     const invariants = new Set([...uses, ...changing.flatMap(({ args }) => args)].filter((expr) => expr.level < level));

@@ -1,12 +1,9 @@
 // Texture filtering by WebGPU's rules, as formulas for one kind of sampler.
 import type { AddressMode, SamplerState } from '../../../core/backend.js';
 import { times } from '../../../ir/flat/expr.js';
-import type { Image, Slab } from './image.js';
+import { FILTERED_AXES, GATHER_ORDER } from '../../host/filtering.js';
+import type { Image, MipLevel } from './image.js';
 import type { Scalar } from './scalar.js';
-
-const AXES = { '1d': 1, '2d': 2, '2d_array': 2, '3d': 3 };
-/** The corners that `textureGather` gives, with x in bit 0 and y in bit 1. */
-const GATHER_ORDER = [2, 3, 1, 0];
 
 /** What code is compiled for. The clamps are inputs, since a page may change them on every frame. */
 export type SamplerTraits = Omit<SamplerState, 'lodMinClamp' | 'lodMaxClamp'>;
@@ -44,7 +41,7 @@ export class Sampler {
     const { magFilter, minFilter, mipmapFilter } = this.traits;
     const detail = level.clamp(...this.lodClamps);
     const linear = detail.like(+(magFilter === 'linear')).unless(detail.above(0), +(minFilter === 'linear'));
-    const filter = (mip: Scalar): Scalar[] => this.filter(aim, image.slab(mip.to('i32').as('u32')), linear);
+    const filter = (mip: Scalar): Scalar[] => this.filter(aim, image.mipLevel(mip.to('i32').as('u32')), linear);
     if (!image.traits.hasMips) return filter(level.like(0));
     const place = detail.apply('min', image.levelCount.minus(1).to('f32'));
     if (mipmapFilter === 'nearest') return filter(place.plus(0.5).apply('ceil').minus(1));
@@ -53,38 +50,40 @@ export class Sampler {
   }
 
   gather(aim: Aim, channel: number): Scalar[] {
-    const slab = this.image.slab(aim.layer.as('u32').like(0));
-    const footprints = this.footprints(aim, slab, aim.coords[0].like(1));
-    return GATHER_ORDER.map((corner) => this.corner(aim, slab, footprints, corner)[channel]);
+    const mipLevel = this.image.mipLevel(aim.layer.as('u32').like(0));
+    const footprints = this.footprints(aim, mipLevel, aim.coords[0].like(1));
+    return GATHER_ORDER.map((corner) => this.corner(aim, mipLevel, footprints, corner)[channel]);
   }
 
   /** `linear` is 1 or 0. */
-  private footprints({ coords, offsets }: Aim, { size }: Slab, linear: Scalar): Footprint[] {
+  private footprints({ coords, offsets }: Aim, { size }: MipLevel, linear: Scalar): Footprint[] {
     const { addressModeU, addressModeV, addressModeW } = this.traits;
-    return [addressModeU, addressModeV, addressModeW].slice(0, AXES[this.image.dimension]).map((mode, axis) => {
-      const length = size[axis].as('i32').to('f32');
-      const position = coords[axis].times(length).plus(offsets[axis].to('f32').minus(linear.times(0.5)));
-      const index = position.apply('floor');
-      return {
-        texels: [wrap(index, length, mode), wrap(index.plus(1), length, mode)],
-        weight: index.like(0).unless(linear.above(0), position.minus(index)),
-      };
-    });
+    return [addressModeU, addressModeV, addressModeW]
+      .slice(0, FILTERED_AXES[this.image.dimension])
+      .map((mode, axis) => {
+        const length = size[axis].as('i32').to('f32');
+        const position = coords[axis].times(length).plus(offsets[axis].to('f32').minus(linear.times(0.5)));
+        const index = position.apply('floor');
+        return {
+          texels: [wrap(index, length, mode), wrap(index.plus(1), length, mode)],
+          weight: index.like(0).unless(linear.above(0), position.minus(index)),
+        };
+      });
   }
 
   /** Each bit of `corner` chooses the upper texel along one axis. WGSL clamps the layer. */
-  private corner({ layer }: Aim, slab: Slab, footprints: readonly Footprint[], corner: number): Scalar[] {
+  private corner({ layer }: Aim, mipLevel: MipLevel, footprints: readonly Footprint[], corner: number): Scalar[] {
     const { image } = this;
-    const zero = slab.first.like(0);
-    const slice = image.dimension === '2d_array' ? layer.clamp(0, slab.size[2].as('i32').minus(1)).as('u32') : zero;
+    const zero = mipLevel.first.like(0);
+    const slice = image.dimension === '2d_array' ? layer.clamp(0, mipLevel.size[2].as('i32').minus(1)).as('u32') : zero;
     const at = times(3, (axis) => footprints[axis]?.texels[(corner >> axis) & 1] ?? (axis === 2 ? slice : zero));
-    return image.read(image.addressOf(slab, at));
+    return image.read(image.addressOf(mipLevel, at));
   }
 
-  private filter(aim: Aim, slab: Slab, linear: Scalar): Scalar[] {
-    const footprints = this.footprints(aim, slab, linear);
+  private filter(aim: Aim, mipLevel: MipLevel, linear: Scalar): Scalar[] {
+    const footprints = this.footprints(aim, mipLevel, linear);
     const along = (axis: number, corner: number): Scalar[] => {
-      if (axis < 0) return this.corner(aim, slab, footprints, corner);
+      if (axis < 0) return this.corner(aim, mipLevel, footprints, corner);
       const { weight } = footprints[axis];
       const lower = along(axis - 1, corner);
       return weight.expr.op === 'constant' && !weight.expr.value

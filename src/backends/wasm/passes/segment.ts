@@ -128,7 +128,7 @@ export class Segment extends Placer {
     return gang.store(slots.get(target)!, address, steps ? word.minus(steps) : word);
   }
 
-  /** A value that steps evenly from lane to lane keeps only its first, so that it is known to when it is loaded. */
+  /** A value that steps evenly from lane to lane keeps only its first lane, so that once loaded it is still known to step evenly. */
   private placeOf(expr: Expr): [address: Scalar, steps?: Scalar] {
     const { lane } = this.gang;
     const stride = this.workgroup.lanes?.spreadOf(expr)?.stride;

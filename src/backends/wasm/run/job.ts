@@ -1,8 +1,8 @@
 // One dispatch. The calling thread starts on it at once, and calls in workers if it turns out to be long.
 import type { Pacer } from '../../host/pacer.js';
-import type { Machine } from '../abilities.js';
 import type { Compiled } from '../compile.js';
-import type { Request } from '../inputs.js';
+import type { DispatchRequest } from '../inputs.js';
+import type { Machine } from '../machine.js';
 import type { Allocation } from './heap.js';
 import { BUSY, NEXT_TICKET } from './workers.js';
 
@@ -38,7 +38,7 @@ export class Job {
   constructor(
     private readonly machine: Machine,
     private readonly variant: Variant,
-    request: Request,
+    request: DispatchRequest,
     private readonly units: number,
   ) {
     const { heap, abilities } = machine;

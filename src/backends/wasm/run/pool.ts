@@ -1,5 +1,5 @@
 import { DownlevelError } from '../../../ir/errors.js';
-import { BUSY, READY, type Helper, type Order, type WorkerMaker } from './workers.js';
+import { BUSY, READY, type Order, type WorkerHandle, type WorkerMaker } from './workers.js';
 
 const START_MILLISECONDS = 3000;
 
@@ -7,7 +7,7 @@ const START_MILLISECONDS = 3000;
 export class Pool {
   /** Why it has no workers any more. */
   failure?: string;
-  private readonly helpers: Helper[] = [];
+  private readonly workers: WorkerHandle[] = [];
   /** Called whenever a worker says anything. */
   private wake?: () => void;
 
@@ -32,7 +32,7 @@ export class Pool {
   send(orders: readonly Order[]): void {
     this.grow(orders.length);
     try {
-      this.helpers.forEach((helper, i) => orders[i] && helper.post(orders[i]));
+      this.workers.forEach((worker, i) => orders[i] && worker.post(orders[i]));
     } catch (error) {
       this.stop(String(error));
     }
@@ -40,24 +40,24 @@ export class Pool {
 
   /** Resolves once `isOver`, which only a worker can bring about, and no worker is in the dispatch. */
   async settle(counters: Int32Array, isOver: () => boolean): Promise<void> {
-    for (const helper of this.helpers) helper.hold(true);
+    for (const worker of this.workers) worker.hold(true);
     while (!isOver() || Atomics.load(counters, BUSY)) {
       if (this.failure) throw new DownlevelError('unavailable', `a worker failed during a dispatch: ${this.failure}`);
       await new Promise<void>((resolve) => (this.wake = resolve));
     }
-    for (const helper of this.helpers) helper.hold(false);
+    for (const worker of this.workers) worker.hold(false);
   }
 
   stop(reason: string): void {
     this.failure ??= reason;
-    for (const helper of this.helpers.splice(0)) helper.stop();
+    for (const worker of this.workers.splice(0)) worker.stop();
     this.wake?.();
   }
 
   private grow(count: number): void {
     const hear = (message: string): void => (message === READY ? this.wake?.() : this.stop(message));
     try {
-      while (!this.failure && this.helpers.length < count) this.helpers.push(this.maker.start(hear));
+      while (!this.failure && this.workers.length < count) this.workers.push(this.maker.start(hear));
     } catch (error) {
       this.stop(String(error));
     }

@@ -47,7 +47,7 @@ function serve({ module, key, memory, heapBytes, counters, inputs, frame, units,
   return '';
 }`;
 
-export interface Helper {
+export interface WorkerHandle {
   post(order: Order): void;
   /** Whether it keeps the process alive. */
   hold(held: boolean): void;
@@ -58,7 +58,7 @@ export interface WorkerMaker {
   readonly cores: number;
   /** Whether a policy may refuse workers, which shows only once one has been tried. */
   readonly mayBeBlocked: boolean;
-  start(hear: (message: string) => void): Helper;
+  start(hear: (message: string) => void): WorkerHandle;
 }
 
 /** The little that is used of Node's modules. */

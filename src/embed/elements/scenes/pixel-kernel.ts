@@ -16,8 +16,11 @@ async function download(src: string, signal: AbortSignal): Promise<string> {
   try {
     const response = await fetch(src, { signal });
     const isPage = response.headers.get('content-type')?.startsWith('text/html');
-    if (response.ok && !isPage) return await response.text();
-    reason = response.ok ? 'the server sent an HTML page' : `the server answered ${response.status}`;
+    const text = await response.text();
+    if (!response.ok) reason = `the server answered ${response.status}`;
+    else if (isPage) reason = 'the server sent an HTML page';
+    else if (!text.trim()) reason = 'the file is empty';
+    else return text;
   } catch (error) {
     reason = `${(error as Error).message}. A file from another origin needs CORS`;
   }

@@ -4,7 +4,7 @@ import { DownlevelError } from '../../../index.js';
 
 export const COLUMNS = ['x', 'y', 'z', 'vx', 'vy', 'vz', 'mass'];
 /** A spreadsheet's #N/A or #DIV/0!, or a body named #1, does not start a comment: skipping it would drop a body. */
-export const COMMENT_MARK = /^[\s"]*(#(?!#+[,;\t]|N\/A|[A-Z/0]+[!?]|\d+"?[,;\t])|\/\/|%|```)/;
+const COMMENT_MARK = /^[\s"]*(#(?!#+[,;\t]|N\/A|[A-Z/0]+[!?]|\d+"?[,;\t])|\/\/|%|```)/;
 
 /** A space stands for any run of white space. */
 const SEPARATORS = [',', ';', '\t', '|', ' '];
@@ -56,7 +56,8 @@ export function isComment(line: string): boolean {
 export function findHeader(lines: readonly string[]): Header {
   const firstBody = lines.findIndex(looksLikeBody);
   const above = firstBody < 0 ? lines : lines.slice(0, firstBody);
-  const fault = (header: Header): number =>
+  // Lower is better: first the fewest missing columns, and then not being a comment.
+  const penalty = (header: Header): number =>
     2 * missingFrom(header).length + Number(COMMENT_MARK.test(lines[header.line - 1]));
   let best: Header | undefined;
   for (const [index, line] of above.entries()) {
@@ -64,9 +65,9 @@ export function findHeader(lines: readonly string[]): Header {
     const separators = SEPARATORS.filter((separator) => separator !== '\t' || !/\S\t\t+\S/.test(line));
     for (const separator of separators) {
       const header = { line: index + 1, separator, names: namesIn(line, separator) };
-      if (!best || fault(header) < fault(best)) best = header;
+      if (!best || penalty(header) < penalty(best)) best = header;
     }
-    if (!fault(best!)) break;
+    if (!penalty(best!)) break;
   }
 
   const wanted = COLUMNS.join(',');

@@ -1,8 +1,9 @@
 // The fast method: sorts the bodies along a curve, builds a forest over them and walks it, all on the device.
 import type { Buffer, Engine } from '../../../index.js';
-import { compilePass, Scratch, type Pass } from '../../passes.js';
+import { compilePass, type Pass } from '../../passes.js';
 import { createSort } from '../../primitives/sort.js';
 import type { Sort } from '../../primitives/types.js';
+import { Scratch } from '../../scratch.js';
 import type { Gravity, StateBuffers } from '../gravity.js';
 import type { Setup } from '../setup.js';
 import buildSource from './build.wgsl';

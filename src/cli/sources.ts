@@ -1,4 +1,4 @@
-// Finds and decodes the files to check.
+// Finds and decodes the .wgsl files that a command is given.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';

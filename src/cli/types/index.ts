@@ -1,9 +1,10 @@
 // `downlevel types`
-import { writeDeclaration } from '../embed/plugin/declarations.js';
-import { reflect } from '../embed/plugin/reflect.js';
-import { DownlevelError } from '../ir/errors.js';
-import { expandFolders, readSource, STANDARD_INPUT } from './check/sources.js';
-import type { Arguments, Command, Outcome } from './command.js';
+import { writeDeclaration } from '../../embed/plugin/declarations.js';
+import { reflect } from '../../embed/plugin/reflect.js';
+import { DownlevelError } from '../../ir/errors.js';
+import type { Arguments } from '../arguments.js';
+import type { Command, Outcome } from '../command.js';
+import { expandFolders, readSource, STANDARD_INPUT } from '../sources.js';
 
 async function run({ operands }: Arguments): Promise<Outcome> {
   if (!operands.length || operands.includes(STANDARD_INPUT)) throw new Error('types needs a .wgsl file or a folder');
@@ -25,7 +26,7 @@ async function run({ operands }: Arguments): Promise<Outcome> {
 export const types: Command = {
   name: 'types',
   operands: 'FILES',
-  summary: "write each .wgsl file's TypeScript declaration, as the bundler plugin does",
+  summary: "Write each .wgsl file's TypeScript declaration, as the bundler plugin does.",
   options: {},
   run,
 };

@@ -8,20 +8,20 @@ import type { Scalar } from './scalar.js';
 export const WIDEST = 2 ** 30;
 
 /** From `low` to `low + width`, modulo 2^32, provided that `sound` holds. All are the same in every lane. */
-export interface Span {
+export interface Interval {
   readonly low: Scalar;
   readonly width: Scalar;
   readonly sound: Scalar;
 }
 
-export function isPoint({ width }: Span): boolean {
+export function isPoint({ width }: Interval): boolean {
   return width.expr.max === 0;
 }
 
-export class Spans {
-  /** The captures of the code that the spans are to cover. Each has a span if it is a counter. */
-  readonly inner = new Map<Expr, Span | undefined>();
-  private readonly spans = new Map<Expr, Span | undefined>();
+export class Intervals {
+  /** The captures of the code that the intervals are to cover. Each has an interval if it is a counter. */
+  readonly inner = new Map<Expr, Interval | undefined>();
+  private readonly intervals = new Map<Expr, Interval | undefined>();
   private readonly settled = new Map<Expr, boolean>();
 
   constructor(
@@ -41,13 +41,14 @@ export class Spans {
     return this.settled.get(expr)!;
   }
 
-  of(expr: Expr): Span | undefined {
+  of(expr: Expr): Interval | undefined {
     if (expr.kind === 'f32' || expr.kind === 'bool' || expr.height > MAX_ANALYSED_HEIGHT) return undefined;
-    if (!this.spans.has(expr)) this.spans.set(expr, this.isSettled(expr) ? this.acrossLanes(expr) : this.combine(expr));
-    return this.spans.get(expr);
+    if (!this.intervals.has(expr))
+      this.intervals.set(expr, this.isSettled(expr) ? this.acrossLanes(expr) : this.combine(expr));
+    return this.intervals.get(expr);
   }
 
-  private acrossLanes(expr: Expr): Span | undefined {
+  private acrossLanes(expr: Expr): Interval | undefined {
     const { gang } = this;
     const stride = this.lanes.spreadOf(expr)?.stride;
     if (stride === undefined || Math.abs(stride) * gang.size >= WIDEST) return undefined;
@@ -60,7 +61,7 @@ export class Spans {
     };
   }
 
-  private combine(expr: Expr): Span | undefined {
+  private combine(expr: Expr): Interval | undefined {
     if (expr.op === 'capture') return this.inner.get(expr);
     const primitive = expr.op === 'apply' ? expr.primitive : expr.op;
     if (['bounded', 'asI32', 'asU32'].includes(primitive)) return this.of(expr.args[0]);
@@ -77,7 +78,7 @@ export class Spans {
     };
   }
 
-  private scale({ low, width, sound }: Span, factor: Scalar): Span {
+  private scale({ low, width, sound }: Interval, factor: Scalar): Interval {
     const constant = constantOf(factor.expr);
     if (constant === undefined) {
       const fits = width.to('f32').times(factor.to('f32')).below(WIDEST);

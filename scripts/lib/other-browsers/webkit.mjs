@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findCommand } from '../find-browser.mjs';
 import { serve } from '../serve.mjs';
+import { findCommand } from '../system.mjs';
 import { makeHome, startOnDisplay } from './display.mjs';
 
 const START_TIMEOUT = 120_000;

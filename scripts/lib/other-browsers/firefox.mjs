@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findCommand } from '../find-browser.mjs';
+import { findCommand } from '../system.mjs';
 import { makeHome, startOnDisplay } from './display.mjs';
 
 const PREFERENCES = {

@@ -6,8 +6,8 @@ import { serve } from '../serve.mjs';
 
 const PAGE = '<!doctype html><meta charset="utf-8"><body><script type="module" src="runner.js"></script></body>';
 
-/** The arguments after `engine` are those that `runTestsWith` gives. */
-export async function runInEngine(engine, request, { entryPoints, patience, onReport }) {
+/** The arguments after `kind` are those that `runTestsWith` gives. */
+export async function runInBrowser(kind, request, { entryPoints, patience, onReport }) {
   const files = await bundle({ ...entryPoints, runner: join(root, 'test/support/posting-runner.mjs') });
   files.set('/index.html', PAGE).set('/request.json', JSON.stringify(request));
 
@@ -25,7 +25,7 @@ export async function runInEngine(engine, request, { entryPoints, patience, onRe
   const server = await serve(files, { onPost });
   let browser;
   try {
-    browser = await engine.open(server.url);
+    browser = await kind.open(server.url);
     console.log(browser.version);
     const error = await Promise.race([outcome, browser.ended]);
     if (error) throw error;

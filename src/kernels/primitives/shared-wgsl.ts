@@ -1,5 +1,5 @@
 import type { Bindings, Buffer } from '../../index.js';
-import type { Scratch } from '../passes.js';
+import type { Scratch } from '../scratch.js';
 import input from './input.wgsl';
 import output from './output.wgsl';
 import ranks from './ranks.wgsl';

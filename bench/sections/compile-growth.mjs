@@ -1,5 +1,5 @@
-import { createEngine } from 'downlevel';
 import { range } from '../../test/cases/data.mjs';
+import { requestBareDevice, withEngine } from '../lib/devices.mjs';
 import { ratioCells } from '../lib/format.mjs';
 import { race } from '../lib/timing.mjs';
 
@@ -52,18 +52,15 @@ function engineEntrant(engine, shape, stepCount) {
   };
 }
 
-async function measure(backend, shape) {
-  const engine = await createEngine({ backend });
-  try {
+function measure(backend, shape) {
+  return withEngine({ backend }, async (engine) => {
     return ratioCells(...(await race(STEP_COUNTS.map((count) => engineEntrant(engine, shape, count)))), TARGET);
-  } finally {
-    engine.destroy();
-  }
+  });
 }
 
 /** The browser's compiler alone, which is most of the time on `webgpu` and need not grow in step with the source. */
 async function measureBareWebgpu(shape) {
-  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const device = await requestBareDevice();
   const entrants = STEP_COUNTS.map((count) => {
     const source = createSource(shape, count);
     return {

@@ -1,4 +1,4 @@
-import { hash } from './random.js';
+import { hash } from './hash.js';
 
 /**
  * Chooses `wanted` of `count` workgroups, spread over the dispatch. They come in pairs of neighbours, since most races

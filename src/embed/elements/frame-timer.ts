@@ -8,31 +8,31 @@ const FRAMES_PER_PROBE = 4;
 /** A longer gap before a frame means that the page was hidden, or had nothing to draw. */
 const LONGEST_IDLE_MS = 100;
 
-export interface PacedLoad extends Load {
+export interface TimedLoad extends Load {
   work?: number;
 }
 
-export class Pacer {
+export class FrameTimer {
   private readonly governor = new Governor();
   /** What each load took for a unit of effort, when it was last timed alone. */
-  private readonly rates = new WeakMap<PacedLoad, number>();
+  private readonly rates = new WeakMap<TimedLoad, number>();
   private intervals: number[] = [];
   private works: number[] = [];
   private frames = 0;
   private isChanging = false;
 
   /** The load to time alone in this frame, if the shares of the work matter at present. */
-  chooseProbe<Probed extends PacedLoad>(loads: readonly Probed[]): Probed | undefined {
+  chooseProbe<Probed extends TimedLoad>(loads: readonly Probed[]): Probed | undefined {
     if (!this.isChanging || loads.length < 2 || ++this.frames % FRAMES_PER_PROBE) return undefined;
     return loads[(this.frames / FRAMES_PER_PROBE) % loads.length];
   }
 
-  noteProbe(load: PacedLoad, work: number): void {
+  noteProbe(load: TimedLoad, work: number): void {
     this.rates.set(load, work / load.effort);
   }
 
   /** `work` is how long the loads took together, and `idle` how long it had been since the frame before ended. */
-  noteFrame(loads: readonly PacedLoad[], work: number, idle: number): void {
+  noteFrame(loads: readonly TimedLoad[], work: number, idle: number): void {
     this.works.push(work);
     this.intervals.push(work + Math.min(idle, LONGEST_IDLE_MS));
     const interval = typical(this.intervals);
@@ -41,7 +41,7 @@ export class Pacer {
     }
   }
 
-  private review(loads: readonly PacedLoad[], work: number, interval: number): void {
+  private review(loads: readonly TimedLoad[], work: number, interval: number): void {
     [this.works, this.intervals] = [[], []];
     const weights = loads.map((load) => this.rates.get(load)! * load.effort || work / loads.length);
     const total = weights.reduce((sum, weight) => sum + weight, 0);
