@@ -1,5 +1,4 @@
 import { createEngine, type Engine } from 'downlevel';
-import { find, make, showError, urlParameter, urlWith } from './dom.js';
 import { showTimes } from './meter.js';
 import { Player } from './player.js';
 import type { SceneKind } from './scene.js';
@@ -8,8 +7,11 @@ import { filter } from './scenes/filter.js';
 import { galaxy } from './scenes/galaxy.js';
 import { phantom } from './scenes/phantom.js';
 import { slime } from './scenes/slime.js';
+import { find, make, markCurrent, onPlainClick } from './shared/dom.js';
+import { onUncaught, showError } from './shared/errors.js';
+import { urlParameter, urlWith } from './shared/url.js';
 import { Stage } from './stage.js';
-import { hasHardware, isCrossChecking, showDevice, showSwitches, watchChecks } from './status.js';
+import { isCrossChecking, showDevice, showSwitches, watchChecks } from './status.js';
 
 const SCENES: readonly SceneKind[] = [galaxy, phantom, slime, filter, bits];
 
@@ -20,29 +22,25 @@ function sceneNamed(id: string | undefined): SceneKind | undefined {
 /** A first guess, which the governor then corrects. */
 function firstEffort(engine: Engine): number {
   if (isCrossChecking()) return 0.5;
-  return hasHardware(engine) ? 128 : 2;
+  return engine.abilities.gpuHardware ? 128 : 2;
 }
 
 /** Makes a link change the scene without loading the page again. */
 function linkToScene(link: HTMLAnchorElement, id: string, onChange: () => void): HTMLAnchorElement {
   link.href = urlWith({ scene: id });
-  link.onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
+  onPlainClick(link, () => {
     history.pushState(null, '', urlWith({ scene: id }));
     onChange();
-  };
+  });
   return link;
 }
 
 function followUrl(main: Stage, companion: Stage): void {
   const kind = sceneNamed(urlParameter('scene')) ?? SCENES[0];
   const again = (): void => followUrl(main, companion);
-  const tabs = SCENES.map((other) => {
-    const tab = linkToScene(make('a', {}, other.tab), other.id, again);
-    tab.setAttribute('aria-current', `${other === kind}`);
-    return tab;
-  });
+  const tabs = SCENES.map((other) =>
+    markCurrent(linkToScene(make('a', {}, other.tab), other.id, again), other === kind),
+  );
   find('#scenes').replaceChildren(...tabs);
   if (kind.companion) linkToScene(find('#companion'), kind.companion, again);
   showSwitches();
@@ -77,8 +75,7 @@ async function start(): Promise<void> {
   followUrl(main, companion);
 }
 
-addEventListener('error', (event) => showError(event.error ?? event.message));
-addEventListener('unhandledrejection', (event) => showError(event.reason));
+onUncaught(showError);
 showSwitches();
 start().catch((error: unknown) => {
   find('#running').textContent = 'Nothing is running. Try another backend.';

@@ -1,6 +1,6 @@
 // Shows where a frame's time goes.
 import { FRAME_BUDGET_MS } from '../src/embed/governor.js';
-import { find, setText } from './dom.js';
+import { find, setText } from './shared/dom.js';
 import type { Stage } from './stage.js';
 
 const PIECES = ['compute', 'readBack', 'draw'] as const;

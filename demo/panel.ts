@@ -1,5 +1,5 @@
 // The controls of a scene.
-import { make, setText } from './dom.js';
+import { make, markCurrent, setText } from './shared/dom.js';
 import type { Stage } from './stage.js';
 
 export interface Range {
@@ -37,11 +37,9 @@ export class Panel {
 
   /** One button for each key of `choices`. Returns a function that shows none of them as chosen. */
   choice<Value>(choices: Record<string, Value>, chosen: Value, onChange: (value: Value) => void): () => void {
-    const mark = (current?: HTMLElement): void =>
-      buttons.forEach((button) => button.setAttribute('aria-current', `${button === current}`));
+    const mark = (current?: HTMLElement): void => buttons.forEach((button) => markCurrent(button, button === current));
     const buttons = Object.entries(choices).map(([label, value]) => {
-      const button = make('button', { type: 'button' }, label);
-      button.setAttribute('aria-current', `${value === chosen}`);
+      const button = markCurrent(make('button', { type: 'button' }, label), value === chosen);
       button.onclick = () => {
         mark(button);
         onChange(value);

@@ -1,7 +1,7 @@
 // Runs the stages frame by frame, and now and then times one frame piece by piece.
 import type { Engine } from 'downlevel';
 import { Governor, typical } from '../src/embed/governor.js';
-import { showError } from './dom.js';
+import { showError } from './shared/errors.js';
 import type { Stage } from './stage.js';
 
 /** A timed frame waits for the device between its pieces, which the other frames never do. So most are not timed. */

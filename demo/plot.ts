@@ -1,5 +1,5 @@
 // A small line chart of a signed percentage against time, which fits its axes to what it has been given.
-import { make } from './dom.js';
+import { make } from './shared/dom.js';
 
 const [WIDTH, HEIGHT] = [600, 150];
 const MARGIN = 8;

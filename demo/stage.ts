@@ -1,9 +1,12 @@
 // A place on the page that shows one scene at a time, at a resolution that follows its effort.
 import type { Engine, View } from 'downlevel';
 import type { Load } from '../src/embed/governor.js';
-import { clamp, find, setText, showError, urlParameter } from './dom.js';
 import { Panel } from './panel.js';
 import type { Scene, SceneKind } from './scene.js';
+import { find, setText } from './shared/dom.js';
+import { showError } from './shared/errors.js';
+import { clamp } from './shared/numbers.js';
+import { urlParameter } from './shared/url.js';
 
 /** A scene that must restart to grow may do so only this soon after it has begun. */
 const SETTLING_MS = 5000;

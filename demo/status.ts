@@ -1,22 +1,12 @@
 // Says what is running and what has been checked, and offers the switches that change them.
-import type { Engine } from 'downlevel';
-import { find, make, showError, urlParameter, urlWith, withCommas } from './dom.js';
+import type { BackendName, Engine } from 'downlevel';
+import { BACKEND_LABELS, backendNamed, BACKENDS, isSoftwareGpu } from './shared/backends.js';
+import { find, make, markCurrent } from './shared/dom.js';
+import { showError } from './shared/errors.js';
+import { withCommas } from './shared/numbers.js';
+import { urlParameter, urlWith } from './shared/url.js';
 
-const BACKEND_LABELS: Record<string, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', wasm: 'WebAssembly', cpu: 'CPU' };
-
-const labelOf = (backend: string): string => BACKEND_LABELS[backend] ?? backend;
-const deviceOf = (engine: Engine): string =>
-  engine.report.find(({ backend }) => backend === engine.backend)?.device ?? '';
-const isSoftware = (engine: Engine): boolean => /swiftshader|llvmpipe|software|basic render/i.test(deviceOf(engine));
-
-function forcedBackend(): string | undefined {
-  const name = urlParameter('backend')?.replace(/^webgl$/, 'webgl2');
-  return Object.keys(BACKEND_LABELS).find((backend) => backend === name);
-}
-
-export function hasHardware(engine: Engine): boolean {
-  return engine.backend !== 'wasm' && engine.backend !== 'cpu' && !isSoftware(engine);
-}
+const forcedBackend = (): BackendName | undefined => backendNamed(urlParameter('backend'));
 
 export function isCrossChecking(): boolean {
   return ['1', 'true'].includes(urlParameter('crosscheck') ?? '');
@@ -24,10 +14,9 @@ export function isCrossChecking(): boolean {
 
 /** The switches are links, since the engine reads both flags from the URL as it starts. */
 export function showSwitches(): void {
-  const links = [undefined, ...Object.keys(BACKEND_LABELS)].map((backend) => {
-    const link = make('a', { href: urlWith({ backend }) }, backend ? labelOf(backend) : 'Auto');
-    link.setAttribute('aria-current', `${backend === forcedBackend()}`);
-    return link;
+  const links = [undefined, ...BACKENDS].map((backend) => {
+    const link = make('a', { href: urlWith({ backend }) }, backend ? BACKEND_LABELS[backend] : 'Auto');
+    return markCurrent(link, backend === forcedBackend());
   });
   find('#backends').replaceChildren(...links);
   const crosscheck = find<HTMLAnchorElement>('#crosscheck');
@@ -37,20 +26,20 @@ export function showSwitches(): void {
 
 export function showDevice(engine: Engine): void {
   const how = forcedBackend() ? 'as asked' : 'the best that works here';
-  const name = make('b', {}, labelOf(engine.backend));
-  find('#running').replaceChildren('Running on ', name, isSoftware(engine) ? ' (in software)' : '', `, ${how}`);
+  const name = make('b', {}, BACKEND_LABELS[engine.backend]);
+  find('#running').replaceChildren('Running on ', name, isSoftwareGpu(engine) ? ' (in software)' : '', `, ${how}`);
 
   const { maxBufferSize, maxTextureSize } = engine.limits;
   const line = (heading: string, text: string): HTMLElement => make('p', {}, make('b', {}, heading), ` ${text}`);
   const tried = engine.report.map(({ backend, device, taken, reason }) =>
     line(
-      labelOf(backend),
+      BACKEND_LABELS[backend],
       `${taken ? 'Taken' : 'Passed over'}: ${reason.replace(/\.$/, '')}.${device ? ` ${device}.` : ''}`,
     ),
   );
-  const untried = Object.keys(BACKEND_LABELS)
-    .filter((name) => !engine.report.some(({ backend }) => backend === name))
-    .map((name) => line(labelOf(name), `Not tried: ${forcedBackend() ? 'another was forced' : 'a better one works'}.`));
+  const untried = BACKENDS.filter((name) => !engine.report.some(({ backend }) => backend === name)).map((name) =>
+    line(BACKEND_LABELS[name], `Not tried: ${forcedBackend() ? 'another was forced' : 'a better one works'}.`),
+  );
   const limits = `Buffers of ${withCommas(Math.floor(maxBufferSize / 2 ** 20))} MiB, textures ${withCommas(maxTextureSize)} across.`;
   find('#device').replaceChildren(make('h2', {}, 'Device'), ...tried, ...untried, line('Limits', limits));
 }

@@ -2,8 +2,9 @@
 import { createEngine, DownlevelError, type Engine } from 'downlevel';
 import type { Case } from '../../test/cases/index.mjs';
 import { runCase } from '../../test/cases/run-case.mjs';
+import { NoAnswer, within } from '../shared/deadline.js';
+import { messageOf } from '../shared/errors.js';
 import { timeJob, type Job } from './benchmark.js';
-import { NoAnswer, within } from './deadline.js';
 import type { BackendResult } from './results.js';
 
 export interface Plan {
@@ -15,10 +16,6 @@ export interface Plan {
 
 /** After this many hangs or lost devices, the rest of a backend's steps are left out. */
 const MOST_BREAKDOWNS = 2;
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 function describeEngine({ report, limits }: Engine): string[] {
   return [

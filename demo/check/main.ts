@@ -1,9 +1,11 @@
 import type { BackendName } from 'downlevel';
 import { cases } from '../../test/cases/index.mjs';
-import { find, showError, urlParameter } from '../dom.js';
+import { backendNamed, BACKENDS } from '../shared/backends.js';
+import { find } from '../shared/dom.js';
+import { messageOf, onUncaught, showError } from '../shared/errors.js';
+import { urlParameter } from '../shared/url.js';
 import { JOBS } from './benchmark.js';
-import { BackendCheck, messageOf, type Plan } from './check-backend.js';
-import { LABELS } from './report.js';
+import { BackendCheck, type Plan } from './check-backend.js';
 import { emptyResult, interruptedRun, isOver, keep, type Run } from './results.js';
 import { copyReport, show } from './show.js';
 
@@ -23,12 +25,11 @@ function planFromUrl(): Plan {
 }
 
 function backendsFromUrl(): BackendName[] {
-  const valid = Object.keys(LABELS);
-  const listed = urlParameter('backend')?.split(',') ?? valid;
-  const names = listed.map((name) => name.trim().replace(/^webgl$/, 'webgl2'));
-  const unknown = names.find((name) => !valid.includes(name));
-  if (unknown !== undefined) throw new Error(`?backend= takes ${valid.join(', ')}, and not "${unknown}".`);
-  return names as BackendName[];
+  return (urlParameter('backend')?.split(',') ?? BACKENDS).map((name) => {
+    const backend = backendNamed(name);
+    if (!backend) throw new Error(`?backend= takes ${BACKENDS.join(', ')}, and not "${name.trim()}".`);
+    return backend;
+  });
 }
 
 async function start(): Promise<void> {
@@ -43,13 +44,11 @@ async function start(): Promise<void> {
     keep(isRestarting || run.results.every(isOver) ? undefined : run);
     show(run);
   }
-  function onUncaught(error: unknown): void {
+  onUncaught((error) => {
     const result = run.results.find(({ state }) => state === 'running');
     if (result) result.failures.push({ step: result.step, message: `uncaught: ${messageOf(error)}` });
     else showError(error);
-  }
-  addEventListener('error', (event) => onUncaught(event.error ?? event.message));
-  addEventListener('unhandledrejection', (event) => onUncaught(event.reason));
+  });
   find('#copy').onclick = copyReport;
   find('#again').onclick = () => {
     isRestarting = true;

@@ -1,8 +1,9 @@
 // Puts results into words, for the table and for the report alike.
-import type { BackendName } from 'downlevel';
+import { BACKEND_LABELS } from '../shared/backends.js';
 import { isOver, type BackendResult, type Run } from './results.js';
 
-export const LABELS: Record<BackendName, string> = { webgpu: 'WebGPU', webgl2: 'WebGL2', wasm: 'Wasm', cpu: 'CPU' };
+/** Short enough for four columns on a phone. */
+const LABELS = { ...BACKEND_LABELS, wasm: 'Wasm' };
 
 export interface Cell {
   text: string;

@@ -1,4 +1,4 @@
-import { find, make } from '../dom.js';
+import { copyFrom, find, make } from '../shared/dom.js';
 import { labelOf, problemsOf, reportOf, rowsOf, verdictOf } from './report.js';
 import { isOver, type BackendResult, type Run } from './results.js';
 
@@ -43,15 +43,5 @@ export function show(run: Run): void {
 }
 
 export async function copyReport(): Promise<void> {
-  const report = find<HTMLTextAreaElement>('#report');
-  // Plain http has no `navigator.clipboard`. The older way must run within the tap, so it goes first.
-  report.focus();
-  report.setSelectionRange(0, report.value.length);
-  let outcome = 'Copied';
-  try {
-    if (!document.execCommand('copy')) await navigator.clipboard.writeText(report.value);
-  } catch {
-    outcome = 'Copy the selected text';
-  }
-  find('#copy').textContent = outcome;
+  find('#copy').textContent = (await copyFrom(find('#report'))) ? 'Copied' : 'Copy the selected text';
 }

@@ -1,6 +1,7 @@
 import type { Texture } from 'downlevel';
-import { make, withCommas } from '../dom.js';
 import type { SceneKind } from '../scene.js';
+import { make } from '../shared/dom.js';
+import { withCommas } from '../shared/numbers.js';
 import source from './bits.wgsl';
 
 /** Few enough that a finger can pick out a workgroup. */

@@ -1,5 +1,5 @@
 // A camera that orbits the origin, with z up. One pointer turns it; two, or the wheel, zoom.
-import { clamp } from '../dom.js';
+import { clamp } from '../shared/numbers.js';
 import type { Stage } from '../stage.js';
 
 const FOCAL_LENGTH = 2.4;

@@ -1,6 +1,6 @@
 import type { Texture } from 'downlevel';
-import { make } from '../dom.js';
 import type { SceneKind } from '../scene.js';
+import { make } from '../shared/dom.js';
 import source from './filter.wgsl';
 import { paintLandscape } from './landscape.js';
 

@@ -1,9 +1,11 @@
 import type { Kernel } from 'downlevel';
 import { createNBody, type NBody, type NBodyOptions } from 'downlevel/nbody';
-import { showError, urlParameter, urlWith, withCommas } from '../dom.js';
 import type { Panel } from '../panel.js';
 import { Plot } from '../plot.js';
 import type { Scene, SceneKind } from '../scene.js';
+import { messageOf, showError } from '../shared/errors.js';
+import { withCommas } from '../shared/numbers.js';
+import { urlParameter, urlWith } from '../shared/url.js';
 import type { Stage } from '../stage.js';
 import { Camera } from './camera.js';
 import { presetOf, PRESETS, type Preset } from './galaxy-presets.js';
@@ -85,7 +87,7 @@ class Galaxy implements Scene {
         showNoChoice();
         showFile(file.name);
       } catch (error) {
-        showFile(`${file.name}, ${(error as Error).message}`);
+        showFile(`${file.name}, ${messageOf(error)}`);
       }
     });
     const showFile = panel.readout('File');

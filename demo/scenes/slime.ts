@@ -1,6 +1,6 @@
 import type { Buffer, Engine, Texture } from 'downlevel';
-import { withCommas } from '../dom.js';
 import type { SceneKind } from '../scene.js';
+import { withCommas } from '../shared/numbers.js';
 import source from './slime.wgsl';
 
 const CELLS_AT_EFFORT_1 = 24_000;

@@ -1,7 +1,7 @@
 // Draws a system as stars with trails and haze, in layers of additive points, all from the device's own memory.
 import type { Buffer, Kernel } from 'downlevel';
 import type { NBody, NBodyState } from 'downlevel/nbody';
-import { clamp } from '../dom.js';
+import { clamp } from '../shared/numbers.js';
 import type { Stage } from '../stage.js';
 import type { Camera } from './camera.js';
 import { quantiles, type Preset } from './galaxy-presets.js';

@@ -33,7 +33,7 @@ const PARTS = [
     part: /^src\/embed\//,
     uses: ['src/index.', 'src/kernels/nbody/index.', 'src/kernels/phantom/index.', 'src/kernels/primitives/index.'],
   },
-  { part: /^demo\/check\//, uses: ['downlevel', 'demo/dom.', 'test/cases/'] },
+  { part: /^demo\/check\//, uses: ['downlevel', 'demo/shared/', 'test/cases/'] },
   { part: /^demo\//, uses: ['downlevel', 'src/embed/governor.'] },
 ];
 
