@@ -15,7 +15,8 @@ export class Player {
   private stopLoop?: () => void;
   private lastFrameAt = 0;
   private nextTimingAt = 0;
-  private turn = 0;
+  private frames = 0;
+  private timedFrames = 0;
   /** Since the last timed frame. */
   private span = { start: 0, frames: 0, intervals: [] as number[] };
 
@@ -42,13 +43,16 @@ export class Player {
     const now = performance.now();
     const interval = now - this.lastFrameAt;
     this.lastFrameAt = now;
+    this.frames++;
     if (this.span.frames++ > 0) this.span.intervals.push(interval);
     const seconds = this.isPaused ? 0 : Math.min(interval / 1000, LONGEST_STEP_SECONDS);
 
     const isDue = now >= this.nextTimingAt && this.span.intervals.length > 1;
-    const timed = isDue ? running[this.turn++ % running.length] : running.find(({ scene }) => scene?.hasUrgentRead);
-    for (const stage of running.filter((other) => other !== timed)) {
-      stage.compute(seconds);
+    const timed = isDue
+      ? running[this.timedFrames++ % running.length]
+      : running.find(({ scene }) => scene?.hasUrgentRead);
+    for (const stage of running.filter((other) => other !== timed && this.frames % other.framesPerTurn === 0)) {
+      stage.compute(seconds * stage.framesPerTurn);
       stage.draw();
     }
     if (!timed) return;

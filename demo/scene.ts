@@ -1,6 +1,9 @@
 import type { Panel } from './panel.js';
 import type { Stage } from './stage.js';
 
+/** With less effort than this, a scene does no less. Its stage saves on showing it instead. */
+export const LEAST_SCENE_EFFORT = 0.25;
+
 /** A running scene. It sizes its work by `stage.effort`, and its picture by `stage.width` and `stage.height`. */
 export interface Scene {
   /** Queues the work that moves it on by `seconds`, which is 0 while paused. */

@@ -2,7 +2,7 @@
 import type { Engine, View } from 'downlevel';
 import type { Load } from '../src/embed/governor.js';
 import { Panel } from './panel.js';
-import type { Scene, SceneKind } from './scene.js';
+import { LEAST_SCENE_EFFORT, type Scene, type SceneKind } from './scene.js';
 import { find, setText } from './shared/dom.js';
 import { showError } from './shared/errors.js';
 import { clamp } from './shared/numbers.js';
@@ -10,6 +10,8 @@ import { urlParameter } from './shared/url.js';
 
 /** A scene that must restart to grow may do so only this soon after it has begun. */
 const SETTLING_MS = 5000;
+/** At the least effort, the companion moves in one frame of this many. */
+const MOST_FRAMES_PER_TURN = 4;
 
 /** In milliseconds. */
 export interface Times {
@@ -24,7 +26,7 @@ export class Stage implements Load {
   width = 1;
   height = 1;
   effort = 1;
-  readonly minEffort = 0.25;
+  readonly minEffort = LEAST_SCENE_EFFORT / MOST_FRAMES_PER_TURN;
   /** Whether the visitor has chosen the amount of work, with a control or with `?effort=`. */
   isPinned = false;
   /** Of the last timed frame. */
@@ -58,7 +60,12 @@ export class Stage implements Load {
   }
 
   get work(): number | undefined {
-    return this.times && this.times.compute + this.times.draw;
+    return this.times && (this.times.compute + this.times.draw) / this.framesPerTurn;
+  }
+
+  /** It is computed and drawn in one frame of this many. */
+  get framesPerTurn(): number {
+    return this.isMain ? 1 : Math.ceil(LEAST_SCENE_EFFORT / this.effort);
   }
 
   /** The main stage is due three times as long as its companion. */
@@ -71,7 +78,7 @@ export class Stage implements Load {
   }
 
   get maxEffort(): number {
-    if (!this.kind || (this.kind.restarts && !this.isSettling)) return this.effort;
+    if (!this.kind || (this.kind.restarts && !this.isSettling)) return Math.max(this.effort, LEAST_SCENE_EFFORT);
     return this.kind.maxEffort(this.screenPixels);
   }
 
@@ -163,7 +170,10 @@ export class Stage implements Load {
   private fit(): void {
     if (!this.kind) return;
     const { screen } = this;
-    const pixels = Math.min(this.kind.pixels(this.effort), this.screenPixels);
+    const isCoarse = this.effort < LEAST_SCENE_EFFORT;
+    this.element.classList.toggle('coarse', isCoarse);
+    const wanted = this.kind.pixels(Math.max(this.effort, LEAST_SCENE_EFFORT));
+    const pixels = Math.min(wanted, this.screenPixels / (isCoarse ? 4 : 1));
     const density = Math.min(
       Math.sqrt(pixels / (screen.width * screen.height)),
       this.engine.limits.maxTextureSize / Math.max(screen.width, screen.height),

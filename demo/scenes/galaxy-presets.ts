@@ -22,8 +22,8 @@ export interface Preset {
   readonly centre?: readonly number[];
   readonly scale?: number;
   create(options: { count: number }): NBodyOptions;
-  /** The bodies that shine like a galaxy's core. */
-  cores(count: number): number[];
+  /** How many bodies shine like a galaxy's core. Each is the first of an equal share of the bodies. */
+  readonly cores: number;
 }
 
 export const PRESETS: Record<string, Preset> = {
@@ -33,10 +33,10 @@ export const PRESETS: Record<string, Preset> = {
     elevation: 0.9,
     stepsPerFrame: 1,
     create: collidingGalaxies,
-    cores: (count) => [0, Math.ceil(count / 2)],
+    cores: 2,
   },
-  Disc: { id: 'disc', distance: 3.6, elevation: 0.8, stepsPerFrame: 1, create: discGalaxy, cores: () => [0] },
-  Cluster: { id: 'cluster', distance: 3.6, elevation: 0.4, stepsPerFrame: 1, create: plummerSphere, cores: () => [] },
+  Disc: { id: 'disc', distance: 3.6, elevation: 0.8, stepsPerFrame: 1, create: discGalaxy, cores: 1 },
+  Cluster: { id: 'cluster', distance: 3.6, elevation: 0.4, stepsPerFrame: 1, create: plummerSphere, cores: 0 },
   'Figure eight': {
     id: 'eight',
     distance: 3.2,
@@ -44,7 +44,7 @@ export const PRESETS: Record<string, Preset> = {
     stepsPerFrame: 5,
     count: 3,
     create: figureEight,
-    cores: () => [0, 1, 2],
+    cores: 3,
   },
 };
 
@@ -69,5 +69,5 @@ export async function presetOf(file: File): Promise<Preset> {
   const [radius] = quantiles(count, distanceOf, [0.8]);
   const options = { ...bodies, ...suggestSettings(bodies) };
   const view = { distance: 4, elevation: 0.9, centre, scale: 1 / (radius || 1) };
-  return { ...view, stepsPerFrame: 1, count, create: () => options, cores: () => [] };
+  return { ...view, stepsPerFrame: 1, count, create: () => options, cores: 0 };
 }

@@ -2,7 +2,7 @@ import type { Kernel } from 'downlevel';
 import { createNBody, type NBody, type NBodyOptions } from 'downlevel/nbody';
 import type { Panel } from '../panel.js';
 import { Plot } from '../plot.js';
-import type { Scene, SceneKind } from '../scene.js';
+import { LEAST_SCENE_EFFORT, type Scene, type SceneKind } from '../scene.js';
 import { messageOf, showError } from '../shared/errors.js';
 import { withCommas } from '../shared/numbers.js';
 import { urlParameter, urlWith } from '../shared/url.js';
@@ -66,7 +66,7 @@ class Galaxy implements Scene {
     const showNoChoice = panel.choice(PRESETS, this.preset, (preset) => this.choose(preset));
     const format = (octaves: number): string => withCommas(this.preset.count ?? countFor(2 ** octaves));
     const most = Math.min(Math.max(SLIDER_REACH * stage.firstEffort, stage.effort), MAX_EFFORT);
-    const range = { min: -2, max: Math.log2(most), step: 0.25, value: 0, format };
+    const range = { min: Math.log2(LEAST_SCENE_EFFORT), max: Math.log2(most), step: 0.25, value: 0, format };
     this.showEffort = panel.slider('Bodies', range, (octaves) => {
       stage.effort = 2 ** octaves;
       stage.isPinned = true;
@@ -95,7 +95,7 @@ class Galaxy implements Scene {
   }
 
   private get count(): number {
-    return this.preset.count ?? countFor(this.stage.effort);
+    return this.preset.count ?? countFor(Math.max(this.stage.effort, LEAST_SCENE_EFFORT));
   }
 
   /** A method that won at one count is kept where it can only do better. */

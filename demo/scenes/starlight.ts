@@ -80,15 +80,17 @@ export class Starlight {
     view.points(this.sprites, { ...style, count: count * this.layers, size: starSize, color: COLOR_OFFSET });
     if (count < CROWD) view.points(this.sprites, { ...style, count, size: 1.7 * starSize, color: COLOR_OFFSET });
 
-    // A core is a stack of discs, the smaller the brighter.
-    const rings = isFrugal ? 7 : 16;
-    for (const core of this.preset.cores(count)) {
-      for (let ring = 0; ring < rings; ring++) {
-        const depth = (ring + 0.5) / rings;
-        const size = pixelsPerUnit * 0.64 * 0.07 ** depth;
-        const color = [...CORE_COLOR, (0.23 * 36 ** depth) / rings];
-        view.points(this.sprites, { ...style, count: 1, offset: core * SPRITE.stride, size, color });
-      }
+    if (this.preset.cores) this.drawCores(camera, isFrugal ? 7 : 16);
+  }
+
+  /** A core is a stack of discs, the smaller the brighter. One call draws a disc of every core. */
+  private drawCores({ matrix, pixelsPerUnit }: Camera, discs: number): void {
+    const { cores } = this.preset;
+    const style = { ...SPRITE, matrix, count: cores, stride: SPRITE.stride * Math.ceil(this.system.count / cores) };
+    for (let disc = 0; disc < discs; disc++) {
+      const depth = (disc + 0.5) / discs;
+      const color = [...CORE_COLOR, (0.23 * 36 ** depth) / discs];
+      this.stage.view.points(this.sprites, { ...style, size: pixelsPerUnit * 0.64 * 0.07 ** depth, color });
     }
   }
 
