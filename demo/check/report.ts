@@ -1,5 +1,6 @@
 // Puts results into words, for the table and for the report alike.
 import { BACKEND_LABELS } from '../shared/backends.js';
+import { formatMilliseconds } from '../shared/numbers.js';
 import { isOver, type BackendResult, type Run } from './results.js';
 
 /** Short enough for four columns on a phone. */
@@ -21,7 +22,7 @@ const FAILED: Cell = { text: 'failed', tone: 'bad' };
 export const labelOf = ({ backend }: BackendResult): string => LABELS[backend];
 
 function timeCell(milliseconds: number | undefined): Cell {
-  return milliseconds === undefined ? NOTHING : { text: `${Number(milliseconds.toPrecision(2))} ms` };
+  return milliseconds === undefined ? NOTHING : { text: formatMilliseconds(milliseconds) };
 }
 
 function selfTestCell({ state, startMilliseconds }: BackendResult): Cell {

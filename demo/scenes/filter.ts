@@ -1,13 +1,11 @@
 import type { Texture } from 'downlevel';
 import type { SceneKind } from '../scene.js';
 import { make } from '../shared/dom.js';
+import { paintCanvas, paintLandscape, type Painter } from '../shared/landscape.js';
 import source from './filter.wgsl';
-import { paintLandscape } from './landscape.js';
 
 const PIXELS_AT_EFFORT_1 = 64_000;
 const TURN = 2 * Math.PI;
-
-type Painter = (context: CanvasRenderingContext2D, width: number, height: number) => void;
 
 /** The file never leaves the page. */
 async function painterOf(file: File): Promise<Painter> {
@@ -20,14 +18,6 @@ async function painterOf(file: File): Promise<Painter> {
     context.fillRect(0, 0, width, height);
     context.drawImage(image, (width - across) / 2, (height - down) / 2, across, down);
   };
-}
-
-function paintCanvas(paint: Painter, width: number, height: number): HTMLCanvasElement {
-  const canvas = make('canvas', { width, height });
-  const context = canvas.getContext('2d');
-  if (!context) throw new Error('The browser gave no 2D canvas to scale the picture on.');
-  paint(context, width, height);
-  return canvas;
 }
 
 export const filter: SceneKind = {

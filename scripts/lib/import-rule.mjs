@@ -34,6 +34,7 @@ const PARTS = [
     uses: ['src/index.', 'src/kernels/nbody/index.', 'src/kernels/phantom/index.', 'src/kernels/primitives/index.'],
   },
   { part: /^demo\/check\//, uses: ['downlevel', 'demo/shared/', 'test/cases/'] },
+  { part: /^demo\/playground\//, uses: ['downlevel', 'demo/shared/', '@codemirror/', '@lezer/highlight'] },
   { part: /^demo\//, uses: ['downlevel', 'src/embed/governor.'] },
 ];
 

@@ -60,10 +60,12 @@ describe('the check for iOS 15', () => {
     it(`allows ${code}`, () => expect(offencesIn(code)).to.deep.equal([]));
   }
 
-  it('passes the demo and the device check, with the cases', async () => {
+  it('passes the demo, the playground and the device check, with the cases', async () => {
     const files = await buildDemo();
-    expect([...files.keys()]).to.include.members(['/main.js', '/check.js']);
-    const offences = findIos15Offences(files);
+    expect([...files.keys()]).to.include.members(['/main.js', '/check.js', '/playground.js']);
+    // CodeMirror tests for these two, too far from their uses for the check to see.
+    const guarded = /@codemirror\/(view\S* EditContext|language\S* cancelIdleCallback)$/;
+    const offences = findIos15Offences(files).filter((offence) => !guarded.test(offence));
     expect(offences, `\n${offences.join('\n')}\n`).to.have.lengthOf(0);
   });
 });

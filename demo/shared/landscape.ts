@@ -1,4 +1,7 @@
 // The picture that the filters start with: a sunset over mountains and a lake, painted at any size.
+import { make } from './dom.js';
+
+export type Painter = (context: CanvasRenderingContext2D, width: number, height: number) => void;
 
 const HORIZON = 0.68;
 const RIDGES = [
@@ -67,4 +70,12 @@ export function paintLandscape(context: CanvasRenderingContext2D, width: number,
     context.fillRect(0.6 * (scatter(glint) - 0.5) - length / 2, HORIZON + 0.012 * glint, length, 0.004);
   }
   paintSky(context, half);
+}
+
+export function paintCanvas(paint: Painter, width: number, height: number): HTMLCanvasElement {
+  const canvas = make('canvas', { width, height });
+  const context = canvas.getContext('2d');
+  if (!context) throw new Error('The browser gave no 2D canvas to scale the picture on.');
+  paint(context, width, height);
+  return canvas;
 }
