@@ -2,13 +2,14 @@
 import type { Binding, Bindings, CompileOptions, DeviceKernel, DispatchSize } from '../../core/backend.js';
 import type { DownlevelError } from '../../ir/errors.js';
 import { walkProgram, type Program } from '../../ir/nodes.js';
+import { mayHaveSafeIndices } from '../../ir/passes/guard-bounds.js';
 import { GRID_NAME, gridOf, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
 import type { KernelTextures } from './kernel-textures.js';
 import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
 import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
 import type { Context } from './resources.js';
 import type { Variants } from './variants.js';
-import { assembleShader, exposeResources, type Extension } from './wgsl/assemble.js';
+import { assembleShader, exposeResources, type Tools } from './wgsl/assemble.js';
 
 /** What is known of a kernel before any shader is made for it. */
 export interface Source {
@@ -18,8 +19,7 @@ export interface Source {
   readonly options: CompileOptions;
   readonly hasLoops: boolean;
   readonly textures?: KernelTextures;
-  /** What each of its shaders needs. */
-  readonly extensions: readonly Extension[];
+  readonly tools: Tools;
   /** How many an invocation does. Unless the kernel is plain, this counts each loop once. */
   readonly operations: number;
   /** Whether it is checked, its loops are short, and the device has no fault that bears on it. */
@@ -41,22 +41,29 @@ async function study(context: Context, original: Program, options: CompileOption
   let instructions = 0;
   let hasLoops = false;
   walkProgram(program, ({ op }) => (instructions++, (hasLoops ||= op === 'loop')));
-  const [forTextures, forLoops] = await Promise.all([
+  const { unchecked } = options;
+  const [forTextures, forLoops, forIndices] = await Promise.all([
     program.globals.some(({ type }) => type.form !== 'pointer') ? import('./kernel-textures.js') : undefined,
     hasLoops ? import('./short-loops.js') : undefined,
+    !unchecked && mayHaveSafeIndices(program) ? import('../../ir/passes/safe-indices.js') : undefined,
   ]);
-  const textures = forTextures && new forTextures.KernelTextures(context, program, options.unchecked);
-  const extensions = [textures?.extension ?? {}, forLoops?.FOR_LOOPS ?? {}];
+  const textures = forTextures && new forTextures.KernelTextures(context, program, unchecked);
+  const tools = {
+    unchecked,
+    findSafeIndices: forIndices?.findSafeIndices,
+    isCounter: forLoops?.isCounter,
+    forTextures: textures?.extension,
+  };
   const isTroubled = context.compatibility || textures?.alwaysFilters || (hasLoops && context.quirks.capsLoops);
   const known = forLoops ? forLoops.operationsWithShortLoops(program) : instructions;
-  const isPlain = known !== undefined && !options.unchecked && !isTroubled;
+  const isPlain = known !== undefined && !unchecked && !isTroubled;
   return {
     original,
     program,
     options,
     hasLoops,
     textures,
-    extensions,
+    tools,
     isPlain,
     operations: isPlain ? known : instructions,
   };
@@ -71,7 +78,7 @@ export async function compileKernel(
   const { program, textures, operations } = source;
   const globalsByName = new Map(original.globals.map((global) => [global.name, global]));
   const plain = source.isPlain
-    ? await createPipeline(context, assembleShader(program, false, source.extensions), textures?.binder(false)).catch(
+    ? await createPipeline(context, assembleShader(program, source.tools), textures?.binder(false)).catch(
         () => 'refused' as const,
       )
     : undefined;

@@ -4,7 +4,7 @@ import { childBlocks, walk, type Block, type Func, type Instruction, type Loop, 
 import { constantOf, findCounters } from '../../ir/passes/loop-counters.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 
-export { FOR_LOOPS } from './wgsl/for-loops.js';
+export { isCounter } from './wgsl/for-loops.js';
 
 /** A longer kernel would soon need its supervised shader as well, so it has only that. */
 const MOST_OPERATIONS = 2000;

@@ -2,6 +2,7 @@
 // needs them.
 import type { BytesBinding, Explanation } from '../../core/backend.js';
 import type { Global, Program, Triple } from '../../ir/nodes.js';
+import { findSafeIndices } from '../../ir/passes/safe-indices.js';
 import type { Folding } from './folding.js';
 import { GRID_NAME, LEDGER_NAME, SIDE, volumeOf } from './grid.js';
 import type { Call, Source } from './kernel.js';
@@ -142,7 +143,7 @@ export class Variants {
 
   private async compile(needs: number): Promise<Variant> {
     const { context, fitting } = this;
-    const { program, options, textures } = this.source;
+    const { program, tools, textures } = this.source;
     const filtering = needs & FILTERS ? await import('./wgsl/filter-in-shader.js') : undefined;
     const folding = needs & FOLDS ? await (await import('./folding.js')).foldingFor(context) : undefined;
     const llvmpipe = context.quirks.isLlvmpipe ? await import('./wgsl/llvmpipe.js') : undefined;
@@ -153,7 +154,6 @@ export class Variants {
     const fitted = fitting?.program ?? program;
     const plan = await supervisor?.plan(fitted, !!fitting, !!(needs & VOUCHED));
     const extensions = [
-      ...this.source.extensions,
       filtering && { rewrite: (guarded: Program) => filtering.filterInShader(guarded, !!llvmpipe) },
       context.compatibility,
       llvmpipe,
@@ -162,7 +162,8 @@ export class Variants {
       folding ?? plan?.offset,
       plan?.launch,
     ].filter((extension): extension is Extension => !!extension);
-    const shader = assembleShader(plan?.program ?? fitted, options.unchecked, extensions);
+    // A loop that supervision has split has safe indices, even if its source had none.
+    const shader = assembleShader(plan?.program ?? fitted, { ...tools, findSafeIndices }, extensions);
     const pipeline = await createPipeline(context, shader, textures?.binder(!!filtering));
     return { pipeline, filtering, folding, supervisor };
   }

@@ -1,5 +1,12 @@
 // From the IR to a WGSL module.
-import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
+import {
+  walkProgram,
+  type Global,
+  type InputName,
+  type Instruction,
+  type Program,
+  type Triple,
+} from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
 import { replaceGlobals } from '../../../ir/passes/rewrite.js';
 import { typeName, type PointerType, type Type } from '../../../ir/types.js';
@@ -27,7 +34,6 @@ export interface Extension {
   wrap?(launcher: Launcher): Launcher;
   /** What its WGSL uses besides `grid`. */
   readonly buffer?: OwnBuffer;
-  readonly isCounter?: CounterTest;
 }
 
 export interface Shader {
@@ -81,8 +87,19 @@ function basicLauncher(program: Program, { call, inputs }: PrintedProgram): Laun
   return { inputs: [...inputs, 'global_invocation_id'], body, readsGrid: true, workgroupSize };
 }
 
-export function assembleShader(source: Program, unchecked: boolean, extensions: readonly Extension[]): Shader {
-  let program = unchecked ? source : guardBounds(source);
+/** What every shader of one kernel is made with. */
+export interface Tools {
+  readonly unchecked?: boolean;
+  readonly findSafeIndices?: (program: Program) => ReadonlySet<Instruction>;
+  /** See for-loops.ts. */
+  readonly isCounter?: CounterTest;
+  /** See textures.ts. It applies ahead of any other extension. */
+  readonly forTextures?: Extension;
+}
+
+export function assembleShader(source: Program, tools: Tools, more: readonly Extension[] = []): Shader {
+  const extensions = [tools.forTextures ?? {}, ...more];
+  let program = tools.unchecked ? source : guardBounds(source, tools.findSafeIndices?.(source));
   const lines: string[] = [];
   for (const { rewrite } of extensions) {
     const rewritten = rewrite?.(program);
@@ -94,7 +111,7 @@ export function assembleShader(source: Program, unchecked: boolean, extensions: 
   // In group 0, the source's own numbers meet no limit of the device.
   program = replaceGlobals(program, (global, binding) => ({ ...global, slot: global.slot && { group: 0, binding } }));
 
-  const kernel = printProgram(program, extensions.find(({ isCounter }) => isCounter)?.isCounter);
+  const kernel = printProgram(program, tools.isCounter);
   const launcher = extensions.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, basicLauncher(program, kernel));
   const globals = [...program.globals];
   const buffers = extensions.flatMap(({ buffer }) => buffer ?? []);

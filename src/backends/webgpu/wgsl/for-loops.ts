@@ -1,8 +1,8 @@
+// Tint adds a counter of its own to each loop that it cannot prove finite, and only looks at `for` loops.
 import { walk, type Instruction, type Loop, type Value } from '../../../ir/nodes.js';
-import type { Extension } from './assemble.js';
 
 /** Whether a variable is used only by the loop after it, which ends each round by stepping it by a constant. */
-function isCounter(variable: Instruction | undefined, loop: Loop, uses: ReadonlyMap<Value, number>): boolean {
+export function isCounter(variable: Instruction | undefined, loop: Loop, uses: ReadonlyMap<Value, number>): boolean {
   if (variable?.op !== 'variable') return false;
   const [load, step, store, more] = loop.continuing;
   if (more || store?.op !== 'store' || load.op !== 'load' || step.op !== 'compute') return false;
@@ -14,6 +14,3 @@ function isCounter(variable: Instruction | undefined, loop: Loop, uses: Readonly
     isStep && isAddition && load.args[0] === variable && store.args[0] === variable && inside === uses.get(variable)
   );
 }
-
-/** Tint adds a counter of its own to each loop that it cannot prove finite, and only looks at `for` loops. */
-export const FOR_LOOPS: Extension = { isCounter };

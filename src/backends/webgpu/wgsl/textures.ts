@@ -10,7 +10,7 @@ function disguiseBgra(global: Global): Global {
   return { ...global, type: { ...type, storage: { ...type.storage, format: BGRA_DISGUISE.format } } };
 }
 
-/** Every shader with textures needs this, ahead of any other extension. */
+/** Every shader with textures needs this. */
 export function textureExtension(unchecked: boolean): Extension {
   return {
     rewrite: (program) => ({ program: replaceGlobals(unchecked ? program : guardTextures(program), disguiseBgra) }),
