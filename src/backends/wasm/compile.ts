@@ -1,11 +1,13 @@
 // The passes from the IR to a module, in order.
 import type { CompileOptions } from '../../core/backend.js';
 import type { Span } from '../../ir/errors.js';
+import { expandOperation } from '../../ir/builtins.js';
 import { addFloats } from '../../ir/flat/add-floats.js';
 import { reachable } from '../../ir/flat/expr.js';
 import { flatten } from '../../ir/flat/flatten.js';
 import { simplify } from '../../ir/flat/simplify.js';
 import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import { flattenTextureCall } from '../../ir/flat/texture-calls.js';
 import type { Program, Triple } from '../../ir/nodes.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 import type { Abilities } from './abilities.js';
@@ -57,7 +59,7 @@ function findContended({ body }: FlatKernel): Span | undefined {
 }
 
 export function prepare(program: Program, { shortcuts, loopBudget }: CompileOptions): Prepared {
-  let kernel = flatten(program, new Set());
+  let kernel = flatten(program, new Set(), { formula: expandOperation, texture: flattenTextureCall });
   const retries = statementsIn(kernel.body).some(
     (statement) => statement.op === 'update' && statement.values.length > 1,
   );

@@ -57,8 +57,8 @@ class Bill {
   private addPhase({ passes, operations, atomics }: PhaseJob): void {
     const { records, gathers, scatters, exhausted } = passes;
     this.host += Math.max(Math.min(this.slots, this.threads), HOST.width) * operations * HOST.operation;
-    this.addPasses(records.length + gathers.filter(({ heavy }) => heavy).length, operations);
-    this.addPasses(gathers.filter(({ heavy }) => !heavy).length, 0);
+    this.addPasses(records.length + gathers.filter(({ isHeavy }) => isHeavy).length, operations);
+    this.addPasses(gathers.filter(({ isHeavy }) => !isHeavy).length, 0);
     for (const { shader } of scatters) this.addPasses(shader.starts.length, GPU.point / GPU.operation);
     for (const plan of atomics) this.addAtomic(plan);
     if (exhausted) this.addPoll();

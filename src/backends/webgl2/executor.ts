@@ -7,10 +7,9 @@ import type { BoundResources } from './bound-resources.js';
 import type { Gpu, Pass, Rect, Sheet, Uniforms } from './device/gpu.js';
 import { log2Width, sheetShapeFor, wholeOf } from './device/sheet.js';
 import type { Listed } from './device/words.js';
-import type { Shader } from './glsl/shader.js';
+import { targetShift, type Shader } from './glsl/shader.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
 import { atomics, general, specialising } from './parts.js';
-import { targetShift } from './passes/record.js';
 import type { Job, Jobs, PhaseJob, Scratch } from './plan/jobs.js';
 import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import { isRanks, type ScratchMemory } from './plan/scratch.js';
@@ -102,11 +101,11 @@ export class Executor {
   private *gather(job: PhaseJob): Task {
     const { resources } = this;
     const drawn: [Memory, Rect, Scratch][] = [];
-    for (const { shader, memory, runs, heavy } of job.passes.gathers) {
+    for (const { shader, memory, runs, isHeavy } of job.passes.gathers) {
       const rect = resources.rectOf(memory, job.ownerships.get(memory)!.bounds);
       if (!rect) continue;
       const operations =
-        runs * (SEARCH_OPERATIONS + (heavy ? job.operations : Math.min(job.operations, HEAVY_OPERATIONS)));
+        runs * (SEARCH_OPERATIONS + (isHeavy ? job.operations : Math.min(job.operations, HEAVY_OPERATIONS)));
       const next: Scratch = {};
       yield* this.draw(job, shader, operations, [this.acquire(next, resources.writable(memory).sheet)], rect);
       drawn.push([memory, rect, next]);

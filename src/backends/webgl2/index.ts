@@ -5,7 +5,7 @@ import { createGpu, rendererName } from './device/context.js';
 import type { Gpu } from './device/gpu.js';
 import { prove } from './device/prove.js';
 import { compileKernel } from './kernel.js';
-import { textures, views } from './parts.js';
+import { views } from './parts.js';
 import { GlTexture } from './textures/texture.js';
 
 /** WebGPU's default. Devices accept far larger textures, and then fail. */
@@ -36,7 +36,7 @@ export async function startBackend(gpu: Gpu, hooks: BackendHooks): Promise<Backe
     createTexture: (shape) => new GlTexture(gpu, shape),
     compile: (program, options) => compileKernel(gpu, program, options),
     async createSurface(canvas, alpha) {
-      await Promise.all([views.load(), textures.load()]);
+      await views.load();
       return views.code.createSurface(gpu, canvas, alpha);
     },
     createTimer: async () => (await import('./device/timer.js')).createTimer(gpu),

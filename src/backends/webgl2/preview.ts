@@ -5,7 +5,7 @@ import { statementsIn } from '../../ir/flat/statements.js';
 import type { Program } from '../../ir/nodes.js';
 import type { Abilities } from './device/gpu.js';
 import { rehearse, type Journal } from './explain.js';
-import { withParts } from './parts.js';
+import { withParts } from './needs.js';
 import type { AtomicPlan } from './plan/jobs.js';
 import { compileVariant } from './variant.js';
 

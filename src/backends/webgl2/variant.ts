@@ -1,18 +1,22 @@
 // A kernel compiled for one answer to the question of which bindings the host knows the contents of.
-import { countIterations } from '../../ir/flat/count-iterations.js';
 import { HOST, reachable, type Memory } from '../../ir/flat/expr.js';
-import { flatten } from '../../ir/flat/flatten.js';
+import { flatten, type Expansions } from '../../ir/flat/flatten.js';
 import { simplify } from '../../ir/flat/simplify.js';
-import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import { contains, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { atomics, general, tiles } from './parts.js';
+import { atomics, formulas, general, heavy, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
 // WebGL2 promises 224 uniform vectors. These leave the rest to sizes and to what the host works out.
 const MAX_HOST_READS = 256;
 const MAX_UNIFORM_ARRAY_WORDS = 320;
+
+const EXPANSIONS: Expansions = {
+  formula: (...args) => formulas.code.expandOperation(...args),
+  texture: (...args) => textures.code.flattenTextureCall(...args),
+};
 
 export interface Variant {
   readonly planner: Planner;
@@ -34,7 +38,7 @@ function holdsOnlyFloats(type: Type): boolean {
 
 /** Both look for patterns that only simplified code shows, and leave dead code behind. */
 function applyShortcuts(plain: FlatKernel): [FlatKernel, Memory[]] {
-  const kernel = statementsIn(plain.body).some(({ op }) => op === 'update') ? atomics.code.addFloats(plain) : plain;
+  const kernel = contains(plain.body, 'update') ? atomics.code.addFloats(plain) : plain;
   return kernel.memories.some(({ space }) => space === 'workgroup') ? tiles.code.removeTiles(kernel) : [kernel, []];
 }
 
@@ -43,9 +47,9 @@ export function compileVariant(
   settings: Settings,
   known = settings.program.globals.filter(({ type, slot }) => slot && type.form === 'pointer'),
 ): Variant {
-  const plain = simplify(flatten(settings.program, new Set(known)));
+  const plain = simplify(flatten(settings.program, new Set(known), EXPANSIONS));
   const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(plain) : [plain, []];
-  const whole = simplify(countIterations(shortened));
+  const whole = simplify(contains(shortened.body, 'loop') ? heavy.code.countIterations(shortened) : shortened);
   const kernel = settings.stripped ? simplify(general.code.stripLoops(whole, settings)) : whole;
 
   const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>

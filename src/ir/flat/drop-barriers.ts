@@ -1,6 +1,6 @@
 import { Emitter } from './emitter.js';
 import { Rewriter } from './rewriter.js';
-import { isSharedWrite, statementsIn, type FlatKernel, type Statement } from './statements.js';
+import { contains, isSharedWrite, statementsIn, type FlatKernel, type Statement } from './statements.js';
 
 class BarrierDropper extends Rewriter {
   constructor(
@@ -26,9 +26,7 @@ export function dropBarriers(kernel: FlatKernel): FlatKernel {
   );
   const lastBarrier = statements.map(({ op }) => op).lastIndexOf('barrier');
   // A loop's statements all count as coming before a barrier in it.
-  const loops = statements.filter(
-    (statement) => statement.op === 'loop' && statementsIn(statement.region.body).some(({ op }) => op === 'barrier'),
-  );
+  const loops = statements.filter((statement) => statement.op === 'loop' && contains(statement.region.body, 'barrier'));
   const before = new Set([...statements.slice(0, lastBarrier), ...statementsIn(loops)]);
   const communicates = accesses.some(
     (access) =>

@@ -1,11 +1,12 @@
 // IR to flat form: inlines every call, splits every value into scalars, and turns jumps into flags.
-import { expandOperation } from '../builtins.js';
+import type { expandOperation } from '../builtins.js';
 import { sourceError, type Span } from '../errors.js';
 import {
   textureArgument,
   type Atomic,
   type Block,
   type Call,
+  type Compute,
   type Global,
   type Instruction,
   type Loop,
@@ -13,14 +14,15 @@ import {
   type Switch,
   type Value,
 } from '../nodes.js';
+import { BITCASTS, CONVERSIONS, PRIMITIVES, type Primitive } from '../primitives.js';
 import { partCount, scalarCount, type PointerType, type Type } from '../types.js';
 import { Emitter, type Cell } from './emitter.js';
-import type { Expr, Memory } from './expr.js';
+import { times, type Expr, type Memory } from './expr.js';
 import { Graph } from './graph.js';
 import { makeIds, makeMemory } from './inputs.js';
 import { kindsOf, Places, sliceOf, type Place } from './places.js';
 import type { FlatKernel, Ids } from './statements.js';
-import { flattenTextureCall } from './texture-calls.js';
+import type { flattenTextureCall } from './texture-calls.js';
 import { findUsage, type Usage } from './usage.js';
 
 /** The most instructions and scalars that a kernel may come to once inlined, and its deepest nesting. */
@@ -43,9 +45,26 @@ interface Frame {
   readonly continues?: Target;
 }
 
+/** They are given, so that a backend can download each only for a kernel that calls for it. */
+export interface Expansions {
+  /** For an operation that `primitiveOf` has no answer for. */
+  readonly formula: typeof expandOperation<Expr>;
+  readonly texture: typeof flattenTextureCall;
+}
+
+/** The primitive that an operation applies to each component, if that is all that it does. */
+export function primitiveOf({ operation, type, args }: Compute): Primitive | undefined {
+  const { kind } = type as { kind: keyof typeof BITCASTS };
+  if (operation === 'convert' || operation === 'bitcast')
+    return (operation === 'convert' ? CONVERSIONS : BITCASTS)[kind];
+  return operation in PRIMITIVES && args.every((arg) => arg.type.form !== 'matrix')
+    ? (operation as Primitive)
+    : undefined;
+}
+
 /** `onHost` names the variables whose contents the host will know at each dispatch. */
-export function flatten(program: Program, onHost: ReadonlySet<Global>): FlatKernel {
-  return new Flattener(program).kernel(onHost);
+export function flatten(program: Program, onHost: ReadonlySet<Global>, expansions: Expansions): FlatKernel {
+  return new Flattener(program, expansions).kernel(onHost);
 }
 
 class Flattener {
@@ -59,7 +78,10 @@ class Flattener {
   private depth = 0;
   private work = 0;
 
-  constructor(private readonly program: Program) {
+  constructor(
+    private readonly program: Program,
+    private readonly expansions: Expansions,
+  ) {
     this.usage = findUsage(program);
     this.ids = makeIds(this.graph, program.workgroupSize);
   }
@@ -242,8 +264,7 @@ class Flattener {
     };
     switch (node.op) {
       case 'compute':
-        return expandOperation(
-          this.graph,
+        return this.compute(
           node,
           args.map((arg) => [...scalars(arg)]),
         );
@@ -286,7 +307,7 @@ class Flattener {
           const handle = textureArgument(node, role);
           return handle && (place(handle).root as Memory);
         });
-        return flattenTextureCall(emitter, node, texture!, sampler, (role) => {
+        return this.expansions.texture(emitter, node, texture!, sampler, (role) => {
           const argument = textureArgument(node, role);
           return argument ? scalars(argument) : [];
         });
@@ -297,6 +318,16 @@ class Flattener {
           args.map((arg) => this.flat(arg, frame, span)),
         );
     }
+  }
+
+  /** A scalar operand serves every component. */
+  private compute(node: Compute, operands: Expr[][]): Expr[] {
+    const { graph } = this;
+    const primitive = primitiveOf(node);
+    if (!primitive) return this.expansions.formula(graph, node, operands);
+    return times(scalarCount(node.type), (i) =>
+      graph.apply(primitive, ...operands.map((operand) => operand[i % operand.length])),
+    );
   }
 
   private extract(composite: Flat, type: Type, index: Expr, node: Instruction): Flat {

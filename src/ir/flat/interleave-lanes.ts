@@ -3,7 +3,7 @@
 import { constantOf, reachable, splitOffset, times, type Expr } from './expr.js';
 import type { Graph } from './graph.js';
 import type { Lanes } from './lanes.js';
-import { regionsOf, statementsIn, type Body, type If, type Loop, type Region, type Statement } from './statements.js';
+import { contains, regionsOf, type Body, type If, type Loop, type Region, type Statement } from './statements.js';
 
 /** A capture as one lane has it. */
 type Slot = readonly [capture: Expr, index: number, lane: number];
@@ -125,7 +125,7 @@ class Interleaver {
   /** A lane that does not matter must stay out of loops, which might not end for it. */
   private alone(statement: If | Loop, mask: Expr, lane: number): Statement {
     const copy = this.inStep(statement, mask, [lane]);
-    if (!statementsIn([statement]).some(({ op }) => op === 'loop')) return copy;
+    if (!contains([statement], 'loop')) return copy;
     const slots = this.slotsOf(statement.results, [lane]);
     const guarded = this.onlyIf(this.map(mask, lane), { body: [copy], values: this.pick(slots, statement.results) });
     slots.forEach(([capture], i) => this.done[lane].set(capture, guarded.results[i]));

@@ -124,6 +124,11 @@ export function statementsIn(body: Body, found: Statement[] = []): Statement[] {
   return found;
 }
 
+/** Whether there is such a statement, at any depth. */
+export function contains(body: Body, op: Statement['op']): boolean {
+  return statementsIn(body).some((statement) => statement.op === op);
+}
+
 /** The memories of one space that statements access. */
 export function memoriesIn(body: Body, space: Memory['space']): Memory[] {
   const accessed = statementsIn(body).flatMap((statement) => ('memory' in statement ? [statement.memory] : []));

@@ -4,7 +4,7 @@ import { Emitter, type Cell } from './emitter.js';
 import { constantOf, isApply, reachable, type Expr } from './expr.js';
 import type { Graph } from './graph.js';
 import { Rewriter } from './rewriter.js';
-import { breaksIn, exitCondition, statementsIn, usesIn, type Loop, type Region } from './statements.js';
+import { breaksIn, contains, exitCondition, usesIn, type Loop, type Region } from './statements.js';
 
 const GROUP = 4;
 /** Every fetch of an unrolled loop may be live at once, and a GPU has few registers. */
@@ -40,7 +40,7 @@ class Unroller extends Rewriter {
   protected override loop(loop: Loop): void {
     const { graph, emitter } = this;
     const { carried, initial, region, results } = loop;
-    const course = statementsIn(region.body).some(({ op }) => op === 'loop') ? undefined : courseOf(graph, loop);
+    const course = contains(region.body, 'loop') ? undefined : courseOf(graph, loop);
     const size = reachable([...usesIn(region.body), ...region.values], ({ level }) => level < loop.level).length;
     if (!course || Math.min(course.trips, GROUP) * size > this.mostOperations) return super.loop(loop);
 

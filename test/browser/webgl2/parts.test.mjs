@@ -7,6 +7,7 @@ import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernel
 
 const PARTS = Object.entries(exported).filter(([, value]) => value instanceof exported.Part);
 const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] : []));
+const GENERAL = ['general', 'heavy', 'witnessing'];
 const TILE = { declarations: 'var<workgroup> tile: array<u32, 8>;' };
 /** Its stores are own elements for the rehearsal's uniform, but not for a stride of 0. */
 const STRIDED = kernelOver('params: u32, o', 'o[i * params] = 7;');
@@ -20,13 +21,21 @@ describe('parts', () => {
         for (const [, part] of PARTS) part.loaded = undefined;
         engine = await sandbox.engine({ backend });
       });
-      const goOffline = (part) => sandbox.patch(part, 'download', () => () => Promise.reject(new Error('offline')));
+      const failWhile = (part, isOffline) =>
+        sandbox.patch(
+          part,
+          'download',
+          (download) => () => (isOffline() ? Promise.reject(new Error('offline')) : download()),
+        );
 
       const kernels = {
-        'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, []],
+        operators: ['o[i] = u32(i32(i) % -3 + i32(f32(i) / 2));', (i) => (i % 3) + (i >> 1), []],
+        'a built-in with a helper': ['o[i] = reverseBits(i << 29);', (i) => [0, 4, 2, 6, 1, 5, 3, 7][i], ['library']],
+        'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas', 'library']],
+        'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, ['heavy']],
         'a tile that is forwarded': ['tile[l] = i; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, ['tiles']],
-        'a barrier': ['tile[l] = o[i]; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, ['general', 'tiles']],
-        'a scatter': ['o[7 - o[i]] = o[i] % 1 + 5;', () => 5, ['general']],
+        'a barrier': ['tile[l] = o[i]; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, [...GENERAL, 'tiles']],
+        'a scatter': ['o[(i * i + i) / 2 % 8] = i;', (i) => [0, 1, 4, 2, 7, 6, 3, 5][i], GENERAL],
       };
       for (const [name, [body, expected, parts]] of Object.entries(kernels)) {
         it(`are fetched for ${name} as needed`, async () => {
@@ -47,16 +56,17 @@ describe('parts', () => {
           [7, 1, 2],
           [9, 1, 2],
         ]);
-        expect(loadedParts()).to.eql(['general']);
+        expect(loadedParts()).to.eql(GENERAL);
       });
 
       it('that do not arrive fail a compile, which can be tried again', async () => {
         const wgsl = kernelOver('n: atomic<u32>', 'atomicAdd(&n, 1u);');
-        goOffline(exported.atomics);
+        let offline = true;
+        failWhile(exported.atomics, () => offline);
         const error = await engine.kernel(wgsl).catch((reason) => reason);
         expect(error.code).to.equal('unavailable');
         expect(error.message).to.match(/atomics could not be downloaded: offline/);
-        exported.atomics.loaded = await import('../../../src/backends/webgl2/atomics/index.js');
+        offline = false;
         expect((await runOnce(engine, wgsl, { n: wordsOf(1) }, { threads: 8 })).n).to.eql([8]);
       });
 
@@ -64,7 +74,7 @@ describe('parts', () => {
         const kernel = await engine.kernel(STRIDED);
         const o = engine.buffer(wordsOf(3));
         engine.on('error', () => {});
-        goOffline(exported.general);
+        failWhile(exported.general, () => true);
         kernel.dispatch({ o, params: 0 }, { threads: 8 });
         const error = await o.read().catch((reason) => reason);
         expect(error.code).to.equal('unavailable');

@@ -2,6 +2,7 @@
 import { glEnumToString } from 'twgl.js';
 import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
+import { witnessing } from '../parts.js';
 import type { Batch } from '../task.js';
 import { Fences } from './fences.js';
 import { Programs, type LinkedProgram } from './programs.js';
@@ -9,7 +10,6 @@ import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } fro
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
 import { Watchdog, type Blame, type Watched } from './watchdog.js';
-import { witnessed } from './witness.js';
 
 export type { Rect, Sheet, SheetFormat, Writable } from './sheet.js';
 
@@ -194,7 +194,7 @@ export class Gpu {
     const { vertex, targets, rect = wholeOf(targets[0]), cost = vertex ? PRIMITIVE_COST : FRAGMENT_COST } = pass;
     const count = vertex ? (pass.points ?? pass.triangles ?? 1) : rect.width * rect.height;
     if (!watchdog.suspects(count * cost, !!pass.onDropped)) return this.drawWhole(pass);
-    if (vertex) this.drawPrimitivesWatched(pass, count, cost);
+    if (vertex) witnessing.code.drawWitnessed(this, pass, count, cost);
     else this.drawAreaWatched(pass, rect, cost);
     // Failures reach the hooks.
     if (watchdog.backlog > MOST_UNAUDITED_DRAWS) this.finish().catch(ignore);
@@ -312,19 +312,6 @@ export class Gpu {
       // A watchdog times all that is submitted together.
       if (pending.length) this.gl.flush();
     }
-  }
-
-  private drawPrimitivesWatched(pass: Pass, total: number, cost: number): void {
-    const [target] = pass.targets;
-    const most = Math.ceil(this.watchdog.longestSlice / cost);
-    const firstTexel = pass.blends ? undefined : this.acquire(1, 1, target.format);
-    for (let first = 0; first < total; first += most) {
-      const count = Math.min(total - first, most);
-      if (firstTexel) this.copy(target, firstTexel, wholeOf(firstTexel));
-      this.watchdog.watch(count * cost, () => this.drawWhole(witnessed(pass, first, count, firstTexel)));
-      this.gl.flush();
-    }
-    if (firstTexel) this.release(firstTexel);
   }
 
   /** A lost context fails in many ways, which must all be reported as the loss. */

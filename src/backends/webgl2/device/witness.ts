@@ -1,6 +1,6 @@
 // All the points of a draw may rightly be clipped, and to an occlusion query that looks like a dropped draw. So a
 // watched draw starts with a witness: one more point or triangle, which gives the first texel the value that it has.
-import type { Pass, Sheet } from './gpu.js';
+import type { Gpu, Pass, Sheet } from './gpu.js';
 
 function witnessedVertex(vertex: string, corners: number): string {
   const opening = `uniform int firstVertex;
@@ -36,7 +36,7 @@ void main() {
  * A pass that draws a witness, and then `count` of the points or triangles of `pass`, starting at `first`. `firstTexel`
  * holds a copy of that texel. A pass that blends needs none, since blending zero changes nothing.
  */
-export function witnessed(pass: Pass, first: number, count: number, firstTexel?: Sheet): Pass {
+function witnessed(pass: Pass, first: number, count: number, firstTexel?: Sheet): Pass {
   const [{ width, height }] = pass.targets;
   const corners = pass.points === undefined ? 3 : 1;
   const uniforms = { firstVertex: first * corners, witnessReach: [2 / width, 2 / height] };
@@ -47,4 +47,19 @@ export function witnessed(pass: Pass, first: number, count: number, firstTexel?:
     uniforms: { ...pass.uniforms, ...uniforms, ...(firstTexel && { firstTexel }) },
     [corners > 1 ? 'triangles' : 'points']: count + 1,
   };
+}
+
+/** Draws the `total` points or triangles of a pass in watched slices. `cost` is the estimated nanoseconds for each. */
+export function drawWitnessed(gpu: Gpu, pass: Pass, total: number, cost: number): void {
+  const { watchdog } = gpu;
+  const [target] = pass.targets;
+  const most = Math.ceil(watchdog.longestSlice / cost);
+  const firstTexel = pass.blends ? undefined : gpu.acquire(1, 1, target.format);
+  for (let first = 0; first < total; first += most) {
+    const count = Math.min(total - first, most);
+    if (firstTexel) gpu.copy(target, firstTexel, { x: 0, y: 0, width: 1, height: 1 });
+    watchdog.watch(count * cost, () => gpu.draw(witnessed(pass, first, count, firstTexel)));
+    gpu.gl.flush();
+  }
+  if (firstTexel) gpu.release(firstTexel);
 }

@@ -2,7 +2,7 @@
 import { HOST, type Expr } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import { breaksIn, regionsOf, type Body, type If, type Loop, type Statement } from '../../../ir/flat/statements.js';
-import { fitsOnePass } from '../plan/stores.js';
+import { heavy } from '../parts.js';
 
 export class HostControl {
   private readonly driven = new Set<Statement>();
@@ -58,7 +58,7 @@ export class HostControl {
   private mark(body: Body): boolean {
     for (const statement of body) {
       const { op } = statement;
-      if (op === 'loop' && fitsOnePass(this.graph, statement)) continue;
+      if (op === 'loop' && heavy.code.fitsOnePass(this.graph, statement)) continue;
       const inside = regionsOf(statement).map((region) => this.mark(region.body));
       if (inside.includes(true) || (op !== 'if' && op !== 'load' && op !== 'store')) this.driven.add(statement);
     }

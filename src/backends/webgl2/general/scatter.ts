@@ -8,11 +8,10 @@ import { listReader, listUniforms } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
 import { helpersFor } from '../glsl/math.js';
 import { splitAddress, type Storage } from '../glsl/shader.js';
+import type { Records } from '../heavy/recorded-passes.js';
 import { textures } from '../parts.js';
 import { placementLeaves } from '../passes/gather.js';
-import type { PassContext } from '../passes/invocation.js';
-import { NO_ADDRESS } from '../passes/record.js';
-import type { Records } from '../plan/passes.js';
+import { NO_ADDRESS, type PassContext } from '../passes/invocation.js';
 import type { Write } from '../plan/phase.js';
 
 /** Keeps each draw well short of a driver's watchdog. */

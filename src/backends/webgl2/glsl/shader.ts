@@ -76,6 +76,16 @@ export function fragmentLeaves(graph: Graph): Expr[] {
   return times(2, (axis) => graph.leaf(`fragment${axis}`, IDS));
 }
 
+/** The logarithm of the width of the sheet that a pass draws to. */
+export function targetShift(graph: Graph): Expr {
+  return graph.leaf('target shift', HOST);
+}
+
+export function ownTexel(graph: Graph): Expr {
+  const [x, y] = fragmentLeaves(graph);
+  return graph.apply('+', graph.apply('<<', y, targetShift(graph)), x);
+}
+
 export function laneLeaf(graph: Graph): Expr {
   return graph.leaf('lane', IDS);
 }

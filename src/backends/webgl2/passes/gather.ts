@@ -3,12 +3,19 @@ import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import { VECTORS } from '../glsl/scalars.js';
-import { buildShader, fetchTexel, laneLeaf, splitAddress, type Merging, type Shader } from '../glsl/shader.js';
-import { textures } from '../parts.js';
+import {
+  buildShader,
+  fetchTexel,
+  laneLeaf,
+  ownTexel,
+  splitAddress,
+  type Merging,
+  type Shader,
+} from '../glsl/shader.js';
+import { heavy, textures } from '../parts.js';
 import { probeLeaves, type Owner } from '../plan/owners.js';
 import type { Write } from '../plan/phase.js';
 import { runInvocation, type PassContext, type Recorded } from './invocation.js';
-import { ownTexel } from './record.js';
 
 export interface Gather {
   readonly memory: Memory;
@@ -16,7 +23,7 @@ export interface Gather {
   readonly owners: readonly Owner[];
   readonly recorded: ReadonlyMap<Expr, Recorded | undefined>;
   /** For the result of each append, what finds the slot that got a value. */
-  readonly ranks: ReadonlyMap<Expr, Memory>;
+  readonly ranks?: ReadonlyMap<Expr, Memory>;
 }
 
 /** Where a binding starts in its sheet: a buffer's first texel, or the x, y and columns of slices of a texture's level. */
@@ -44,10 +51,10 @@ export function runOwner(
   let identity = new Map([...owner.identity].map(([leaf, value]) => [leaf, graph.substitute(value, probed)]));
   let plausible = graph.substitute(owner.plausible, probed);
   const [[first, ticket]] = identity;
-  if (ranks.has(first)) {
+  if (ranks?.has(first)) {
     const slot = graph.read(ranks.get(first)!, ticket, 'u32');
     plausible = graph.all([plausible, graph.with('<', slot, 0xffffffff)]);
-    identity = context.geometry.atSlot(slot, context.row).set(first, ticket);
+    identity = heavy.code.atSlot(context, slot).set(first, ticket);
   }
   const repeated = gather.owners.length > 1 || owner.probes > 1;
   const finish = (values: Expr[]): void => {

@@ -8,6 +8,9 @@ import type { Target } from '../glsl/shader.js';
 import type { ChunkGeometry } from '../plan/chunk.js';
 import type { Phase } from '../plan/phase.js';
 
+/** The address in the record of a write that did not happen. */
+export const NO_ADDRESS = 0xffffffff;
+
 /** A channel of a scratch sheet, which has a texel for each slot. */
 export interface Recorded {
   readonly memory: Memory;

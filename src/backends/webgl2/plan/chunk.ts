@@ -3,7 +3,7 @@
 import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Interval } from '../../../ir/flat/forms.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
-import { asInvocation, linearIndex } from '../../../ir/flat/inputs.js';
+import { linearIndex } from '../../../ir/flat/inputs.js';
 import type { FlatKernel } from '../../../ir/flat/statements.js';
 import type { Triple } from '../../../ir/nodes.js';
 
@@ -30,8 +30,9 @@ export class ChunkGeometry {
   readonly slot: Expr;
   /** Whether the invocation is in the chunk, and within the dispatch's count of threads. */
   readonly exists: Expr;
-  private readonly origin: Expr[];
-  private readonly size: Expr[];
+  /** In workgroups. */
+  readonly origin: Expr[];
+  readonly size: Expr[];
   private readonly first: Expr[];
   private readonly count: Expr[];
 
@@ -65,27 +66,5 @@ export class ChunkGeometry {
         return [id, [first, first + count - 1]];
       }),
     );
-  }
-
-  /** A substitution that makes code run as the invocation in a slot. A chunk that is one `row` needs fewer divisions. */
-  atSlot(slot: Expr, row: boolean): Map<Expr, Expr> {
-    const { graph, ids, workgroupSize } = this.kernel;
-    const digits = (index: Expr, radices: readonly Expr[]): Expr[] => {
-      let rest = index;
-      const low = radices.map((radix) => {
-        const digit = graph.apply('%', rest, radix);
-        rest = graph.apply('/', rest, radix);
-        return digit;
-      });
-      return [...low, rest];
-    };
-    const groupSlot = graph.with('/', slot, this.groupSize);
-    const local = digits(
-      graph.with('%', slot, this.groupSize),
-      workgroupSize.slice(0, 2).map((size) => graph.u32(size)),
-    );
-    const offset = row ? [groupSlot, graph.u32(0), graph.u32(0)] : digits(groupSlot, this.size.slice(0, 2));
-    const group = offset.map((along, axis) => graph.apply('+', along, this.origin[axis]));
-    return asInvocation(graph, ids, workgroupSize, local, group).set(this.groupSlot, groupSlot).set(this.slot, slot);
   }
 }

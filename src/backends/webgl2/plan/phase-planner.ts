@@ -2,13 +2,13 @@
 import { times, U32_MAX, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Interval } from '../../../ir/flat/forms.js';
 import type { Recording } from '../../../ir/flat/host-values.js';
-import { CostModel, type Cost } from '../../../ir/flat/loop-costs.js';
 import { makeDomain, type Domain } from '../../../ir/flat/ranges.js';
 import type { Storage } from '../glsl/shader.js';
 import { general } from '../parts.js';
 import { outputsOf } from '../passes/gather.js';
 import { volumeOf } from './chunk.js';
 import { longestRun, type Planning, type Run } from './context.js';
+import { CostModel, type Cost } from './costs.js';
 import type { PhaseJob, Scratch } from './jobs.js';
 import { findOwners, type Ownership } from './owners.js';
 import { planPasses, type Choices, type Passes } from './passes.js';
@@ -90,7 +90,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
     const { iterations, operations, ownerships } = this.analyse(run, inherited);
     const limited =
       iterations > longestRun(abilities, loopBudget) &&
-      general.code.setAllowance(planning, run.host, iterations, costs.loopCount);
+      general.code.setAllowance(planning, run.host, iterations, costs.allLoops.length);
     const clearing = phase.freshArrays.reduce((sum, { size }) => sum + size, 0);
     const passes = this.passesOf(run, limited, {
       maxAttachments: abilities.maxAttachments,

@@ -13,8 +13,9 @@ import {
   type Store,
   type Update,
 } from '../../../ir/flat/statements.js';
+import { heavy } from '../parts.js';
 import { groupStride, type ChunkGeometry } from './chunk.js';
-import { overlapOf, repeatedStores, type Extent } from './stores.js';
+import { overlapOf, type Extent } from './overlap.js';
 
 /** What an invocation has written at one place, by the end of the phase. Later ones win. */
 export interface Write {
@@ -119,7 +120,7 @@ export class PieceWriter extends Rewriter {
 
   protected override loop(loop: Loop): void {
     const { emitter, graph } = this;
-    for (const store of repeatedStores(loop.region.body)) {
+    for (const store of heavy.code.repeatedStores(loop.region.body)) {
       if (this.reserved.has(store)) continue;
       const extent = this.extent(store, store.values.length);
       const site = this.pending.siteFor(extent);

@@ -1,13 +1,19 @@
 // Turns one dispatch into a stream of jobs for the device. It touches no GPU state, so it can also rehearse.
-import { isSharedWrite, memoriesIn, statementsIn, type FlatKernel } from '../../../ir/flat/statements.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import {
+  isSharedWrite,
+  memoriesIn,
+  statementsIn,
+  type FlatKernel,
+  type Statement,
+} from '../../../ir/flat/statements.js';
 import type { Repeat } from '../general/outline.js';
-import { general } from '../parts.js';
+import { general, heavy } from '../parts.js';
 import { ChunkGeometry, volumeOf, type Chunk } from './chunk.js';
 import type { Dispatch, Planning, Run, Settings } from './context.js';
 import type { Jobs } from './jobs.js';
 import { PhasePlanner } from './phase-planner.js';
 import { wholePhase } from './phase.js';
-import { isCut } from './stores.js';
 
 /** What a chunk may spend on state, records and workgroup memory. Atomics and the pool take up to 48 MB each besides. */
 const CHUNK_BYTES = 32 * 2 ** 20;
@@ -22,6 +28,12 @@ export interface Course {
   /** At most this many scratch sheets are needed, beyond those that record each write once. */
   readonly extraSheets: number;
   plan(run: Run): Jobs;
+}
+
+/** Whether the host has to step in at a statement. */
+function isCut(graph: Graph, statement: Statement): boolean {
+  if (statement.op === 'loop') return !heavy.code.fitsOnePass(graph, statement);
+  return statement.op === 'barrier' || statement.op === 'update';
 }
 
 function onePhase(planning: Planning): Course {

@@ -3,10 +3,10 @@
 import { HOST, reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Interval } from '../../../ir/flat/forms.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
-import { CostModel } from '../../../ir/flat/loop-costs.js';
 import { makeDomain, Ranges } from '../../../ir/flat/ranges.js';
 import { usesIn } from '../../../ir/flat/statements.js';
 import type { Rect } from '../device/sheet.js';
+import { CostModel, type Axes } from '../plan/costs.js';
 import { optimise, wideLeaf } from './optimise.js';
 import { fragmentLeaves, laneLeaf, type Draft, type Grids, type Shader } from '../glsl/shader.js';
 
@@ -34,6 +34,14 @@ function isInput(expr: Expr): boolean {
   return expr.op === 'leaf' || expr.op === 'read' || (expr.kind !== 'f32' && expr.args[0]?.kind === 'f32');
 }
 
+/** `axes`, and the values of the loops' counters wherever those are known. */
+function withCounters({ loops }: CostModel, axes: Axes, host: HostValues): Axes {
+  return new Map([
+    ...axes,
+    ...loops.flatMap((loop) => [...withCounters(loop.inside, loop.trips(axes, host)[1], host)]),
+  ]);
+}
+
 export class Specialiser {
   private readonly loops: CostModel;
   private readonly integers: readonly Expr[];
@@ -54,7 +62,7 @@ export class Specialiser {
     const exprs = reachable([...usesIn(region.body), ...region.values, ...(merging?.initial ?? [])]);
     this.loops = new CostModel(graph, region.body, region.values);
     this.integers = exprs.filter((expr) => isInput(expr) && expr.kind !== 'f32');
-    const tests = new Set(this.loops.openingTests);
+    const tests = new Set(this.loops.allLoops.flatMap(({ openingTests }) => openingTests));
     this.comparisons = exprs.filter(
       (expr) => expr.kind === 'bool' && expr.source > HOST && /^[iu]/.test(expr.args[0]?.kind) && !tests.has(expr),
     );
@@ -88,7 +96,7 @@ export class Specialiser {
       [row, [y, y + height - 1]],
       [laneLeaf(graph), [0, (merging?.lanes ?? 1) - 1]],
     ]);
-    const ranges = new Ranges(makeDomain(graph, this.loops.countersWithin(axes, host), (expr) => host.find(expr)));
+    const ranges = new Ranges(makeDomain(graph, withCounters(this.loops, axes, host), (expr) => host.find(expr)));
     const facts: Facts = new Map(this.integers.map((expr) => [expr, host.get(expr)]));
     for (const comparison of this.comparisons) {
       const truth = ranges.truthOf(comparison);

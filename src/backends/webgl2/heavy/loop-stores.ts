@@ -1,32 +1,16 @@
-// Which stores of one invocation may meet, and so which loops one pass can run.
+// What a loop stores, and so whether one pass can run it.
 import { isCounted } from '../../../ir/flat/counters.js';
-import { splitOffset } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import {
   endsInBreak,
   regionsOf,
   statementsIn,
   type Body,
-  type Location,
   type Loop,
   type Statement,
   type Store,
 } from '../../../ir/flat/statements.js';
-
-/** A location, and how many words or channels are accessed there. */
-export type Extent = Pick<Location, 'memory' | 'address' | 'atomic'> & { readonly size: number };
-
-/** What one invocation's two accesses are known to have in common. */
-export function overlapOf(a: Extent, b: Extent): 'all' | 'nothing' | 'unknown' {
-  if (a.memory !== b.memory || !a.atomic !== !b.atomic) return 'nothing';
-  const [sizeA, sizeB] = a.memory.space === 'texture' ? [1, 1] : [a.size, b.size];
-  const apart = a.address.some((coordinate, i) => {
-    const [[baseA, startA], [baseB, startB]] = [splitOffset(coordinate), splitOffset(b.address[i])];
-    return baseA === baseB && (startA + sizeA <= startB || startB + sizeB <= startA);
-  });
-  if (apart) return 'nothing';
-  return sizeA === sizeB && a.address.every((coordinate, i) => coordinate === b.address[i]) ? 'all' : 'unknown';
-}
+import { overlapOf, type Extent } from '../plan/overlap.js';
 
 function extentOf(store: Store): Extent {
   return { ...store, size: store.values.length };
@@ -70,9 +54,4 @@ export function fitsOnePass(graph: Graph, loop: Loop): boolean {
       store.address.every(({ level }) => level < loop.level) &&
       stores.slice(0, i).every((other) => overlapOf(store, other) !== 'unknown'),
   );
-}
-
-/** Whether the host has to step in at a statement. */
-export function isCut(graph: Graph, statement: Statement): boolean {
-  return statement.op === 'loop' ? !fitsOnePass(graph, statement) : needsHost(statement);
 }

@@ -1,84 +1,19 @@
-// Bounds how long flat code runs, from what the host knows of one dispatch.
-import { countersOf, type Counter } from './counters.js';
-import { capturesOf, HOST, reachable, type Expr } from './expr.js';
-import type { Interval } from './forms.js';
-import type { Graph } from './graph.js';
-import type { HostValues } from './host-values.js';
-import { makeDomain, Ranges, type Domain } from './ranges.js';
-import { exitCondition, operandsOf, regionsOf, usesIn, type Body, type Loop } from './statements.js';
+// Bounds how often a loop runs, from what the host knows of one dispatch.
+import { countersOf, type Counter } from '../../../ir/flat/counters.js';
+import { capturesOf, HOST, reachable, type Expr } from '../../../ir/flat/expr.js';
+import type { Interval } from '../../../ir/flat/forms.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import type { HostValues } from '../../../ir/flat/host-values.js';
+import { makeDomain, Ranges } from '../../../ir/flat/ranges.js';
+import { exitCondition, usesIn, type Loop } from '../../../ir/flat/statements.js';
+import { CostModel, type Axes } from '../plan/costs.js';
 
 const MOST_COUNTED = 2 ** 24;
 const MOST_SIMULATED = 1024;
-/** What an unbounded loop is taken to run, for an estimate of time. */
-const GUESSED_TRIPS = 64;
-/** A fetch, in arithmetic operations. */
-const TEXEL_COST = 16;
 
-export interface Cost {
-  /** A bound on the iterations of all loops together. Infinity where there is none. */
-  readonly iterations: number;
-  /** A rough count, for one invocation. */
-  readonly operations: number;
-}
-
-type Axes = Domain['axes'];
-
-/** Code with loops in it. What does not depend on the dispatch is worked out once. */
-export class CostModel {
-  readonly loops: readonly LoopModel[];
-  private readonly operations: number;
-
-  /** Expressions below `level` are computed outside the code. */
-  constructor(graph: Graph, body: Body, outputs: readonly Expr[], level = 0) {
-    const loops: Loop[] = [];
-    const uses = [...outputs];
-    const visit = (statements: Body): void => {
-      for (const statement of statements) {
-        uses.push(...operandsOf(statement));
-        if (statement.op === 'loop') loops.push(statement);
-        for (const side of statement.op === 'if' ? regionsOf(statement) : []) {
-          uses.push(...side.values);
-          visit(side.body);
-        }
-      }
-    };
-    visit(body);
-    this.loops = loops.map((loop) => new LoopModel(graph, loop));
-    const costOf = ({ op }: Expr): number => (op === 'texel' ? TEXEL_COST : op === 'read' ? TEXEL_COST / 4 : 1);
-    this.operations = reachable(uses, (expr) => expr.level < level).reduce((sum, expr) => sum + costOf(expr), 1);
-  }
-
-  get loopCount(): number {
-    return this.loops.reduce((count, { inside }) => count + 1 + inside.loopCount, 0);
-  }
-
-  /** What loops test before each iteration, and once more, when the counters are past `countersWithin`. */
-  get openingTests(): Expr[] {
-    return this.loops.flatMap(({ openingTests, inside }) => [...openingTests, ...inside.openingTests]);
-  }
-
-  /** `axes`, and the values of the loops' counters wherever those are known. */
-  countersWithin(axes: Axes, host: HostValues): Axes {
-    return new Map([
-      ...axes,
-      ...this.loops.flatMap((loop) => [...loop.inside.countersWithin(loop.trips(axes, host)[1], host)]),
-    ]);
-  }
-
-  cost(axes: Axes, host: HostValues): Cost {
-    let [iterations, operations] = [0, this.operations];
-    for (const loop of this.loops) {
-      const [trips, inner] = loop.trips(axes, host);
-      const each = loop.inside.cost(inner, host);
-      iterations += (trips + 1) * (each.iterations + 1);
-      operations += (Number.isFinite(trips) ? trips : GUESSED_TRIPS) * each.operations;
-    }
-    return { iterations, operations };
-  }
-}
-
-class LoopModel {
+export class LoopModel {
   readonly inside: CostModel;
+  /** What it tests before each iteration, and once more when its counters are past the axes of `trips`. */
   readonly openingTests: Expr[];
   private readonly openingExit?: Expr;
   private readonly exits: Expr[];
