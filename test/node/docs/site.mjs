@@ -65,12 +65,14 @@ export async function openSite(folder, contents) {
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   await page.addInitScript(watchEngines);
 
-  async function withoutErrors(work) {
+  /** `tidy` stops whatever still runs, so that its errors are not blamed on the next snippet. */
+  async function withoutErrors(work, tidy) {
     try {
       const result = await work();
       await page.evaluate(settle);
       return result;
     } finally {
+      await tidy();
       const complaints = errors.splice(0);
       expect(complaints, complaints.join('\n')).to.have.lengthOf(0);
     }
@@ -86,17 +88,23 @@ export async function openSite(folder, contents) {
   /** Programs share one blank page, which saves loading the library again for each. */
   async function run(program) {
     if (page.url() !== url + QUERY) await page.goto(url + QUERY);
-    const printed = withoutErrors(() => (program.marks.node ? runInNode(program) : runInPage(program)));
-    return printed.finally(() => page.evaluate(clearPage));
+    return withoutErrors(
+      () => (program.marks.node ? runInNode(program) : runInPage(program)),
+      () => page.evaluate(clearPage),
+    );
   }
 
-  function load({ name }) {
-    return withoutErrors(async () => {
-      await page.goto(`${url}${name}.html${QUERY}`);
-      expect(await untilDrawn(page)).not.to.include('failed');
-      await page.locator('canvas').first().waitFor({ timeout: 30_000 });
-    });
+  async function show({ name }) {
+    await page.goto(`${url}${name}.html${QUERY}`);
+    expect(await untilDrawn(page)).not.to.include('failed');
+    await page.locator('canvas').first().waitFor({ timeout: 30_000 });
   }
+
+  const load = (document) =>
+    withoutErrors(
+      () => show(document),
+      () => page.goto('about:blank'),
+    );
 
   return { run, load, close };
 }
