@@ -10,7 +10,7 @@ import { inRoot } from './pages.mjs';
 import { capturePrinting } from './printing.mjs';
 
 /** Left to itself, an engine would pass over a software GPU. */
-const QUERY = `?backend=${process.env.DOCS_BACKEND ?? 'webgl2'}`;
+const QUERY = '?backend=webgl2';
 const SCRIPT_TAG = '<script src="downlevel.js"></script>';
 
 function watchEngines() {
