@@ -2,11 +2,19 @@
 // To find out where, the spoilt parts, which are worthless anyway, are filled with a marker and read back afterwards.
 // A store of the marker itself is taken for no store, which errs on the safe side. This is loaded only when needed.
 import type { Handle } from './handle.js';
-import { intersect, mapTriple, overlap, volumeOf, type Region } from './regions.js';
+import { mapTriple, overlap, volumeOf, type Region } from './regions.js';
 import type { Resource, SpoiltPart } from './resource.js';
 
 /** An ordinary number in every format, so that no device alters it. */
 const MARKER = 0x5aa5c33c;
+
+/** The piece of `part` that lies within `region`, which it overlaps. */
+function intersect(part: SpoiltPart, region: Region): SpoiltPart {
+  const origin = mapTriple(part.origin, (start, axis) => Math.max(start, region.origin[axis]));
+  const endOf = (box: Region, axis: number): number => box.origin[axis] + box.size[axis];
+  const size = mapTriple(origin, (start, axis) => Math.min(endOf(part, axis), endOf(region, axis)) - start);
+  return { ...part, origin, size };
+}
 
 /** The spoilt parts that lie within a binding. */
 function partsWithin({ resource, regions }: Handle): SpoiltPart[] {

@@ -39,13 +39,6 @@ export function overlap(a: Region, b: Region): boolean {
   );
 }
 
-/** The part of `region` that lies within `other`, which it overlaps. */
-export function intersect<Box extends Region>(region: Box, other: Region): Box {
-  const origin = mapTriple(region.origin, (start, axis) => Math.max(start, other.origin[axis]));
-  const size = mapTriple(origin, (start, axis) => Math.min(endOf(region, axis), endOf(other, axis)) - start);
-  return { ...region, origin, size };
-}
-
 /** What is left of `region` outside `hole`, as up to six boxes. It is cut in three along each axis in turn. */
 export function subtract<Box extends Region>(region: Box, hole: Region, axis = 0): Box[] {
   if (!overlap(region, hole)) return [region];

@@ -1,7 +1,7 @@
-import { groupOfResources } from './bind-groups.js';
 import * as flags from './flags.js';
 import { BINDING_ALIGNMENT } from './queue.js';
 import type { Context } from './resources.js';
+import { groupOfResources } from './surface-bindings.js';
 import { POINTS_PER_ROW, POINTS_PER_WORKGROUP, PROJECT_SHADER } from './surface-shaders.js';
 
 /** Runs `PROJECT_SHADER`, and owns the texture that it fills. */
