@@ -1,5 +1,6 @@
 // Draws a kernel's pass in slices that are sized by how fast the device has drawn it.
-import type { Gpu, Pass } from './device/gpu.js';
+import type { Gpu } from './device/gpu.js';
+import type { Pass } from './device/pass.js';
 import { wholeOf } from './device/sheet.js';
 import { WATCHED, type Blame } from './device/watchdog.js';
 import type { Task } from './task.js';

@@ -3,7 +3,7 @@ import type { CompileOptions, Explanation } from '../../core/backend.js';
 import { locate } from '../../ir/errors.js';
 import { statementsIn } from '../../ir/flat/statements.js';
 import type { Program } from '../../ir/nodes.js';
-import type { Abilities } from './device/gpu.js';
+import type { Abilities } from './device/abilities.js';
 import { rehearse, type Journal } from './explain.js';
 import { withParts } from './needs.js';
 import type { AtomicPlan } from './plan/jobs.js';

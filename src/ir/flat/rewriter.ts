@@ -75,17 +75,12 @@ export class Rewriter {
   }
 
   protected branch({ condition, accept, reject, results }: If): void {
-    const side = (region: Region, taken: boolean) => (): void => {
-      this.side(region.body, taken ? condition : this.graph.not(condition));
+    const side = (region: Region) => (): void => {
+      this.copy(region.body);
       this.assign(results, region.values);
     };
-    this.emitter.branch(this.map(condition), side(accept, true), side(reject, false));
+    this.emitter.branch(this.map(condition), side(accept), side(reject));
     this.collect(results);
-  }
-
-  /** Copies one side of an `if`, which runs where the old expression `_condition` holds. */
-  protected side(body: Body, _condition: Expr): void {
-    this.copy(body);
   }
 
   /** `repeat` emits what runs the iterations. */

@@ -1,5 +1,5 @@
 // Idioms in which each texel of the destination goes through the records for its own addresses.
-import type { Sheet } from '../device/gpu.js';
+import type { Sheet } from '../device/sheet.js';
 import type { Work } from './work.js';
 
 /** How many records or partial totals one fragment folds. */

@@ -1,6 +1,5 @@
 // The method for any job: sort the records by address, total each address by a scan, and look the totals up.
-import type { Sheet } from '../device/gpu.js';
-import { log2Width } from '../device/sheet.js';
+import { log2Width, type Sheet } from '../device/sheet.js';
 import { HEADER } from '../glsl/header.js';
 import { sortRecords, type Order } from './sort.js';
 import { declare, type Work } from './work.js';

@@ -1,5 +1,6 @@
 // Carries out atomic operations on the device, with no blending and no read-back.
-import type { Gpu, Sheet } from '../device/gpu.js';
+import type { Gpu } from '../device/gpu.js';
+import type { Sheet } from '../device/sheet.js';
 import { countInBytes, gatherDirectly, gatherInBlocks } from './gathers.js';
 import { sortAndScan } from './general.js';
 import { isAppend, type AtomicJob, type AtomicResults } from './job.js';

@@ -1,6 +1,7 @@
 import type { Update } from '../../../ir/flat/statements.js';
 import type { GlBuffer } from '../device/buffer.js';
-import type { Sheet, Uniforms } from '../device/gpu.js';
+import type { Uniforms } from '../device/pass.js';
+import type { Sheet } from '../device/sheet.js';
 
 export type AtomicOperation = Update['operation'];
 

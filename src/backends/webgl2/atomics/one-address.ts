@@ -1,5 +1,5 @@
 // Idioms for one address whose results are used: a scan over blocks of records, which need no sorting.
-import type { Sheet } from '../device/gpu.js';
+import type { Sheet } from '../device/sheet.js';
 import { listUniforms } from '../device/words.js';
 import type { AtomicResults } from './job.js';
 import type { Work } from './work.js';

@@ -1,6 +1,5 @@
 // A stable merge sort of each group's records by address. A fragment makes four slots of the order at a time.
-import type { Sheet } from '../device/gpu.js';
-import { ceilLog2 } from '../device/sheet.js';
+import { ceilLog2, type Sheet } from '../device/sheet.js';
 import type { Work } from './work.js';
 
 /** Group `g` starts at slot `g << runShift`. Slots that hold no operation come last in a group. */

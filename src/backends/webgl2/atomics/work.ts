@@ -1,5 +1,6 @@
-import type { Gpu, Rect, Sheet, SheetFormat, Uniforms } from '../device/gpu.js';
-import { log2Width, sheetShapeFor, spanOf } from '../device/sheet.js';
+import type { Gpu } from '../device/gpu.js';
+import type { Uniforms } from '../device/pass.js';
+import { log2Width, sheetShapeFor, spanOf, type Rect, type Sheet, type SheetFormat } from '../device/sheet.js';
 import { OWN_INDEX, listReader, listUniforms } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
 import { helpersFor } from '../glsl/math.js';

@@ -1,6 +1,7 @@
 import type { DeviceBuffer } from '../../../core/backend.js';
 import { HEADER } from '../glsl/header.js';
-import type { Gpu, Uniforms } from './gpu.js';
+import type { Gpu } from './gpu.js';
+import type { Uniforms } from './pass.js';
 import { log2Width, sheetShapeFor, spanOf, wholeOf, wordsOf, type Rect, type Sheet, type Writable } from './sheet.js';
 import { OWN_INDEX, listReader, listUniforms } from './words.js';
 

@@ -4,56 +4,16 @@ import type { BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { witnessing } from '../parts.js';
 import type { Batch } from '../task.js';
+import { findAbilities, type Abilities } from './abilities.js';
 import { Fences } from './fences.js';
+import type { Pass } from './pass.js';
 import { Programs, type LinkedProgram } from './programs.js';
 import { WORDS_PER_TEXEL, wholeOf, type Rect, type Sheet, type SheetFormat } from './sheet.js';
 import { Sheets, glFormat } from './sheets.js';
 import { Poller } from './wait.js';
-import { Watchdog, type Blame, type Watched } from './watchdog.js';
-
-export type { Rect, Sheet, SheetFormat, Writable } from './sheet.js';
-
-export type Uniforms = Record<string, Sheet | number | ArrayLike<number>>;
-
-/** One draw. Sources are complete shaders. */
-export interface Pass {
-  fragment: string;
-  /** By default, one triangle covers the targets. With this, a pass that is long has one output, `result`, and no `rect`. */
-  vertex?: string;
-  /** Those that the shaders lack are ignored. */
-  uniforms: Uniforms;
-  /** All of one size, and none of them read by the pass. */
-  targets: Sheet[];
-  /** Nothing outside it is written. Clip space spans the whole target all the same. */
-  rect?: Rect;
-  /** Draws this many points, which `vertex` places by `gl_VertexID`. */
-  points?: number;
-  /** Draws this many triangles in the same way. */
-  triangles?: number;
-  colorMask?: boolean[];
-  /** Whether the caller has turned blending on. */
-  blends?: boolean;
-  /** Estimated nanoseconds for each fragment, or with `vertex`, for each point or triangle. The default suits a copy. */
-  cost?: number;
-  /** For a pass whose cost is only a guess. It is then always watched, and a drop is blamed on it and not on the device. */
-  onDropped?: Blame;
-}
-
-export interface Abilities {
-  /** A power of two. */
-  maxTextureSize: number;
-  /** How many 16-byte targets one pass can really write. */
-  maxAttachments: number;
-  textureUnits: number;
-  floatTargets: boolean;
-  /** Whether points can be drawn, with what the vertex stage reads from sheets. */
-  points: boolean;
-  /** The count of loop iterations, in all, after which the driver silently cuts an invocation short. Or Infinity. */
-  loopCap: number;
-}
+import { Watchdog, type Watched } from './watchdog.js';
 
 const ALL_CHANNELS = [true, true, true, true];
-const MOST_ATTACHMENTS = 8;
 /** How many fences may pass before errors are asked for, even though that waits for later work. */
 const MOST_UNCHECKED_FENCES = 16;
 /** Milliseconds, after which the page blocks until a link is done. */
@@ -95,25 +55,12 @@ export class Gpu {
   private audits?: Promise<[DownlevelError | undefined, unknown]>;
 
   constructor(readonly gl: WebGL2RenderingContext) {
-    const limit = (name: number): number => gl.getParameter(name) as number;
-    const largest = Math.min(limit(gl.MAX_TEXTURE_SIZE), ...(gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array));
-    const maxTextureSize = 2 ** (31 - Math.clz32(largest));
-    this.sheets = new Sheets(gl, maxTextureSize);
+    this.sheets = new Sheets(gl);
     this.programs = new Programs(gl);
     this.watchdog = new Watchdog(gl);
     this.fences = new Fences(gl, this.poller, () => this.block());
     this.parallelCompile = gl.getExtension('KHR_parallel_shader_compile');
-    let maxAttachments = Math.min(limit(gl.MAX_DRAW_BUFFERS), limit(gl.MAX_COLOR_ATTACHMENTS), MOST_ATTACHMENTS);
-    // Some phones report more draw buffers than their bytes per pixel allow.
-    while (maxAttachments > 1 && !this.canDrawTo('rgba32ui', maxAttachments)) maxAttachments--;
-    this.abilities = {
-      maxTextureSize,
-      maxAttachments,
-      textureUnits: Math.min(limit(gl.MAX_TEXTURE_IMAGE_UNITS), limit(gl.MAX_VERTEX_TEXTURE_IMAGE_UNITS)),
-      floatTargets: !!gl.getExtension('EXT_color_buffer_float') && this.canDrawTo('rgba32f', 1),
-      points: true,
-      loopCap: Infinity,
-    };
+    this.abilities = findAbilities(gl, this.sheets);
     gl.disable(gl.DITHER);
     gl.enable(gl.SCISSOR_TEST);
     // No shader reads attribute 0, but some browsers drop a draw without it.
@@ -369,14 +316,5 @@ export class Gpu {
     const key = values.join();
     if (this.state[setter] !== key) (this.gl[setter] as (...values: unknown[]) => void)(...values);
     this.state[setter] = key;
-  }
-
-  private canDrawTo(format: SheetFormat, count: number): boolean {
-    const { gl, sheets } = this;
-    const targets = Array.from({ length: count }, () => sheets.acquire(1, 1, format));
-    sheets.bindTargets(targets);
-    const complete = gl.checkFramebufferStatus(gl.FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
-    for (const sheet of targets) sheets.delete(sheet);
-    return complete;
   }
 }

@@ -1,7 +1,9 @@
 // A known-answer test of all that this backend asks of a device. Drivers offer things that do not work, so
 // `Gpu.abilities` is cut down to what does. Each shader costs start-up time: keep them few and small.
+import { times } from '../../../ir/flat/expr.js';
 import { HEADER } from '../glsl/header.js';
-import type { Gpu, Pass } from './gpu.js';
+import type { Gpu } from './gpu.js';
+import type { Pass } from './pass.js';
 import { WORDS_PER_TEXEL, wholeOf, type Sheet, type SheetFormat } from './sheet.js';
 
 /** More than the 65,535 at which some drivers silently leave a loop. */
@@ -10,7 +12,7 @@ const ERROR_FLAGS = 6;
 
 /** Every result is exact in 32 bits, so no way of rounding can excuse a difference. */
 function arithmeticShader(targets: number): string {
-  const each = (line: (index: number) => string): string => Array.from({ length: targets }, (_, i) => line(i)).join('');
+  const each = (line: (index: number) => string): string => times(targets, line).join('');
   return `${HEADER}uniform usampler2D source;
 ${each((i) => `layout(location = ${i}) out uvec4 result${i};\n`)}void main() {
   uvec4 given = texelFetch(source, ivec2(0), 0);
@@ -62,7 +64,7 @@ class Trial {
     const [x, y] = [4097, 4095 - 2 * this.run];
     const floats = new Uint32Array(Float32Array.of(x, y, x * y - 2).buffer);
     const source = this.copyOf('rgba32ui', Uint32Array.of(a, b, floats[0], floats[1], 0, 0, 0, 0));
-    const targets = Array.from({ length: count }, () => this.sheet('rgba32ui'));
+    const targets = times(count, () => this.sheet('rgba32ui'));
     const results = await this.results({ fragment: arithmeticShader(count), uniforms: { source }, targets });
     const turns = results[0]?.[3];
     const expected = [Math.imul(a, b) + Math.floor(a / 7), a >> 3, floats[2], turns];

@@ -24,6 +24,8 @@ function bytesOf({ width, height, format }: Sheet): number {
 
 /** Owns a context's textures and framebuffers, and knows which are bound. */
 export class Sheets {
+  /** The longest side that a sheet can have. A power of two. */
+  readonly maxSize: number;
   /** Counts the objects made, each of which the device might have refused. */
   allocations = 0;
   /** Oldest first. */
@@ -36,10 +38,13 @@ export class Sheets {
   private readonly boundSheets: (Sheet | undefined)[] = [];
   private activeUnit = 0;
 
-  constructor(
-    private readonly gl: WebGL2RenderingContext,
-    private readonly maxSize: number,
-  ) {}
+  constructor(private readonly gl: WebGL2RenderingContext) {
+    const largest = Math.min(
+      gl.getParameter(gl.MAX_TEXTURE_SIZE) as number,
+      ...(gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array),
+    );
+    this.maxSize = 2 ** (31 - Math.clz32(largest));
+  }
 
   acquire(width: number, height: number, format: SheetFormat): Sheet {
     const { gl, idle } = this;

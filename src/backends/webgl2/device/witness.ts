@@ -1,6 +1,8 @@
 // All the points of a draw may rightly be clipped, and to an occlusion query that looks like a dropped draw. So a
 // watched draw starts with a witness: one more point or triangle, which gives the first texel the value that it has.
-import type { Gpu, Pass, Sheet } from './gpu.js';
+import type { Gpu } from './gpu.js';
+import type { Pass } from './pass.js';
+import type { Sheet } from './sheet.js';
 
 function witnessedVertex(vertex: string, corners: number): string {
   const opening = `uniform int firstVertex;

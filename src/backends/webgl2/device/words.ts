@@ -1,5 +1,5 @@
 // GLSL and uniforms for reading a sheet as a list of texels, row by row. Its width is a power of two.
-import type { Uniforms } from './gpu.js';
+import type { Uniforms } from './pass.js';
 import { log2Width, type Sheet } from './sheet.js';
 
 /** A list of texels, which starts at the texel `first` of its sheet. */

@@ -1,5 +1,5 @@
-import type { Gpu, Sheet } from '../device/gpu.js';
-import { sheetShapeFor, log2Width, wordsOf } from '../device/sheet.js';
+import type { Gpu } from '../device/gpu.js';
+import { log2Width, sheetShapeFor, wordsOf, type Sheet } from '../device/sheet.js';
 import { listReader, listUniforms, OWN_INDEX } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
 

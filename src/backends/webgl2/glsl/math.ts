@@ -1,4 +1,5 @@
 // The IR's primitives in GLSL ES 3.00, with helpers wherever GLSL is undefined, different or less accurate than WGSL.
+// The helpers that only built-in functions call are in library.ts.
 import type { Primitive } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
 import { library } from '../parts.js';

@@ -42,7 +42,7 @@ export interface Printed {
   /** The values of `uniform uvec4 host[]`, a word each. */
   readonly passed: readonly Expr[];
   readonly memories: ReadonlySet<Memory>;
-  /** What is done to textures. */
+  /** Its operations on textures. */
   readonly texels: readonly Texel[];
 }
 

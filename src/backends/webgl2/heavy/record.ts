@@ -2,7 +2,8 @@
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { times, type Expr } from '../../../ir/flat/expr.js';
 import { asInvocation } from '../../../ir/flat/inputs.js';
-import { buildShader, ownTexel, wordsEnding, type Shader } from '../glsl/shader.js';
+import { ownTexel } from '../glsl/leaves.js';
+import { buildShader, wordsEnding, type Shader } from '../glsl/shader.js';
 import { NO_ADDRESS, runInvocation, type PassContext, type Recorded } from '../passes/invocation.js';
 
 /** The words of one scratch texel. With `addressed`, the first is an address. */

@@ -3,15 +3,9 @@ import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { HOST, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import { VECTORS } from '../glsl/scalars.js';
-import {
-  buildShader,
-  fetchTexel,
-  laneLeaf,
-  ownTexel,
-  splitAddress,
-  type Merging,
-  type Shader,
-} from '../glsl/shader.js';
+import { laneLeaf, ownTexel } from '../glsl/leaves.js';
+import { fetchTexel, splitAddress } from '../glsl/buffers.js';
+import { buildShader, type Merging, type Shader } from '../glsl/shader.js';
 import { heavy, textures } from '../parts.js';
 import { probeLeaves, type Owner } from '../plan/owners.js';
 import type { Write } from '../plan/phase.js';

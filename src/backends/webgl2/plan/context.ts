@@ -5,7 +5,7 @@ import type { Interval } from '../../../ir/flat/forms.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import type { FlatKernel } from '../../../ir/flat/statements.js';
 import type { Program, Triple } from '../../../ir/nodes.js';
-import type { Abilities } from '../device/gpu.js';
+import type { Abilities } from '../device/abilities.js';
 import type { Storage } from '../glsl/shader.js';
 import type { Chunk, ChunkGeometry } from './chunk.js';
 

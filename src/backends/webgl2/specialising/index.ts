@@ -1,6 +1,7 @@
 // Chooses the best shader for a draw that does much work. It is loaded with the first such draw.
 import type { HostValues } from '../../../ir/flat/host-values.js';
-import type { Gpu, Rect } from '../device/gpu.js';
+import type { Gpu } from '../device/gpu.js';
+import type { Rect } from '../device/sheet.js';
 import type { Grids, Shader } from '../glsl/shader.js';
 import { Specialiser } from './specialiser.js';
 import { mayBeWide } from './wide.js';

@@ -8,10 +8,9 @@ import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { statementsIn, usesIn, type Region } from '../../../ir/flat/statements.js';
 import { unrollLoops } from '../../../ir/flat/unroll-loops.js';
 import { tuning } from '../tuning.js';
+import { fragmentLeaves, laneLeaf } from '../glsl/leaves.js';
 import {
   buildShader,
-  fragmentLeaves,
-  laneLeaf,
   lanesInTurn,
   wordsEnding,
   type Draft,

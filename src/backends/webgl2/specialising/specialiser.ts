@@ -8,7 +8,8 @@ import { usesIn } from '../../../ir/flat/statements.js';
 import type { Rect } from '../device/sheet.js';
 import { CostModel, type Axes } from '../plan/costs.js';
 import { optimise, wideLeaf } from './optimise.js';
-import { fragmentLeaves, laneLeaf, type Draft, type Grids, type Shader } from '../glsl/shader.js';
+import { fragmentLeaves, laneLeaf } from '../glsl/leaves.js';
+import type { Draft, Grids, Shader } from '../glsl/shader.js';
 
 /** Within an epoch assumptions are only ever dropped, and after this many compiles all are. */
 const MOST_COMPILES = 4;

@@ -1,7 +1,9 @@
 // A wide shader does the work of four neighbouring fragments in one, and writes each one's texel to its own target.
 import { times } from '../../../ir/flat/expr.js';
 import { LANE_COUNT } from '../../../ir/flat/lanes.js';
-import type { Gpu, Pass, Rect } from '../device/gpu.js';
+import type { Gpu } from '../device/gpu.js';
+import type { Pass } from '../device/pass.js';
+import type { Rect } from '../device/sheet.js';
 import { HEADER } from '../glsl/header.js';
 import type { Task } from '../task.js';
 import { tuning } from '../tuning.js';

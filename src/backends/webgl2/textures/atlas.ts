@@ -3,6 +3,7 @@
 // The slices of each level form a grid with the same number of columns. Level 0 is at the origin. The later levels
 // are stacked in a column to its right or in a row below it, at places that a shader finds without a table.
 import type { TextureShape } from '../../../core/backend.js';
+import { times } from '../../../ir/flat/expr.js';
 import { ceilLog2 } from '../device/sheet.js';
 
 /** Slice `s` is at `(x + (s % columns) * width, y + floor(s / columns) * height)`. `columns` is a power of two. */
@@ -28,7 +29,7 @@ function arrange({ size, dimension, mipLevelCount }: TextureShape, columns: numb
   const [width, height, depth] = size;
   const rows = Math.ceil(depth / columns);
   const stack = below ? [0, rows * height, columns, 0] : [columns * width, 0, 0, rows];
-  const levels = Array.from({ length: mipLevelCount }, (_, mip): Level => {
+  const levels = times(mipLevelCount, (mip): Level => {
     // Each step is at least the extent of the level before, even once that has stopped at one texel.
     const place = (axis: number): number =>
       mip && stack[axis] + stack[axis + 2] * (size[axis] - (size[axis] >> (mip - 1)) + mip - 1);
@@ -47,8 +48,6 @@ function arrange({ size, dimension, mipLevelCount }: TextureShape, columns: numb
 /** The arrangement whose longer side is shortest. */
 export function atlasFor(shape: TextureShape): Atlas {
   const longerSide = (atlas: Atlas): number => Math.max(atlas.width, atlas.height);
-  const choices = Array.from({ length: 2 * ceilLog2(shape.size[2]) + 2 }, (_, i) =>
-    arrange(shape, 1 << (i >> 1), i % 2 === 1),
-  );
+  const choices = times(2 * ceilLog2(shape.size[2]) + 2, (i) => arrange(shape, 1 << (i >> 1), i % 2 === 1));
   return choices.reduce((best, atlas) => (longerSide(atlas) < longerSide(best) ? atlas : best));
 }

@@ -3,7 +3,7 @@ import type { TextureBinding } from '../../../core/backend.js';
 import type { Memory } from '../../../ir/flat/expr.js';
 import type { Interval } from '../../../ir/flat/forms.js';
 import type { TextureType } from '../../../ir/types.js';
-import type { Uniforms } from '../device/gpu.js';
+import type { Uniforms } from '../device/pass.js';
 import { ceilLog2, spanOf, type Rect } from '../device/sheet.js';
 import type { Level } from './atlas.js';
 import type { GlTexture } from './texture.js';

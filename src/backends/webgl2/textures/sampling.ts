@@ -1,6 +1,6 @@
 // Filtering, which is done in the shader. It is loaded with the first kernel that has a sampler.
 import type { SamplerState } from '../../../core/backend.js';
-import type { Uniforms } from '../device/gpu.js';
+import type { Uniforms } from '../device/pass.js';
 
 /** A wrapping mode's number is its period, in widths of the texture. */
 const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'];

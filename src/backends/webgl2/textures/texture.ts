@@ -1,5 +1,6 @@
 import type { DeviceTexture, ImageSource, TextureRegion, TextureShape } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
+import { times } from '../../../ir/flat/expr.js';
 import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 import type { Gpu } from '../device/gpu.js';
 import { wordsOf, type Rect, type Sheet, type SheetFormat, type Writable } from '../device/sheet.js';
@@ -9,7 +10,7 @@ import { atlasFor, type Atlas } from './atlas.js';
 const MAX_TEXTURE_BYTES = 2 ** 29;
 
 /** Every format but `rgba8unorm` is held as raw bits, which any device can draw to. */
-export function sheetFormatFor(format: StorageFormat): SheetFormat {
+function sheetFormatFor(format: StorageFormat): SheetFormat {
   const { bytesPerTexel } = formatInfo(format);
   return format === 'rgba8unorm'
     ? 'rgba8'
@@ -91,7 +92,7 @@ export class GlTexture implements DeviceTexture, Writable {
 
   private rectsOf({ mipLevel, origin, size }: TextureRegion): Rect[] {
     const { x, y, columns, width, height } = this.atlas.levels[mipLevel];
-    return Array.from({ length: size[2] }, (_, i) => ({
+    return times(size[2], (i) => ({
       x: x + ((origin[2] + i) % columns) * width + origin[0],
       y: y + Math.floor((origin[2] + i) / columns) * height + origin[1],
       width: size[0],

@@ -3,7 +3,9 @@
 import type { DeviceSurface, PointStyle, Rectangle } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import type { GlBuffer } from '../device/buffer.js';
-import { PRIMITIVE_COST, type Gpu, type Pass, type Sheet } from '../device/gpu.js';
+import { PRIMITIVE_COST, type Gpu } from '../device/gpu.js';
+import type { Pass } from '../device/pass.js';
+import type { Sheet } from '../device/sheet.js';
 import { listUniforms } from '../device/words.js';
 import { textures } from '../parts.js';
 import type { GlTexture } from '../textures/texture.js';
