@@ -35,19 +35,27 @@ async function scoreOf(output: Output, sampled: boolean, pace: Pace): Promise<Sc
   return score;
 }
 
+/** With no more digits than it takes to tell one f32 from the next. */
+function printValue(value: number): string {
+  if (Number.isInteger(value)) return String(value);
+  const roundings = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+  return String(roundings.find((rounded) => Math.fround(rounded) === value) ?? value);
+}
+
 function mismatchOf(replay: Replay, global: Global, output: Output, { first, wrong }: Score): Mismatch {
   const { expectedAt, actualAt: index, inSet } = first!;
   const [expected, actual, bound] = [output.expected(expectedAt), output.actual(index), output.allowanceAt(expectedAt)];
   const path = global.name + output.layout.pathOf(index);
   const writer = output.writerOf(expectedAt);
   const invocation = writer ? replay.invocations.idOf(writer) : undefined;
-  const value = bound > 0 && output.layout.isFloat(expectedAt) ? `${expected} ± ${+bound.toPrecision(2)}` : expected;
+  const margin = bound > 0 && output.layout.isFloat(expectedAt) ? ` ± ${+bound.toPrecision(2)}` : '';
+  const value = printValue(expected) + margin;
   const claim = inSet
     ? `in any order of the elements the reference has ${value} in its place`
     : `the reference ${writer ? 'gives' : 'leaves it as'} ${value}`;
   const others = wrong - 1;
   const rest = others ? `; ${others} other ${others > 1 ? 'values differ' : 'value differs'}` : '';
-  const message = `${path} is ${actual} on the device, but ${claim}${invocation ? `, from ${describeInvocation(invocation)}` : ''}${rest}`;
+  const message = `${path} is ${printValue(actual)} on the device, but ${claim}${invocation ? `, from ${describeInvocation(invocation)}` : ''}${rest}`;
   const store = writer
     ? replay.histories.get(global)!.writerOf(Math.floor(expectedAt / output.valuesPerAddress))
     : undefined;
