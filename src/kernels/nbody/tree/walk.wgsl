@@ -64,8 +64,8 @@ fn visit(centre: vec4f, box: vec4u, holdsSelf: bool) -> u32 {
   // Within reach of the softening, a round cloud pulls less than a point of its mass would. Every node errs that same
   // way, so the errors would add up. This is the first term of the difference, from the Laplacian of the potential.
   let inverseSquare = nearness * nearness;
-  let blur = params.softeningSquared * inverseSquare * inverseSquare * spread;
-  let kept = max(1.0 - select(2.5, 0.5, DEPTH) * blur, 0.0);
+  let lost = select(2.5, 0.5, DEPTH) * params.softeningSquared * inverseSquare * inverseSquare * spread;
+  let kept = max(1.0 - lost, 0.0);
   if (DEPTH) {
     total.x += select(0.0, depth * kept, isApart && !opens);
   } else {
