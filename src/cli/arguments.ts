@@ -50,10 +50,10 @@ export class Arguments {
     return [...new Set(chosen)];
   }
 
-  number(name: string, fallback: number, most = Infinity): number {
+  number(name: string, fallback: number): number {
     const text = this.last(name);
     const value = text === undefined ? fallback : Number(text);
-    if (value >= 0 && value <= most) return value;
-    throw new Error(`--${name} takes a number from 0 ${most < Infinity ? `to ${most}` : 'up'}, not '${text}'`);
+    if (value >= 0) return value;
+    throw new Error(`--${name} takes a number from 0 up, not '${text}'`);
   }
 }

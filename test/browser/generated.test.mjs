@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { forEachBackend, forEachMode, useEngine } from '../support/backends.mjs';
-import { findDifference, requestBareDevice, runBare, runOnEngine } from '../support/generator/compare.mjs';
+import { requestBareDevice, runBare } from '../support/generator/bare-webgpu.mjs';
+import { findDifference, runOnEngine } from '../support/generator/compare.mjs';
 import { generateProgram } from '../support/generator/index.mjs';
 import { TARGETS } from '../support/generator/targets.mjs';
 

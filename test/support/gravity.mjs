@@ -1,7 +1,8 @@
 // Systems of bodies, and their exact forces in double precision, for judging the fast method.
 import { createNBody, plummerSphere } from '../../src/kernels/nbody/index.js';
 
-export function seededRandom(seed) {
+/** Never gives 0, whose logarithm `thinDisc` would take. */
+function seededRandom(seed) {
   return () => ((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) + 0.5) / 2 ** 32;
 }
 

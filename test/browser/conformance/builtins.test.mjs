@@ -2,7 +2,8 @@ import { expect } from 'chai';
 import { BUILTINS } from '../../../src/ir/builtins.js';
 import { random } from '../../cases/data.mjs';
 import { forEachMode, useEngine } from '../../support/backends.mjs';
-import { requestBareDevice, runBare, runOnEngine } from '../../support/generator/compare.mjs';
+import { requestBareDevice, runBare } from '../../support/generator/bare-webgpu.mjs';
+import { runOnEngine } from '../../support/generator/compare.mjs';
 import { BUILTIN_GROUPS } from './builtin-table.mjs';
 
 const INVOCATIONS = 192;

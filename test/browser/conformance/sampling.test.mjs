@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { random, uints } from '../../cases/data.mjs';
 import { forEachMode, useEngine } from '../../support/backends.mjs';
-import { requestBareDevice } from '../../support/generator/compare.mjs';
+import { requestBareDevice } from '../../support/generator/bare-webgpu.mjs';
 
 const COUNT = 256;
 const LINEAR = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' };

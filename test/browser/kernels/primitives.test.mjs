@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import * as primitives from '../../../src/kernels/primitives/index.js';
 import { assertCrossCheck } from '../../../src/testing/index.js';
+import { random as seededRandom } from '../../cases/data.mjs';
 import { forEachBackend, useEngine } from '../../support/backends.mjs';
 
 const { createCompact, createHistogram, createReduce, createScan, createSort } = primitives;
@@ -24,10 +25,6 @@ const ABILITIES = {
   'a GPU': { nativeScatter: true, gpuHardware: true },
   WebGL2: { nativeScatter: false, gpuHardware: true },
 };
-
-function seededRandom(seed) {
-  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 
 /** Extreme values, many duplicates, and values of any size. */
 function mixedValues(type, length, random = seededRandom(length)) {

@@ -108,3 +108,6 @@ export function generateProgram(seed) {
   ].join('\n');
   return { seed, wgsl, workgroups: module.workgroups, buffers: module.buffers };
 }
+
+/** The buffers that a program may write. */
+export const outputsOf = ({ buffers }) => buffers.filter(({ access }) => access === 'read_write');

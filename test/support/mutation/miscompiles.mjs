@@ -25,7 +25,7 @@ function nextConstant(literal) {
 }
 
 /** What each kind of fault looks for, and what it leaves there. */
-export const FAULTS = {
+const FAULTS = {
   index: { site: /(?<=\[)\w+(?=\])|(?<=_fetch\()\w+(?=\))/g, replace: nextIndex },
   constant: { site: /(?<![\w.[])\d+(\.\d*)?(e[-+]?\d+)?[iuf]?\b/g, replace: nextConstant },
   operator: {

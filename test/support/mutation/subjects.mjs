@@ -1,7 +1,7 @@
 // The programs that are mutated. Each is a case (see test/cases/README.md), whose right answer owes nothing to Downlevel.
 import { cases } from '../../cases/index.mjs';
-import { requestBareDevice, runBare } from '../generator/compare.mjs';
-import { generateProgram } from '../generator/index.mjs';
+import { requestBareDevice, runBare } from '../generator/bare-webgpu.mjs';
+import { generateProgram, outputsOf } from '../generator/index.mjs';
 
 const CASES = Object.values(cases).flat();
 const GENERATED = 150;
@@ -12,7 +12,7 @@ let bareDevice;
 function generatedCase(seed) {
   const program = generateProgram(seed);
   const { wgsl, buffers, workgroups } = program;
-  const outputs = buffers.filter(({ access }) => access === 'read_write');
+  const outputs = outputsOf(program);
   let words;
   return {
     name: `generated program ${seed}`,

@@ -1,9 +1,9 @@
 // For each profile, naive code that works on a sound device and that the profile really breaks.
-import { PROFILES, imitate } from '../../../src/verify/profiles/index.js';
+import { imitate, PROFILES } from '../../../src/verify/profiles/index.js';
 import {
-  HIGH,
   compute,
   draw,
+  HIGH,
   link,
   loseContext,
   newContext,
@@ -22,13 +22,12 @@ const counting = (count) => `uint n = 0u; for (int i = 0; i < int(one) * ${count
 const recounted = (first) => compute(`for (var i = 0u; i < 3u; i++) { var n: u32${first}; result += n; n = 1u; }`);
 const hide = () => document.dispatchEvent(new Event('visibilitychange'));
 const sum = (count, term) => Array.from({ length: count }, (_, index) => term(index)).join(' + ');
-const settles = (promise) =>
-  Promise.race([promise.then(() => true), pause(STUCK_AFTER.milliseconds).then(() => false)]);
+const settles = (promise) => Promise.race([promise.then(() => true), pause(stuckAfter).then(() => false)]);
 /** Long while no profile is in force, so that a busy machine does not pass for a stuck one. */
-const STUCK_AFTER = { milliseconds: 0 };
+let stuckAfter = 0;
 
 async function comesTrue(condition) {
-  const end = performance.now() + STUCK_AFTER.milliseconds;
+  const end = performance.now() + stuckAfter;
   while (!condition() && performance.now() < end) await pause(5);
   return condition();
 }
@@ -325,7 +324,7 @@ const CONTROLS = {
 };
 
 async function attempt(action, profile) {
-  STUCK_AFTER.milliseconds = profile ? 200 : 20_000;
+  stuckAfter = profile ? 200 : 20_000;
   const undo = imitate(profile ?? []);
   try {
     return await action(Boolean(profile));
