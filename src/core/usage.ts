@@ -1,4 +1,4 @@
-import { walkProgram, type Program, type Value } from '../ir/nodes.js';
+import { rootOf, walkProgram, type Program, type Value } from '../ir/nodes.js';
 
 /** What a kernel's code does, which may be less than its declarations allow. */
 export interface Usage {
@@ -7,10 +7,6 @@ export interface Usage {
   /** The variables that it may change, if their declarations allow. */
   readonly written: ReadonlySet<Value>;
   readonly hasBarrier: boolean;
-}
-
-function rootOf(value: Value): Value {
-  return value.op === 'access' ? rootOf(value.args[0]) : value;
 }
 
 export function usageOf(program: Program): Usage {

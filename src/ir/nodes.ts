@@ -228,6 +228,11 @@ export function walkProgram(program: Program, visit: (instruction: Instruction) 
   for (const { body } of [...program.functions, program.entry]) walk(body, visit);
 }
 
+/** The variable or parameter that a pointer leads into. */
+export function rootOf(pointer: Value): Value {
+  return pointer.op === 'access' ? rootOf(pointer.args[0]) : pointer;
+}
+
 export function textureArgument(call: TextureCall, role: TextureRole): Value | undefined {
   return call.args[call.roles.indexOf(role)];
 }

@@ -1,7 +1,7 @@
 import { DownlevelError, sourceError } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
 import { checkModule, type CompileOptions } from './check/module.js';
-import { Fault, NO_WORDING } from './fault.js';
+import { Fault, NO_WORDING, seldom } from './fault.js';
 import { MAX_SOURCE_BYTES } from './limits.js';
 import type { GetPart } from './parts.js';
 import { parse } from './syntax/parser.js';
@@ -9,6 +9,7 @@ import { parse } from './syntax/parser.js';
 function isTooLong(source: string): boolean {
   // One UTF-16 unit is one to three bytes of UTF-8.
   if (source.length * 3 <= MAX_SOURCE_BYTES) return false;
+  seldom();
   return source.length > MAX_SOURCE_BYTES || new TextEncoder().encode(source).length > MAX_SOURCE_BYTES;
 }
 

@@ -14,6 +14,9 @@ export const NO_WORDING = 'the kernel cannot be compiled, and the code that says
  */
 export function seldom(): void {}
 
+/** False in the lean front end. It guards code without which a source is rejected, and so handed to the whole one. */
+export const IS_WHOLE = true;
+
 /**
  * An error that has a place but no line number yet. Finding the line takes a pass over the source, and a module may
  * hold many faults that are never reported, so `compileWith` does that for the one that escapes.

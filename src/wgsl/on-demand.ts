@@ -9,15 +9,17 @@ import type { CompileOptions } from './check/module.js';
 import { compileWith } from './compile.js';
 import type { Parts } from './parts.js';
 
-const IMPORTS: { readonly [Name in keyof Parts]: () => Promise<Parts[Name]> } = {
-  aliasing: () => import('./analysis/aliasing.js'),
-  formulas: () => import('../ir/builtins.js'),
-  overrides: () => import('./check/overrides.js'),
-  textures: () => import('./check/textures.js'),
-  uniformity: () => import('./analysis/uniformity.js'),
+/** How to fetch each part, and words in a source that foretell the need for it. */
+const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<Parts[Name]>, cue?: RegExp] } = {
+  aliasing: [() => import('./analysis/aliasing.js'), /ptr</],
+  extras: [() => import('./check/extras.js'), /atomic<|bitcast</],
+  formulas: [() => import('../ir/builtins.js')],
+  overrides: [() => import('./check/overrides.js')],
+  textures: [() => import('./check/textures.js'), /texture_/],
+  uniformity: [() => import('./analysis/uniformity.js'), /Barrier\(/],
 };
 
-const loaded = /* @__PURE__ */ new Map<keyof Parts, unknown>();
+const loaded: Partial<Parts> = {};
 
 /** Follows an `import()`, perhaps with a deadline. */
 type Download = <Module>(loading: Promise<Module>) => Promise<Module>;
@@ -28,7 +30,8 @@ export async function compileOnDemand(source: string, options: CompileOptions, d
   const settled = { ...options, constants: { ...options.constants } };
   let missing: keyof Parts | undefined;
   function part<Name extends keyof Parts>(name: Name): Parts[Name] {
-    if (loaded.has(name)) return loaded.get(name) as Parts[Name];
+    const code = loaded[name];
+    if (code) return code;
     missing = name;
     throw new Error(name);
   }
@@ -36,7 +39,9 @@ export async function compileOnDemand(source: string, options: CompileOptions, d
     return compileWith(part, source, settled);
   } catch (error) {
     if (missing) {
-      loaded.set(missing, await download<unknown>(IMPORTS[missing]()));
+      // The parts that will be missed next are fetched alongside, and not one after another.
+      for (const [load, cue] of Object.values(IMPORTS)) if (cue?.test(source)) load().catch(() => {});
+      Object.assign(loaded, { [missing]: await download<Parts[keyof Parts]>(IMPORTS[missing][0]()) });
       return compileOnDemand(source, settled, download);
     }
     const { compileWgsl } = await download(import('./index.js')).catch((failure) => {

@@ -1,4 +1,4 @@
-import { walk, type Program, type Value } from '../nodes.js';
+import { rootOf, walk, type Program, type Value } from '../nodes.js';
 
 /** What a program does with its variables, through any pointer. */
 export interface Usage {
@@ -10,7 +10,6 @@ export interface Usage {
 export function findUsage(program: Program): Usage {
   const written = new Set<Value>();
   const indexed = new Set<Value>();
-  const rootOf = (pointer: Value): Value => (pointer.op === 'access' ? rootOf(pointer.args[0]) : pointer);
   // Callees come first, so a call can pass on what its callee does with each parameter.
   for (const { body } of [...program.functions, program.entry]) {
     walk(body, (instruction) => {

@@ -1,8 +1,7 @@
 // WGSL's alias analysis: a function may not reach one variable by two names if it writes through either.
-import { walk, type Call, type Func, type Value } from '../../ir/nodes.js';
+import { rootOf, walk, type Call, type Func, type Value } from '../../ir/nodes.js';
 import { fail } from '../fault.js';
 import type { Spend } from '../limits.js';
-import { rootOf } from './roots.js';
 
 const READ = 1;
 const WRITE = 2;

@@ -4,6 +4,7 @@
 // may lead from something that must be uniform to something that varies. A summary of the graph stands in for each call.
 import {
   childBlocks,
+  rootOf,
   walk,
   type Barrier,
   type Block,
@@ -19,7 +20,6 @@ import { afterLoop, afterSwitch, BREAK, CONTINUE, NEXT, RETURN, sequence } from 
 import { fail, type Wording } from '../fault.js';
 import type { Spend } from '../limits.js';
 import { Contents, type Join, type Vertex } from './contents.js';
-import { rootOf } from './roots.js';
 
 /**
  * What a function's graph starts from, by index: that which varies, the control flow of the call, and then for each

@@ -1,13 +1,10 @@
-// Value constructors, conversions and `bitcast`.
+// Value constructors and conversions.
 import type { Span } from '../../ir/errors.js';
-import { sizeOf } from '../../ir/layout.js';
-import { BITCASTS } from '../../ir/primitives.js';
 import { partCount, partType, typeName } from '../../ir/types.js';
 import { fail } from '../fault.js';
-import { constantAlgebra, fits, scalarOf } from './arithmetic.js';
+import { scalarOf } from './arithmetic.js';
 import { checkValueSize, CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
-import { bitcastKnown } from './halves.js';
-import { concretize, convert, convertKnown, latestStage, nodeOf } from './operands.js';
+import { convert, convertKnown, latestStage, nodeOf } from './operands.js';
 import { noOverload } from './operations.js';
 import { checkTypeLimits, shapeOf } from './type-names.js';
 import {
@@ -86,32 +83,4 @@ export function inferType(name: string, args: readonly Operand[], span: Span): W
   let kind = args.length ? commonKind(args.map(({ type }) => kindOf(type) ?? noOverload(name, args, span))) : INT;
   if (name[0] === 'm') kind = kind === INT && args.length ? FLOAT : isFloat(kind) ? kind : undefined;
   return shapeOf(name, kind ?? noOverload(name, args, span))!;
-}
-
-export function bitcast(context: Context, type: WgslType, args: readonly Operand[], span: Span): Operand {
-  const isBits = (candidate: WgslType): boolean =>
-    (candidate.form === 'scalar' || candidate.form === 'vector') && candidate.kind !== 'bool';
-  const [arg] = args;
-  if (args.length !== 1 || !isBits(type) || !isBits(arg.type) || sizeOf(type) !== sizeOf(arg.type)) {
-    noOverload(`bitcast<${typeName(type)}>`, args, span);
-  }
-  const kind = kindOf(type) as keyof typeof BITCASTS;
-  if (kind === 'u32' && kindOf(arg.type) === INT) {
-    // An abstract integer may stand for the bits of either an i32 or a u32.
-    const values = arg.values!.map((value) => (fits(value, 'i32') ? BigInt(Number(value) >>> 0) : value));
-    return convertKnown(context, { ...arg, values, span }, kind);
-  }
-  const source = concretize(context, arg);
-  const { stage, values } = source;
-  const from = kindOf(source.type)!;
-  if (from === kind) return { ...source, span };
-  if (!values) return context.emit({ op: 'compute', operation: 'bitcast' }, [source.node!], span, type);
-  if (partCount(type) !== partCount(source.type)) return bitcastKnown(context, source, type, span);
-  const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
-  return {
-    type,
-    stage,
-    span,
-    values: values.map((value) => algebra.apply(BITCASTS[kind], { kind: from, value }).value),
-  };
 }

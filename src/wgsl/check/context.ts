@@ -2,7 +2,7 @@ import type { Span } from '../../ir/errors.js';
 import { sizeOf } from '../../ir/layout.js';
 import type { Func, Instruction, Value } from '../../ir/nodes.js';
 import { VOID, type Type } from '../../ir/types.js';
-import { fail, Fault, unsupported, type Wording } from '../fault.js';
+import { fail, Fault, IS_WHOLE, unsupported, type Wording } from '../fault.js';
 import { checkLimit, MAX_VALUE_BYTES, type Spend } from '../limits.js';
 import type { GetPart } from '../parts.js';
 import type { Declaration, Name, Struct, Word } from '../syntax/tree.js';
@@ -96,7 +96,7 @@ export class Context {
   /** Stops at a use of an extension, unless it is both enabled and supported. */
   needsExtension(extension: string, feature: Wording, span: Span): void {
     if (!this.extensions.has(extension)) fail(`'${feature}' needs 'enable ${extension};'`, span);
-    if (extension !== 'f16') unsupported(`'${feature}'`, span);
+    if (IS_WHOLE && extension !== 'f16') unsupported(`'${feature}'`, span);
   }
 
   emit(details: Details, args: readonly Value[], span: Span, type: WgslType = VOID): Operand {

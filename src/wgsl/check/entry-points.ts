@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { InputName, Triple } from '../../ir/nodes.js';
 import { vectorType, type Type } from '../../ir/types.js';
-import { fail, seldom } from '../fault.js';
+import { fail, IS_WHOLE, seldom } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field, type Func, type Name } from '../syntax/tree.js';
 import { construct } from './constructors.js';
@@ -69,7 +69,7 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
     allowAttributes(field.attributes, ['builtin', 'align', 'size']);
     const { args } = attributeOf(field, 'builtin') ?? fail(`'${field.name}' needs '@builtin'`, field.span);
     const { name, span } = args[0] as Name;
-    if (SUBGROUP_INPUTS.includes(name)) context.needsExtension('subgroups', name, span);
+    if (IS_WHOLE && SUBGROUP_INPUTS.includes(name)) context.needsExtension('subgroups', name, span);
     if (![...VECTOR_INPUTS, ...SCALAR_INPUTS].includes(name) || args.length > 1)
       fail(`'${name}' is not an input of compute shaders`, span);
     if (declared.has(name)) fail(`'${name}' is already an input`, span);

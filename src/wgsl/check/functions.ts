@@ -1,7 +1,7 @@
 import type { Func as IrFunc, Parameter, Triple } from '../../ir/nodes.js';
 import { VOID, type Type } from '../../ir/types.js';
 import { NEXT } from '../behaviours.js';
-import { fail } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field, type Func } from '../syntax/tree.js';
 import { checkValueSize, type Context } from './context.js';
@@ -25,7 +25,7 @@ function fieldType(context: Context, field: Field, isParameter: boolean): Type {
 export function declareFunction(context: Context, node: Func): { func: IrFunc; workgroupSize?: Triple } {
   const { name, span } = node;
   const isEntry = !!attributeOf(node, 'compute');
-  const subgroupSize = attributeOf(node, 'subgroup_size');
+  const subgroupSize = IS_WHOLE && attributeOf(node, 'subgroup_size');
   if (subgroupSize) context.needsExtension('subgroup_size_control', '@subgroup_size', subgroupSize.span);
   allowAttributes(node.attributes, [
     'diagnostic',

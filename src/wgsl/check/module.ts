@@ -1,7 +1,7 @@
 // Checks a module's declarations in the order of their dependencies, and gathers what one entry point uses.
 import type { Func, Global, Program, Triple } from '../../ir/nodes.js';
 import { checkGrowth } from '../analysis/growth.js';
-import { fail, failArgument, Fault, type Wording } from '../fault.js';
+import { fail, failArgument, Fault, IS_WHOLE, type Wording } from '../fault.js';
 import { createBudget } from '../limits.js';
 import type { GetPart } from '../parts.js';
 import { attributeOf, type Declaration, type Module } from '../syntax/tree.js';
@@ -119,7 +119,7 @@ export function checkModule(
       const meaning = declare(declaration);
       if (meaning) context.meanings.set(declaration, context.obstacle ?? meaning);
     } catch (error) {
-      if (!(error instanceof Fault && error.onlyIfUsed)) throw error;
+      if (!(IS_WHOLE && error instanceof Fault && error.onlyIfUsed)) throw error;
       context.meanings.set(declaration, context.obstacle ?? error);
     }
     context.obstacle = undefined;
@@ -130,7 +130,7 @@ export function checkModule(
   if (context.hasBarrier) part('uniformity').checkUniformity(lowered, context.spend);
   for (const entry of entries) {
     const meaning = context.meanings.get(entry);
-    if (meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;
+    if (IS_WHOLE && meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;
     checkSlots(context, entry);
   }
   if (!chosen) failArgument(whyNoEntryPoint(entries, entryPoint));

@@ -1,7 +1,7 @@
 // What can be done with any checked expression: convert it, read it, write to it, or hand it to the IR.
 import type { Span } from '../../ir/errors.js';
 import type { Constant, Value } from '../../ir/nodes.js';
-import { partCount, partType, scalarType, type PointerType, type Type } from '../../ir/types.js';
+import { scalarType, type PointerType, type Type } from '../../ir/types.js';
 import { fail, type Wording } from '../fault.js';
 import { convertScalar, scalarOf } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
@@ -111,23 +111,6 @@ export function store(context: Context, target: Operand, value: Operand, span: S
   if ((node!.type as PointerType).access === 'read') fail('this variable is read-only', target.span);
   if (!isConstructible(type)) fail(`a value of type ${quote(type)} cannot be assigned as a whole`, target.span);
   const stored = nodeOf(convert(context, value, type));
-  if (!components) {
-    context.emit({ op: 'store' }, [node!, stored], span);
-    return;
-  }
-  if (new Set(components).size < components.length) fail('a component is assigned to twice', target.span);
-  if (components.length === partCount((node!.type as PointerType).target)) {
-    const inverse = components.map((_, i) => components.indexOf(i));
-    return store(
-      context,
-      referenceTo(node!, span),
-      context.emit({ op: 'swizzle', components: inverse }, [stored], span, type),
-      span,
-    );
-  }
-  const scalar = partType(type);
-  components.forEach((component, i) => {
-    const part = context.emit({ op: 'extract' }, [stored, indexNode(i)], span, scalar);
-    store(context, accessPart(context, node!, indexNode(component), scalar, span), part, span);
-  });
+  if (components) context.part('extras').storeComponents(context, target, components, stored, span);
+  else context.emit({ op: 'store' }, [node!, stored], span);
 }

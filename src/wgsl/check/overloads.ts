@@ -1,6 +1,8 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
 import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType, type MatrixType } from '../../ir/types.js';
+import { seldom } from '../fault.js';
+import { resultStruct } from './result-structs.js';
 import {
   commonKind,
   concreteKind,
@@ -9,7 +11,6 @@ import {
   isFloat,
   kindConverts,
   kindOf,
-  resultStruct,
   type Kind,
   type WgslType,
 } from './types.js';
@@ -91,8 +92,9 @@ function match(
   if (shape === 'S') return { kinds, result: scalarType(kindFor(letter)) };
   if (Number(shape)) return { kinds, result: vectorType(kindFor(letter), Number(shape)) };
   if (shape !== '?') return { kinds, result: type };
-  if (type.form !== 'matrix') return { kinds, result: resultStruct(name, type) };
-  return { kinds, result: { ...type, columns: type.rows, rows: type.columns } };
+  if (type.form === 'matrix') return { kinds, result: { ...type, columns: type.rows, rows: type.columns } };
+  seldom();
+  return { kinds, result: resultStruct(name, type) };
 }
 
 /** A matrix times a matrix or a vector, or a vector times a matrix. */

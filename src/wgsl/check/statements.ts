@@ -1,16 +1,15 @@
 import type { Span } from '../../ir/errors.js';
-import type { Instruction, SwitchCase } from '../../ir/nodes.js';
+import type { Instruction } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
-import { scalarType } from '../../ir/types.js';
-import { afterLoop, afterSwitch, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
-import { fail, Fault, notForCompute } from '../fault.js';
-import type { Assignment, Jump, Loop, Statement, Switch } from '../syntax/tree.js';
+import { afterLoop, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
+import { fail, Fault, notForCompute, seldom } from '../fault.js';
+import type { Assignment, Jump, Loop, Statement } from '../syntax/tree.js';
 import { call } from './calls.js';
-import { CONST, type Context } from './context.js';
+import type { Context } from './context.js';
 import { condition, expression, value } from './expressions.js';
-import { constantOf, convert, load, nodeOf, requireStage, store } from './operands.js';
+import { constantOf, convert, load, nodeOf, store } from './operands.js';
 import { operate } from './operations.js';
-import { commonKind, concreteKind, INT, isIntegerScalar, kindOf, quote, type WgslType } from './types.js';
+import { INT, isIntegerScalar, quote, type WgslType } from './types.js';
 import { checkAssertion, declareValue } from './variables.js';
 
 /** Where the jumps at a place in a function may go. */
@@ -32,7 +31,7 @@ export function statements(context: Context, list: readonly Statement[], targets
   return behaviours;
 }
 
-function nested(context: Context, list: readonly Statement[], targets: Targets): [Instruction[], number] {
+export function nested(context: Context, list: readonly Statement[], targets: Targets): [Instruction[], number] {
   const block: Instruction[] = [];
   return [block, context.into(block, () => statements(context, list, targets))];
 }
@@ -49,7 +48,7 @@ function statement(context: Context, node: Statement, targets: Targets): number 
       return accepted | rejected;
     }
     case 'switch':
-      return switchStatement(context, node, targets);
+      return context.part('extras').switchStatement(context, node, targets);
     case 'loop':
       return loopStatement(context, node, targets);
     case 'break':
@@ -57,6 +56,7 @@ function statement(context: Context, node: Statement, targets: Targets): number 
     case 'return':
       return jump(context, node, targets);
     case 'discard':
+      seldom();
       context.obstacle ??= notForCompute(node.kind, node.span);
       break;
     case 'call':
@@ -106,33 +106,6 @@ function assign(context: Context, { target: targetNode, operator, value: valueNo
   const before = operator && load(context, target);
   const right = valueNode ? value(context, valueNode) : constantOf(1, INT, span);
   store(context, target, before ? operate(context, operator as BuiltinName, [before, right], span) : right, span);
-}
-
-function switchStatement(context: Context, { selector, clauses, span }: Switch, targets: Targets): number {
-  const subject = value(context, selector);
-  const labels = clauses.map(({ selectors }) =>
-    selectors.flatMap((label) => (label ? requireStage(value(context, label), CONST) : [])),
-  );
-  const kinds = [subject, ...labels.flat()].map(({ type, span: place }) =>
-    isIntegerScalar(type) ? kindOf(type)! : fail(`expected an integer, found ${quote(type)}`, place),
-  );
-  const type = scalarType(concreteKind(commonKind(kinds) ?? kinds.find((kind) => kind !== INT)!));
-  const seen = new Set<number | 'default'>();
-  let behaviours = 0;
-  const cases = clauses.map((clause, i): SwitchCase => {
-    const selectors = labels[i].map((label) => Number(convert(context, label, type).values![0]));
-    const defaults = clause.selectors.filter((label) => !label).map(() => 'default' as const);
-    for (const key of [...selectors, ...defaults]) {
-      if (seen.has(key)) fail(`the case '${key}' is repeated`, clause.span);
-      seen.add(key);
-    }
-    const [body, own] = nested(context, clause.body, { ...targets, canBreak: true });
-    behaviours |= own;
-    return { selectors, isDefault: defaults.length > 0, body };
-  });
-  if (!seen.has('default')) fail("a switch needs a 'default' case", span);
-  context.emit({ op: 'switch', cases }, [nodeOf(convert(context, subject, type))], span);
-  return afterSwitch(behaviours);
 }
 
 function loopStatement(context: Context, node: Loop, targets: Targets): number {

@@ -1,6 +1,6 @@
 import { formatInfo, STORAGE_FORMATS, type StorageFormat } from '../../ir/texture-formats.js';
 import type { Access, TextureDimension, TextureType } from '../../ir/types.js';
-import { unsupported } from '../fault.js';
+import { IS_WHOLE, unsupported } from '../fault.js';
 import type { Expression, Name } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { elementKind, enumerant, enumerantName, templateOf } from './type-names.js';
@@ -17,7 +17,7 @@ function storageTexture(
 ): TextureType {
   const name = enumerantName(context, formatName);
   const access = enumerant(context, accessName, ACCESS_MODES, 'an access mode');
-  if (OPTIONAL_FORMAT.test(name) && !STORAGE_FORMATS.includes(name as StorageFormat)) {
+  if (IS_WHOLE && OPTIONAL_FORMAT.test(name) && !STORAGE_FORMATS.includes(name as StorageFormat)) {
     unsupported(`the texel format '${name}'`, formatName.span);
   }
   const format = enumerant(context, formatName, STORAGE_FORMATS, 'a texel format');
@@ -26,7 +26,7 @@ function storageTexture(
 
 /** The texture type of this name, if there is one. */
 export function textureType(context: Context, node: Name): TextureType | undefined {
-  if (UNSUPPORTED_TYPE.test(node.name)) unsupported(`'${node.name}'`, node.span);
+  if (IS_WHOLE && UNSUPPORTED_TYPE.test(node.name)) unsupported(`'${node.name}'`, node.span);
   const match = TEXTURE.exec(node.name);
   if (!match) return undefined;
   const dimension = match[2] as TextureDimension;

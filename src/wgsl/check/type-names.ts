@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import { sizeOf } from '../../ir/layout.js';
 import { scalarType, vectorType, type Access, type AddressSpace, type PointerType } from '../../ir/types.js';
-import { fail, unsupported, type Wording } from '../fault.js';
+import { fail, IS_WHOLE, unsupported, type Wording } from '../fault.js';
 import { checkLimit, MAX_TYPE_BYTES, MAX_TYPE_DEPTH } from '../limits.js';
 import type { Expression, Name } from '../syntax/tree.js';
 import { CONST, OVERRIDE, type Context } from './context.js';
@@ -58,7 +58,7 @@ export function pointerType(
   spaceName?: Expression,
   accessName?: Expression,
 ): PointerType<Kind> {
-  if (spaceName && enumerantName(context, spaceName) === 'immediate')
+  if (IS_WHOLE && spaceName && enumerantName(context, spaceName) === 'immediate')
     unsupported("the 'immediate' address space", spaceName.span);
   const spaces = Object.keys(FORBIDDEN_TRAITS) as AddressSpace[];
   const space = spaceName ? enumerant(context, spaceName, spaces, 'an address space') : 'function';
@@ -146,7 +146,7 @@ export function predeclaredType(context: Context, node: Name): WgslType | undefi
     const [space, target, access] = templateOf(node, 2, 3);
     return pointerType(context, resolveType(context, target), span, space, access);
   }
-  if (name === 'sampler_comparison' || name === 'buffer') unsupported(`'${name}'`, span);
+  if (IS_WHOLE && (name === 'sampler_comparison' || name === 'buffer')) unsupported(`'${name}'`, span);
   return name.startsWith('texture_') ? context.part('textures').textureType(context, node) : undefined;
 }
 

@@ -9,6 +9,8 @@ import {
   type Type,
   type ValueKind,
 } from '../../ir/types.js';
+import { seldom } from '../fault.js';
+import { resultStruct } from './result-structs.js';
 
 export const INT = 'abstract-int';
 export const FLOAT = 'abstract-float';
@@ -73,8 +75,9 @@ export function kindOf(type: WgslType): Kind | undefined {
 
 export function withKind(type: WgslType, kind: Kind): WgslType {
   if (type.form === 'array') return { ...type, element: withKind(type.element, kind) };
-  if (type.form === 'struct') return resultStruct(type.name.split('_')[2], withKind(type.members[0].type, kind));
-  return { ...type, kind } as WgslType;
+  if (type.form !== 'struct') return { ...type, kind } as WgslType;
+  seldom();
+  return resultStruct(type.name.split('_')[2], withKind(type.members[0].type, kind));
 }
 
 export function sameType(a: WgslType, b: WgslType): boolean {
@@ -116,27 +119,6 @@ export function layOutStruct(name: string, fields: readonly MemberLayout[]): Str
     return { name, type, offset };
   });
   return { form: 'struct', name, members, align: structAlign, size: roundUp(end, structAlign) };
-}
-
-/** There are a few dozen at most, and each must be one object. */
-const resultStructs = /* @__PURE__ */ new Map<string, StructType<Kind>>();
-
-/** What `modf`, `frexp` or `atomic_compare_exchange` gives for an argument of this type. */
-export function resultStruct(builtin: string, type: WgslType): StructType<Kind> {
-  const kind = kindOf(type)!;
-  const name = `__${builtin}_result_${type.form === 'vector' ? `vec${type.size}_` : ''}${kind}`;
-  let struct = resultStructs.get(name);
-  if (!struct) {
-    const second =
-      builtin === 'modf'
-        ? { name: 'whole', type }
-        : builtin === 'frexp'
-          ? { name: 'exp', type: withKind(type, kind === FLOAT ? INT : 'i32') }
-          : { name: 'exchanged', type: BOOL };
-    const first = { name: isFloat(kind) ? 'fract' : 'old_value', type };
-    resultStructs.set(name, (struct = { ...layOutStruct(name, [first, second]), predeclared: true }));
-  }
-  return struct;
 }
 
 // What a type is or holds at any depth, as bits.
