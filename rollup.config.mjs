@@ -1,13 +1,14 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { buildCli } from './scripts/lib/build-cli.mjs';
 import { buildClassicScript, buildPlugin } from './scripts/lib/build-embed.mjs';
 import { compile } from './scripts/lib/shrink/compile.mjs';
-import { findInternalNames } from './scripts/lib/shrink/internal-names.mjs';
+import { findInternalNames } from './scripts/lib/shrink/names/index.mjs';
 import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
 import { minify } from './scripts/lib/shrink/minify.mjs';
+import { privateCopies } from './scripts/lib/shrink/private-copies.mjs';
 import { createProgram } from './scripts/lib/shrink/program.mjs';
 
 const ENTRIES = {
@@ -59,26 +60,21 @@ const licenses = {
   },
 };
 
-const COPY = '?copy';
-/**
- * Gives the lowering of f16 its own copy of the passes that it shares with WebGPU. Otherwise they would be a chunk apart,
- * which every visitor on WebGPU would pay for with a request and with worse compression.
- */
-const passesForHalves = {
-  name: 'passes-for-halves',
-  async resolveId(source, importer = '') {
-    if (!importer.endsWith(COPY) && !/[\\/]ir[\\/]halves[\\/]/.test(importer)) return null;
-    const { id } = await this.resolve(source, importer.replace(COPY, ''));
-    return basename(dirname(id)) === 'passes' ? id + COPY : id;
-  },
-  load: (id) => (id.endsWith(COPY) ? readFileSync(id.replace(COPY, ''), 'utf8') : null),
-};
-
 /** These are bundled apart. As entries, they would cut the chunks that visitors download into smaller ones. */
 const standalones = {
   name: 'standalones',
   writeBundle: () => Promise.all([buildCli('dist/cli'), buildPlugin('dist'), buildClassicScript('dist')]),
 };
+
+/** All that the engine needs at once is one chunk. Rollup would split off the error class, which other entries share. */
+function manualChunks(id, { getModuleInfo }) {
+  const needed = new Set([resolve('src/core/engine.ts')]);
+  for (const each of needed) {
+    for (const imported of getModuleInfo(each).importedIds)
+      if (getModuleInfo(imported).isIncluded) needed.add(imported);
+  }
+  return needed.has(id) ? 'engine' : null;
+}
 
 function chunkFileNames({ name, facadeModuleId, moduleIds }) {
   return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-[hash].js`;
@@ -86,13 +82,21 @@ function chunkFileNames({ name, facadeModuleId, moduleIds }) {
 
 export default {
   input: ENTRIES,
-  output: { dir: 'dist', format: 'es', generatedCode: 'es2015', chunkFileNames, sourcemap: true },
+  output: {
+    dir: 'dist',
+    format: 'es',
+    generatedCode: 'es2015',
+    chunkFileNames,
+    manualChunks,
+    onlyExplicitManualChunks: true,
+    sourcemap: true,
+  },
   // Importing has no side effects, so a module of which nothing is used can go.
   treeshake: { moduleSideEffects: false },
   plugins: [
     clean,
     wgsl,
-    passesForHalves,
+    privateCopies,
     leanCompiler(),
     compile(() => findInternalNames(source(), Object.values(ENTRIES))),
     // Papa Parse's build for browsers needs nothing from Node, and so serves both.

@@ -7,7 +7,9 @@ import { transform } from 'esbuild';
 const LETTERS = [...'etnrsiaolcupdmfhgbvywkxTSMEACLPBIRODFNUVWGHzjq$_KYXZJQ'];
 
 function shortNames({ internal, kept }) {
-  const free = [...LETTERS, ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second))];
+  const rarity = ([first, second]) => LETTERS.indexOf(first) + LETTERS.indexOf(second);
+  const pairs = LETTERS.flatMap((first) => LETTERS.map((second) => first + second));
+  const free = [...LETTERS, ...pairs.sort((a, b) => rarity(a) - rarity(b))];
   const names = free.filter((name) => !kept.has(name));
   if (names.length < internal.length) throw new Error('There are more internal names than short ones.');
   return Object.fromEntries(internal.map((name, i) => [name, names[i]]));
@@ -36,6 +38,7 @@ export function compile(findNames) {
         sourcemap: true,
         tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
         mangleProps: new RegExp(`^(${names.join('|')})$`),
+        mangleQuoted: true,
         mangleCache: Object.fromEntries(names.map((name) => [name, mangleCache[name]])),
       });
     },

@@ -9,7 +9,7 @@ const LEAN = '?lean';
 const FOLDER = join(root, 'src/wgsl');
 const [ON_DEMAND, WHOLE] = ['on-demand.ts', 'index.ts'].map((name) => join(FOLDER, name));
 
-/** Empties each argument whose parameter is a `Wording`, and makes each `seldom()` a throw. Lines keep their numbers. */
+/** Does what src/wgsl/fault.ts says of `Wording`, `seldom` and `IS_WHOLE`. Lines keep their numbers. */
 function leanText(file, checker) {
   let text = '';
   let copied = 0;
@@ -19,6 +19,7 @@ function leanText(file, checker) {
   }
   function visit(node) {
     if (ts.isExpressionStatement(node) && node.getText() === 'seldom();') return replace(node, 'throw seldom();');
+    if (ts.isVariableDeclaration(node) && node.name.text === 'IS_WHOLE') return replace(node.initializer, 'false');
     const { parent } = node;
     const position = ts.isCallOrNewExpression(parent) ? parent.arguments?.indexOf(node) : -1;
     const parameter = position >= 0 && checker.getResolvedSignature(parent).declaration?.parameters[position];

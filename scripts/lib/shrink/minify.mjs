@@ -1,4 +1,4 @@
-import terser from '@rollup/plugin-terser';
+import { minify as runTerser } from 'terser';
 
 function* nodesUnder(node) {
   for (const child of Object.values(node).flat()) {
@@ -22,13 +22,33 @@ const localsAsLet = {
   },
 };
 
-export const minify = [
-  localsAsLet,
-  terser({
-    ecma: 2021,
-    // Functions compress better together, and so do comparisons that are left in the order in which they were written.
-    compress: { passes: 2, hoist_funs: true, lhs_constants: false },
-    // The comments that stay tell a user's bundler to leave Dawn's import alone.
-    format: { comments: /webpackIgnore|@vite-ignore|@license/ },
-  }),
-];
+/** Left for parameters and locals, which compress best if they have the same names in every function. */
+const LOCAL_NAME = /^[etnrsiaolc]$/;
+
+/** Gives each import and export the short name that Rollup has for it between chunks, so that it needs no `as`. */
+function linkNames(statements) {
+  const locals = new Map();
+  for (const { local, imported, exported } of statements.flatMap(({ specifiers }) => specifiers ?? [])) {
+    const name = (imported ?? exported)?.name;
+    if (name?.length <= 2 && !LOCAL_NAME.test(name) && !locals.has(name)) locals.set(name, local.name);
+  }
+  return Object.fromEntries([...locals].map(([name, local]) => [`$${local}`, name]));
+}
+
+const terser = {
+  name: 'terser',
+  renderChunk(code) {
+    return runTerser(code, {
+      ecma: 2021,
+      module: true,
+      sourceMap: true,
+      // Functions compress better together, and so do comparisons that are left in the order in which they were written.
+      compress: { passes: 2, hoist_funs: true, lhs_constants: false },
+      nameCache: { vars: { props: linkNames(this.parse(code).body) } },
+      // The comments that stay tell a user's bundler to leave Dawn's import alone.
+      format: { comments: /webpackIgnore|@vite-ignore|@license/ },
+    });
+  },
+};
+
+export const minify = [localsAsLet, terser];

@@ -15,6 +15,11 @@ async function withEngine(options, use) {
   }
 }
 
+export async function observedAttributes() {
+  await import('../../../src/embed/elements/index.js');
+  return ['nbody', 'phantom', 'shader'].flatMap((name) => customElements.get(`downlevel-${name}`).observedAttributes);
+}
+
 export const errorsOf = (sources) =>
   withEngine({ backend: 'cpu' }, async (engine) => {
     const errors = [];

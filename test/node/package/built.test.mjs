@@ -90,6 +90,12 @@ describe('the built package', () => {
         });
       }
 
+      it("keeps the names of the elements' attributes", async () => {
+        const names = await site.call('observedAttributes');
+        expect(names).to.include.members(['preset', 'tilt', 'zoom', 'trail-offset', 'src']);
+        expect(names.filter((name) => name.length < 3)).to.deep.equal([]);
+      });
+
       it("runs on wasm's workers", async () => {
         const { sum, isThreaded, cores } = await site.call('countOnWorkers', 2 ** 20, 40);
         expect({ sum, isThreaded }).to.deep.equal({ sum: 40 * 2 ** 20, isThreaded: cores > 1 });

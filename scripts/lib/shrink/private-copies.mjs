@@ -1,0 +1,26 @@
+// Code that two chunks share becomes a chunk apart, which costs a request and compresses worse. Where few visitors load
+// both, one of them is given a copy of its own. Only modules that hold no state can be copied.
+import { readFile } from 'node:fs/promises';
+import { pathFrom, root } from '../paths.mjs';
+
+/** The modules under `owner` get their own copy of those under `of`. */
+const COPIES = [
+  { owner: 'src/ir/halves/', of: 'src/ir/passes/' },
+  { owner: 'src/backends/wasm/', of: 'src/ir/flat/' },
+  { owner: 'src/backends/webgpu/', of: 'src/ir/passes/' },
+];
+
+const MARK = /\?copy=(\d+)$/;
+const isUnder = (folder, id) => pathFrom(root, id).startsWith(folder);
+
+export const privateCopies = {
+  name: 'private-copies',
+  async resolveId(source, importer) {
+    if (!importer || importer.startsWith('\0')) return null;
+    const index = MARK.exec(importer)?.[1] ?? COPIES.findIndex(({ owner }) => isUnder(owner, importer));
+    if (index < 0) return null;
+    const { id } = await this.resolve(source, importer.replace(MARK, ''));
+    return isUnder(COPIES[index].of, id) ? `${id}?copy=${index}` : id;
+  },
+  load: (id) => (MARK.test(id) ? readFile(id.replace(MARK, ''), 'utf8') : null),
+};

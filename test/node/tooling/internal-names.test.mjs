@@ -1,0 +1,78 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import ts from 'typescript';
+import { findInternalNames } from '../../../scripts/lib/shrink/names/index.mjs';
+import { makeFolder } from '../package/project.mjs';
+
+// Each program has one name that something else depends on. It is `outer`, unless a pair gives another.
+const PROGRAMS = {
+  'a result of an export': 'export function f() { return { nested: [{ outer: 1 }] }; }',
+  'an argument of a callback': 'export function f(hear: (event: { outer: number }) => void) { hear({ outer: 1 }); }',
+  'an option of the platform': ['const options = { once: true }; addEventListener("x", () => {}, options);', 'once'],
+  'an option that the types lack':
+    'const options = { once: true, outer: 1 }; addEventListener("x", () => {}, options);',
+  'a property of the platform that the types lack': '(navigator as Navigator & { outer?: number }).outer;',
+  'a property of the platform, seen through a type of ours': [
+    'const s: { availWidth: number } = screen; s.availWidth;',
+    'availWidth',
+  ],
+  'the same, through a constraint': [
+    'function f<T extends { availTop?: 1; colorDepth: number }>(s: T) { s.colorDepth; } f(screen);',
+    'colorDepth',
+  ],
+  'what is assigned to an object of the platform': 'Object.assign(globalThis.navigator, { outer: 1 });',
+  'a callback of a subclass': 'class A extends HTMLElement { outer() {} }',
+  'a message': 'const order = { nested: { outer: 1 } }; postMessage(order);',
+  "an event's detail": 'new CustomEvent("x", { detail: { outer: 1 } });',
+  'parsed data': 'const data: { outer: number } = JSON.parse(""); data.outer;',
+  'data behind a type guard':
+    'function is(x: unknown): x is { outer: 1 } { return !!x; } const y: unknown = 0; if (is(y)) y.outer;',
+  'a key of a record': 'const values = { outer: 1 }; const uniforms: Record<string, number> = values;',
+  'a computed key': 'const table = { outer: 1, other: 2 }; const get = (key: keyof typeof table) => table[key];',
+  'a key that generic code is given':
+    'function get<T>(x: T, key: keyof T) { return x[key]; } const a = { outer: 1 }; get(a, "outer");',
+  'a key that generic code lists':
+    'function list<T extends object>(x: T) { return Object.keys(x); } const a = { outer: 1 }; list(a);',
+  'a key of a table that generic code lists': `
+    type Table<T> = { [Key in keyof T]: string };
+    const kind: { table: Table<{ outer: 1 }> } = { table: { outer: '' } };
+    function list<T>({ table }: { table: Table<T> }) { return Object.keys(table); }`,
+  'a key that is listed': 'const table = { outer: 1 }; Object.keys(table);',
+  'a key that is looped over': 'const table = { outer: 1 }; for (const key in table) alert(key);',
+  'a key that is looked for in any object': 'const ours = { outer: 1 }; const has = (x: object) => "outer" in x;',
+  "a module's export": 'import("./library").then((library: { outer(): void }) => library.outer());',
+};
+
+describe('the names that the build shortens', () => {
+  const library = new Map();
+
+  /** The names that may be shortened in a program, which is given one that nothing depends on. */
+  function internalNames(source) {
+    const folder = makeFolder();
+    const entry = join(folder, 'entry.ts');
+    writeFileSync(entry, `${source}\nconst own = { inner: 1 }; own.inner; export {};`);
+    writeFileSync(join(folder, 'library.ts'), 'export function outer() {}');
+    const options = {
+      strict: true,
+      types: [],
+      lib: ['lib.es2021.d.ts', 'lib.dom.d.ts'],
+      module: ts.ModuleKind.Preserve,
+    };
+    const host = ts.createCompilerHost(options);
+    const { getSourceFile } = host;
+    host.getSourceFile = (path, ...rest) =>
+      library.set(path, library.get(path) ?? getSourceFile(path, ...rest)).get(path);
+    return findInternalNames(ts.createProgram([entry], options, host), [entry]).internal;
+  }
+
+  for (const [what, program] of Object.entries(PROGRAMS)) {
+    const [source, name = 'outer'] = [program].flat();
+    it(`leave out ${what}`, () => expect(internalNames(source)).to.include('inner').and.not.include(name));
+  }
+
+  it('include private members, and names that the platform has but the program uses only as its own', () => {
+    const source = 'class A { constructor(private width: number) {} private grow() { this.width++; } } new A(1);';
+    expect(internalNames(source)).to.have.members(['inner', 'width', 'grow']);
+  });
+});
