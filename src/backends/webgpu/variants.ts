@@ -160,6 +160,7 @@ export class Variants {
       plan?.budget,
       fitting?.extension,
       folding ?? plan?.offset,
+      plan?.skip,
       plan?.launch,
     ].filter((extension): extension is Extension => !!extension);
     // A loop that supervision has split has safe indices, even if its source had none.

@@ -83,12 +83,11 @@ export class Supervisor {
     program: Program,
     wasRefused: boolean,
     isVouched: boolean,
-  ): Promise<{ program: Program; budget?: Extension; offset: Extension; launch: Extension }> {
+  ): Promise<{ program: Program; budget?: Extension; offset: Extension; skip?: Extension; launch: Extension }> {
     const { context, unproved, options, watchesCap } = this;
     const buffers = program.globals.filter(({ type }) => type.form === 'pointer' && type.space === 'storage');
     this.writesLedger = this.needsLedger || buffers.length < context.device.limits.maxStorageBuffersPerShaderStage;
-    const hasBudget = unproved.length > 0;
-    const budgeting = hasBudget ? await import('./budget.js') : undefined;
+    const budgeting = unproved.length ? await import('./budget.js') : undefined;
     // An invocation that stands for several at once spends for them all.
     const copies = volumeOf(this.program.workgroupSize) / volumeOf(program.workgroupSize);
     return {
@@ -98,7 +97,8 @@ export class Supervisor {
           : splitCountedLoops(program, (limit, lengths) => isVouched && !!testWithin(limit, lengths)),
       budget: budgeting?.budgetExtension(unproved, copies * options.loopBudget!, wasRefused),
       offset: OFFSET,
-      launch: launchExtension(program, context.device, { writesLedger: this.writesLedger, hasBudget, watchesCap }),
+      skip: budgeting?.skipAfterFault(program, context.device),
+      launch: launchExtension(this.writesLedger, watchesCap),
     };
   }
 

@@ -1,8 +1,6 @@
 // What a supervised shader has besides the kernel. `grid[2].w` is its dispatch's place in the ledger.
-import { roundUp, sizeOf } from '../../../ir/layout.js';
-import type { Program } from '../../../ir/nodes.js';
 import { LEDGER_NAME } from '../grid.js';
-import { hasBarriers, type Extension, type Launcher, type OwnBuffer } from '../wgsl/assemble.js';
+import type { Extension, Launcher, OwnBuffer } from '../wgsl/assemble.js';
 
 /** The fault of a loop that the driver cut short. Any other fault is one more than the number of an unproved loop. */
 export const CUT_SHORT = 2 ** 32 - 2;
@@ -13,7 +11,7 @@ const LEDGER: OwnBuffer = {
   access: 'read_write',
   target: { form: 'array', element: { form: 'atomic', kind: 'u32' } },
 };
-const FAULT = 'ledger[grid[2].w]';
+export const FAULT = 'ledger[grid[2].w]';
 const RECEIPTS = 'ledger[grid[2].w + 1]';
 const HELPERS = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicStore(&${FAULT}, fault + 1); } }`;
 
@@ -22,37 +20,17 @@ const CANARY = `var rounds = 0u;
   while rounds < grid[1].w + 2 { rounds += 1 + grid[1].w; }
   if rounds != 2 { report(${CUT_SHORT - 1}u); }`;
 
-/** Once one invocation has spent its budget, the others need not each spend theirs. Gives declarations and code. */
-function skipAfterFault(program: Program, body: string, { limits }: GPUDevice): [helpers: string, body: string] {
-  if (!hasBarriers(program)) return ['', `if atomicLoad(&${FAULT}) == 0 { ${body} }`];
-  let room = limits.maxComputeWorkgroupStorageSize;
-  for (const { type } of program.globals) {
-    if (type.form === 'pointer' && type.space === 'workgroup') room -= roundUp(sizeOf(type.target), 16);
-  }
-  if (room < 16) return ['', body];
-  const share = `if local_invocation_index == 0 { seen = atomicLoad(&${FAULT}); }`;
-  return ['\nvar<workgroup> seen: u32;', `${share}\n  if workgroupUniformLoad(&seen) == 0 { ${body} }`];
-}
-
-export interface Duties {
-  readonly writesLedger: boolean;
-  readonly hasBudget: boolean;
-  readonly watchesCap: boolean;
-}
-
 /** Runs the kernel as one slice of its dispatch, and has the last workgroup leave a receipt. */
-export function launchExtension(program: Program, device: GPUDevice, duties: Duties): Extension {
-  const { writesLedger, hasBudget, watchesCap } = duties;
-  const skip = (body: string): [string, string] => (hasBudget ? skipAfterFault(program, body, device) : ['', body]);
+export function launchExtension(writesLedger: boolean, watchesCap: boolean): Extension {
   const receipt = `if local_invocation_index == 0 && all(workgroup_id + 1 == num_workgroups) { atomicAdd(&${RECEIPTS}, 1); }`;
   return {
     buffer: writesLedger ? LEDGER : undefined,
-    rewrite: (rewritten) => ({ program: rewritten, helpers: writesLedger ? HELPERS + skip('')[0] : '' }),
+    rewrite: (program) => ({ program, helpers: writesLedger ? HELPERS : '' }),
     wrap: ({ inputs, body, workgroupSize }): Launcher => ({
       inputs: [...inputs, 'workgroup_id', 'num_workgroups', 'local_invocation_id', 'local_invocation_index'],
       readsGrid: true,
       workgroupSize,
-      body: [skip(body)[1], watchesCap && CANARY, writesLedger && receipt].filter(Boolean).join('\n  '),
+      body: [body, watchesCap && CANARY, writesLedger && receipt].filter(Boolean).join('\n  '),
     }),
   };
 }
