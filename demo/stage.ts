@@ -63,6 +63,11 @@ export class Stage implements Load {
     return this.times && (this.times.compute + this.times.draw) / this.framesPerTurn;
   }
 
+  /** Whether it saves on showing its scene. */
+  get isCoarse(): boolean {
+    return this.effort < LEAST_SCENE_EFFORT;
+  }
+
   /** It is computed and drawn in one frame of this many. */
   get framesPerTurn(): number {
     return this.isMain ? 1 : Math.ceil(LEAST_SCENE_EFFORT / this.effort);
@@ -169,8 +174,7 @@ export class Stage implements Load {
   /** The view is only as large as the picture, and CSS stretches it. So a low resolution is cheap to draw as well. */
   private fit(): void {
     if (!this.kind) return;
-    const { screen } = this;
-    const isCoarse = this.effort < LEAST_SCENE_EFFORT;
+    const { screen, isCoarse } = this;
     this.element.classList.toggle('coarse', isCoarse);
     const wanted = this.kind.pixels(Math.max(this.effort, LEAST_SCENE_EFFORT));
     const pixels = Math.min(wanted, this.screenPixels / (isCoarse ? 4 : 1));

@@ -32,7 +32,8 @@ interface Run {
 
 /** At first the work grows as the square of the count. Counts come in coarse steps, because each change is a restart. */
 function countFor(effort: number): number {
-  const octaves = Math.round(1.5 * Math.log2(effort * Math.max(effort / TREE_EFFORT, 1))) / 3;
+  const octaves =
+    Math.round(1.5 * Math.log2(Math.max(effort, LEAST_SCENE_EFFORT) * Math.max(effort / TREE_EFFORT, 1))) / 3;
   return 32 * Math.round((BODIES_AT_EFFORT_1 * 2 ** octaves) / 32);
 }
 
@@ -95,7 +96,7 @@ class Galaxy implements Scene {
   }
 
   private get count(): number {
-    return this.preset.count ?? countFor(Math.max(this.stage.effort, LEAST_SCENE_EFFORT));
+    return this.preset.count ?? countFor(this.stage.effort);
   }
 
   /** A method that won at one count is kept where it can only do better. */

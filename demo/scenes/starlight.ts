@@ -14,6 +14,13 @@ const MOST_HAZE = 2048;
 /** So many stars fill the picture without being drawn a second time, larger. */
 const CROWD = 20_000;
 
+/** The sizes of the layers of haze, and the discs of a core. Each is a draw, which is dear on a software GPU however small. */
+const GLOWS = {
+  full: { hazes: [1, 0.7, 0.45, 0.28], discs: 16 },
+  frugal: { hazes: [0.8, 0.4], discs: 7 },
+  coarse: { hazes: [], discs: 3 },
+};
+
 /** A few bodies need long trails to fill the picture, and many need none. */
 function trailLength(count: number): number {
   return count < 10 ? 110 : clamp(Math.floor(220 / count ** 0.42), 1, 24);
@@ -63,8 +70,8 @@ export class Starlight {
   }
 
   draw(camera: Camera): void {
-    const { view, density, effort } = this.stage;
-    const isFrugal = effort < 1;
+    const { view, density, effort, isCoarse } = this.stage;
+    const { hazes, discs } = GLOWS[isCoarse ? 'coarse' : effort < 1 ? 'frugal' : 'full'];
     const { count } = this.system;
     const { matrix, pixelsPerUnit } = camera;
     const style = { ...SPRITE, matrix };
@@ -74,13 +81,13 @@ export class Starlight {
     const offset = this.layers * count * SPRITE.stride;
     const haze = { ...style, count: this.hazeCount, offset, color: offset + COLOR_OFFSET };
     const hazeSize = pixelsPerUnit * Math.min(4.4 / Math.sqrt(this.hazeCount), 0.22);
-    for (const part of isFrugal ? [0.8, 0.4] : [1, 0.7, 0.45, 0.28]) {
+    for (const part of hazes) {
       view.points(this.sprites, { ...haze, size: part * hazeSize });
     }
     view.points(this.sprites, { ...style, count: count * this.layers, size: starSize, color: COLOR_OFFSET });
     if (count < CROWD) view.points(this.sprites, { ...style, count, size: 1.7 * starSize, color: COLOR_OFFSET });
 
-    if (this.preset.cores) this.drawCores(camera, isFrugal ? 7 : 16);
+    if (this.preset.cores) this.drawCores(camera, discs);
   }
 
   /** A core is a stack of discs, the smaller the brighter. One call draws a disc of every core. */

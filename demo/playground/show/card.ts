@@ -45,7 +45,7 @@ export class Card {
     this.element.dataset.state = outcome.state;
     this.headline.className = tone;
     setText(this.headline, headline);
-    setText(this.remark, isSoftware ? ' on a software GPU' : '');
+    setText(this.remark, isSoftware ? ' · software GPU' : '');
     setText(this.detail, detail);
     setText(this.time, timeOf(outcome));
     this.film = outcome.state === 'done' ? { display: run.plan!.display, frames: outcome.trial.frames } : undefined;
