@@ -2,7 +2,7 @@
 import { make, markCurrent, setText } from './shared/dom.js';
 import type { Stage } from './stage.js';
 
-export interface Range {
+interface SliderRange {
   readonly min: number;
   readonly max: number;
   readonly step: number;
@@ -18,7 +18,7 @@ export class Panel {
   }
 
   /** Returns a function that moves the slider without calling `onChange`. */
-  slider(label: string, range: Range, onChange: (value: number) => void): (value: number) => void {
+  slider(label: string, range: SliderRange, onChange: (value: number) => void): (value: number) => void {
     const { min, max, step, format = String } = range;
     const input = make('input', { type: 'range', min: `${min}`, max: `${max}`, step: `${step}` });
     const output = make('output');

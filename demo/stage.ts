@@ -14,7 +14,7 @@ const SETTLING_MS = 5000;
 const MOST_FRAMES_PER_TURN = 4;
 
 /** In milliseconds. */
-export interface Times {
+interface Times {
   compute: number;
   readBack: number;
   draw: number;

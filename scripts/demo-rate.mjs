@@ -19,7 +19,7 @@ async function watchMeter(milliseconds) {
   return rates.reduce((sum, rate) => sum + rate, 0) / rates.length;
 }
 
-/** The processor time of all the browser's processes. Unlike a frame rate, it hardly depends on what else is running. */
+/** The processor time of all the browser's processes. It depends less than the frame rate on what else is running. */
 async function cpuSeconds(session) {
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
   return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);

@@ -200,10 +200,26 @@ describe('the built demo', function () {
       expect(await headlines()).to.deep.equal(BACKENDS.map(() => 'Stopped'));
     });
 
-    it('runs a pasted kernel that has no settings', async () => {
+    it('says which backend computes wrongly, and on what line', async () => {
+      await page.evaluate(() => {
+        const { createShaderModule } = GPUDevice.prototype;
+        GPUDevice.prototype.createShaderModule = function ({ code }) {
+          return createShaderModule.call(this, { code: code.replaceAll('4321', '1234') });
+        };
+      });
+      await run(DOUBLE.replace('*= 2', '*= 4321'));
+      expect(await headlines()).to.deep.equal(['The reference', 'Agrees', 'Agrees', 'Differs']);
+      expect(await text('.cm-message')).to.match(/^On WebGPU: données\[1] is 1234 .* 4321/);
+      expect(await text('#go-to-problem')).to.equal('Line 4:53');
+    });
+
+    it('runs a pasted kernel that has no settings, and writes down its guesses', async () => {
       await run(DOUBLE);
       expect(await text('#summary')).to.equal(ALL_AGREE);
       for (const backend of BACKENDS) expect(await listed(backend)).to.include({ '[0]': 0, '[21]': 42, '[255]': 510 });
+      await page.getByRole('button', { name: 'Settings' }).click();
+      await page.getByRole('button', { name: 'Write these' }).click();
+      expect(await source()).to.include('//> threads 1024\n').and.include('//> fill données index\n');
     });
 
     it('keeps edits through a reload, an example and a damaged link, and carries them in a link', async () => {
@@ -231,6 +247,21 @@ describe('the built demo', function () {
       await page.goto(link);
       await runEnds();
       expect(await source()).to.equal(draft);
+    });
+
+    it('leaves alone a draft that another tab has changed, and deletes only the one that is open', async () => {
+      const stored = () => page.evaluate(() => Object.values(localStorage).map((draft) => JSON.parse(draft).source));
+      await write('mine');
+      await page.evaluate(() => {
+        const [[key, draft]] = Object.entries(localStorage);
+        localStorage.setItem(key, draft.replace('mine', 'theirs'));
+      });
+      await page.keyboard.type('!');
+      expect(await stored()).to.have.members(['theirs', 'mine!']);
+      await runEnds();
+      page.once('dialog', (dialog) => dialog.accept());
+      await page.getByRole('button', { name: 'Delete this draft' }).click();
+      expect(await stored()).to.deep.equal(['theirs']);
     });
 
     it("works under default-src 'self' with no storage, and says why a backend is unavailable", async () => {

@@ -138,6 +138,16 @@ describe('the demo', function () {
     });
   }
 
+  it('keeps the bodies and coarsens the picture below the least effort of a scene', async () => {
+    await page.goto(`${opened.url}?effort=0.0625&backend=wasm`);
+    await waitForFrames();
+    expect(await text('#stage figcaption span')).to.match(/^128 bodies/);
+    const stretch = await page.$eval('#stage canvas', (canvas) => canvas.getBoundingClientRect().width / canvas.width);
+    expect(stretch).to.be.closeTo(2, 0.02);
+    expect(await colorsIn('#stage')).to.have.length.above(20);
+    expect(await colorsIn('#companion')).to.have.length.above(1);
+  });
+
   it('holds the galaxy still when paused, turns and zooms it by touch, and changes its preset', async () => {
     await visit('backend=cpu');
     await page.getByRole('button', { name: 'Pause' }).tap();
