@@ -4,14 +4,16 @@ import { listDrafts, type Draft } from './drafts.js';
 import { GALLERY } from './gallery.js';
 import type { Workspace } from './workspace.js';
 
-function labelOf({ title, editedAt }: Draft): string {
+/** Its first words, and when it was last edited. */
+function labelOf({ source, editedAt }: Draft): string {
+  const title = /\p{L}.{0,27}/u.exec(source)?.[0].trim() ?? 'Empty';
   const when = new Date(editedAt).toLocaleString('en', {
     month: 'short',
     day: 'numeric',
     hour: 'numeric',
     minute: '2-digit',
   });
-  return `${title}, ${when}`;
+  return `${title}… ${when}`;
 }
 
 /** Returns a function that brings them up to date. */
@@ -27,7 +29,7 @@ export function connectChooser(workspace: Workspace): () => void {
   find('#delete').onclick = () => confirm('Delete this draft?') && workspace.deleteOpenDraft();
 
   return () => {
-    const { exampleId, draftId, title } = workspace.opened;
+    const { exampleId, draftId } = workspace.opened;
     const drafts = listDrafts();
     const isListed = drafts.some(({ id }) => id === draftId);
     tabs.forEach((tab, at) => markCurrent(tab, GALLERY[at].id === exampleId));
@@ -36,6 +38,5 @@ export function connectChooser(workspace: Workspace): () => void {
     select.value = isListed ? draftId! : '';
     select.hidden = drafts.length === 0;
     find('#delete').hidden = !isListed;
-    document.title = `${title} · Downlevel playground`;
   };
 }

@@ -4,8 +4,6 @@ const PREFIX = 'downlevel-draft-';
 
 export interface Draft {
   readonly id: string;
-  /** What it began as. */
-  readonly title: string;
   readonly source: string;
   readonly editedAt: number;
 }

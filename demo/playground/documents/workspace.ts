@@ -11,7 +11,6 @@ const NO_STORAGE =
   'This browser is not storing drafts. Your edits are kept only in the address: copy the link to keep them.';
 
 export interface Opened {
-  readonly title: string;
   readonly source: string;
   readonly exampleId?: string;
   readonly draftId?: string;
@@ -23,8 +22,8 @@ export interface WorkspaceListener {
   onNotice(message: string): void;
 }
 
-const ofExample = ({ id, title, source }: Example): Opened => ({ title, source, exampleId: id });
-const ofDraft = ({ id, title, source }: Draft): Opened => ({ title, source, draftId: id });
+const ofExample = ({ id, source }: Example): Opened => ({ source, exampleId: id });
+const ofDraft = ({ id, source }: Draft): Opened => ({ source, draftId: id });
 
 function latestOrFirst(): Opened {
   const [latest] = listDrafts();
@@ -43,7 +42,7 @@ function readAddress(): Opened | string | undefined {
     return example ? ofExample(example) : `There is no example '${value}'.`;
   }
   const source = key ? decodeSource(value) : undefined;
-  return source === undefined ? DAMAGED_LINK : { title: 'From a link', source };
+  return source === undefined ? DAMAGED_LINK : { source };
 }
 
 export class Workspace {
@@ -82,11 +81,11 @@ export class Workspace {
 
   /** The first edit of an example or a link starts a draft. So does one of a draft that another tab has changed. */
   edit(source: string): void {
-    const { title, draftId } = this.opened;
+    const { draftId } = this.opened;
     const isOurs = draftId !== undefined && readDraft(draftId)?.source === this.opened.source;
     const id = isOurs ? draftId : `${Date.now()}-${Math.random().toString(36).slice(2)}`;
-    this.opened = { title, source, draftId: id };
-    this.isStored = saveDraft({ id, title, source, editedAt: Date.now() });
+    this.opened = { source, draftId: id };
+    this.isStored = saveDraft({ id, source, editedAt: Date.now() });
     this.listener.onNotice(this.isStored ? '' : NO_STORAGE);
     clearTimeout(this.pendingWrite);
     if (history.state?.draftId !== (this.isStored ? id : undefined) || !draftId) this.writeAddress();

@@ -14,6 +14,15 @@ function createView(host: HTMLElement): EditorView {
   return new EditorView({ parent: root, root });
 }
 
+/** Left to do this itself, Chromium leaves an empty line where a message was, and tries to set an inline style. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, cancelable }, view) {
+    if (inputType !== 'insertText' || data === null || !cancelable || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
+
 /** Returns a function that replaces the code. */
 export function createListing(host: HTMLElement, label: string): (code: string) => void {
   const view = createView(host);
@@ -47,6 +56,7 @@ export class Editor {
       wgsl,
       theme,
       inlineProblems,
+      typeOverSelection,
       lineNumbers(),
       EditorView.lineWrapping,
       history(),

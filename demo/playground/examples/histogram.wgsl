@@ -12,6 +12,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let dice = throws[id.x];
   let total = dice.x + dice.y + dice.z + dice.w;
 
-  // Hundreds of invocations add to each bin, and none is lost.
+  // Hundreds of invocations may add to one bin, and no count is lost.
   atomicAdd(&bins[total], 1);
 }

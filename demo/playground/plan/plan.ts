@@ -3,9 +3,9 @@ import type { Engine, Kernel, KernelOptions } from 'downlevel';
 import { SettingError, type Place } from '../problems.js';
 import { defaultsFor } from './defaults.js';
 import { displayOf, type Display } from './display.js';
-import { outlineOf } from './outline.js';
+import { outlineOf, SETTING_MARK } from './outline.js';
 import { resourceOf, type Resource } from './resources.js';
-import { countOf, parseSettings, type Call, type Settings, type Size } from './settings.js';
+import { countOf, parseSettings, SYNTAX, type Call, type Settings, type Size } from './settings.js';
 import { variablesOf, type Variable } from './variables.js';
 
 const USUAL_CHECKS = 2;
@@ -41,6 +41,12 @@ export async function compile(
   for (const entryPoint of entryPoints)
     kernels.set(entryPoint, await engine.kernel(source, { ...options, entryPoint }));
   return kernels;
+}
+
+/** The engine asks for an override by its own option, which a visitor has no way to give. */
+function speakOfSettings(error: Error): never {
+  error.message = error.message.replace(" in 'constants'", `. Write: ${SETTING_MARK} override ${SYNTAX.override[0]}`);
+  throw error;
 }
 
 function checkName(what: string, name: string, valid: readonly string[], place?: Place): void {
@@ -96,12 +102,8 @@ export async function makePlan(engine: Engine, source: string): Promise<Plan> {
   const calls = [...listed.setup, ...listed.run];
   for (const { name, place } of calls) checkName('compute entry point', name, entryPoints, place);
   if (listed.run.length === 0) throw new SettingError('No entry point is left to run in a step.', calls[0]?.place);
-  const kernels = await compile(
-    engine,
-    source,
-    calls.map(({ name }) => name),
-    { constants },
-  );
+  const called = calls.map(({ name }) => name);
+  const kernels = await compile(engine, source, called, { constants }).catch(speakOfSettings);
   const variables = variablesOf(kernels.values());
   checkVariableNames(listed, variables);
 

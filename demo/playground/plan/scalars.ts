@@ -38,6 +38,6 @@ export function scalarsOf(name: string, layout: BindingLayout): Scalar[] {
 
 export function flatten(value: PlainValue, numbers: number[] = []): number[] {
   if (typeof value === 'number') numbers.push(value);
-  else for (const part of Object.values(value)) flatten(part, numbers);
+  else for (const part of Array.isArray(value) ? value : Object.values(value)) flatten(part, numbers);
   return numbers;
 }

@@ -87,7 +87,12 @@ function bars({ name, numbers }: Display, bytes: Uint8Array): HTMLElement {
     bar.style.background = `rgb(${rampAt(0.3 + (0.55 * Math.abs(value)) / Math.max(most, -least)).map(Math.round)})`;
     return bar;
   });
-  const scale = `${formatNumber(least)} to ${formatNumber(most)}${all.length > MOST_BARS ? `, first ${MOST_BARS}` : ''}`;
+  const undrawn = values.filter((value) => !Number.isFinite(value)).length;
+  const scale = [
+    `${formatNumber(least)} to ${formatNumber(most)}`,
+    ...(all.length > MOST_BARS ? [`first ${MOST_BARS}`] : []),
+    ...(undrawn > 0 ? [`${undrawn} not finite`] : []),
+  ].join(', ');
   const chart = make('div', { className: 'bars' }, make('span', {}, scale), ...columns);
   return asImage(chart, `${name}, as ${values.length} bars from ${scale}`);
 }

@@ -3,6 +3,7 @@ import type { BackendName, Verdict } from 'downlevel';
 import { BACKEND_LABELS } from '../../shared/backends.js';
 import { NoAnswer } from '../../shared/deadline.js';
 import { withCommas } from '../../shared/numbers.js';
+import type { Display } from '../plan/display.js';
 import type { Plan } from '../plan/plan.js';
 import { problemOf, type Problem } from '../problems.js';
 import { RUN_ORDER, type Outcome, type Run } from '../run/run.js';
@@ -18,12 +19,22 @@ const lastFrameOf = ({ frames }: Trial): Uint8Array => frames[frames.length - 1]
 const total = (verdicts: readonly Verdict[], key: 'checked' | 'inconclusive'): number =>
   verdicts.reduce((sum, verdict) => sum + verdict[key], 0);
 
+/** A verdict is put into words at every report of progress, and a large output is slow to decode. */
+const widestGaps = new WeakMap<Trial, number>();
+
+function widestGap({ numbers }: Display, first: Uint8Array, second: Uint8Array): number {
+  if (first.every((byte, at) => byte === second[at])) return 0;
+  const others = numbers(second);
+  const gapAt = (value: number, at: number): number =>
+    Object.is(value, others[at]) ? 0 : Math.abs(value - others[at]);
+  return numbers(first).reduce((widest, value, at) => Math.max(widest, gapAt(value, at)), 0);
+}
+
 /** A check judges one step from the device's own inputs. This also shows what all the steps have added up to. */
 function compareOutputs({ display, steps }: Plan, trial: Trial, reference: Outcome): string {
   if (reference.state !== 'done') return '';
-  const [actual, expected] = [trial, reference.trial].map((each) => display.numbers(lastFrameOf(each)));
-  const gapAt = (at: number): number => (Object.is(actual[at], expected[at]) ? 0 : Math.abs(actual[at] - expected[at]));
-  const widest = actual.reduce((most, _, at) => Math.max(most, gapAt(at)), 0);
+  const widest = widestGaps.get(trial) ?? widestGap(display, lastFrameOf(trial), lastFrameOf(reference.trial));
+  widestGaps.set(trial, widest);
   if (widest === 0) return 'The output is identical.';
   const amount = Number.isFinite(widest) ? `by up to ${Number(widest.toPrecision(2))}` : 'in a NaN or an infinity';
   return `${steps > 1 ? `After ${steps} steps, the` : 'The'} output differs ${amount}.`;

@@ -109,6 +109,10 @@ describe("the playground's settings", () => {
     expect((await problemIn(sourceWith(['steps 2', 'steps 3'], MOVE))).message).to.include("has set 'steps'");
   });
 
+  it('are named where an override has no value', async () => {
+    expect((await problemIn(MOVE.replace('gain = 1.0', 'gain: f32'))).message).to.include('//> override NAME NUMBER');
+  });
+
   it('leave a source with no entry point, or no output, a clear message', async () => {
     expect((await problemIn('')).message).to.include('no compute entry point');
     expect((await problemIn('@compute @workgroup_size(1) fn main() {}')).message).to.include('nothing to show');

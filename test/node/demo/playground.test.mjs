@@ -88,6 +88,7 @@ describe('the built demo', function () {
     await page.locator('#verdict.good').waitFor();
     await page.goto(`${opened.url}${BASE}?backend=wasm&scene=bits`);
     await page.getByText('workgroups').waitFor();
+    expect(await page.getByRole('link', { name: 'Playground' }).getAttribute('href')).to.equal('playground.html');
     expect(String(files.get(`/${BASE}licenses.txt`)))
       .to.include('# @codemirror/view')
       .and.include('# twgl.js');
@@ -95,8 +96,7 @@ describe('the built demo', function () {
 
   describe('the playground', () => {
     before(async () => {
-      await page.goto(`${opened.url}${BASE}?backend=wasm&scene=bits`);
-      await page.getByRole('link', { name: 'Playground' }).click();
+      await page.goto(`${opened.url}${BASE}playground.html`);
       await runEnds();
     });
 
@@ -219,7 +219,9 @@ describe('the built demo', function () {
       for (const backend of BACKENDS) expect(await listed(backend)).to.include({ '[0]': 0, '[21]': 42, '[255]': 510 });
       await page.getByRole('button', { name: 'Settings' }).click();
       await page.getByRole('button', { name: 'Write these' }).click();
-      expect(await source()).to.include('//> threads 1024\n').and.include('//> fill données index\n');
+      expect(await source())
+        .to.include('//> threads 1024\n')
+        .and.include('//> fill données index\n');
     });
 
     it('keeps edits through a reload, an example and a damaged link, and carries them in a link', async () => {
@@ -251,6 +253,8 @@ describe('the built demo', function () {
 
     it('leaves alone a draft that another tab has changed, and deletes only the one that is open', async () => {
       const stored = () => page.evaluate(() => Object.values(localStorage).map((draft) => JSON.parse(draft).source));
+      await run('a fault');
+      await page.evaluate(() => localStorage.clear());
       await write('mine');
       await page.evaluate(() => {
         const [[key, draft]] = Object.entries(localStorage);
@@ -273,11 +277,7 @@ describe('the built demo', function () {
       );
       await page.addInitScript(() => {
         window.violations = [];
-        // One with no script is Chromium's own: it tries to style text that is typed over a selection.
-        addEventListener(
-          'securitypolicyviolation',
-          (event) => event.sourceFile && window.violations.push(event.blockedURI),
-        );
+        addEventListener('securitypolicyviolation', ({ blockedURI }) => window.violations.push(blockedURI));
         Object.defineProperty(window, 'localStorage', { get: () => JSON.parse('blocked') });
         delete Navigator.prototype.gpu;
       });
