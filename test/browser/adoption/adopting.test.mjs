@@ -3,7 +3,7 @@ import { createEngine } from '../../../src/index.js';
 import { cases } from '../../cases/index.mjs';
 import { runCase } from '../../cases/run-case.mjs';
 import { forEachBackend } from '../../support/backends.mjs';
-import { openSite, stateOf } from './sites.mjs';
+import { beginFeedback, openSite, stateOf } from './sites.mjs';
 
 const ADD_ONE = `@group(0) @binding(0) var<storage, read_write> data: array<u32>;
   @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] += 1; }`;
@@ -115,6 +115,14 @@ describe('adopting', () => {
       expect([...(await data.read())]).to.deep.equal([2, 3]);
     });
 
+    it('lets the site see its own errors with a shared texture', async () => {
+      await adopt('webgpu');
+      const { texture } = engine.share(engine.texture({ width: 1, height: 1, format: 'r32float' }));
+      site.device.pushErrorScope('validation');
+      texture.createView({ baseMipLevel: 5 });
+      expect(await site.device.popErrorScope()).to.be.instanceOf(GPUValidationError);
+    });
+
     it('destroys what it made, and not the device', async () => {
       site = await openSite('webgpu');
       const alive = new Set();
@@ -151,6 +159,72 @@ describe('adopting', () => {
         await new Promise((resolve) => setTimeout(resolve));
       }
       expect(await work).to.deep.equal([]);
+    });
+
+    it('draws points beside an engine with a context of its own', async () => {
+      await adopt('webgl2');
+      const other = await createEngine({ backend: 'webgl2' });
+      const element = document.body.appendChild(document.createElement('div'));
+      element.style.cssText = 'width: 1px; height: 1px';
+      for (const each of [engine, other]) {
+        const view = each.view(element, { maxPixelRatio: 1 });
+        view.points(each.buffer(8), { size: 4, color: [0, 1, 0] });
+        expect([...(await view.read())]).to.deep.equal([0, 255, 0, 255]);
+        each.destroy();
+      }
+      element.remove();
+    });
+
+    it("is not swayed by the site's masks and blending for single draw buffers", async () => {
+      await adopt('webgl2');
+      const { gl } = site;
+      const indexed = gl.getExtension('OES_draw_buffers_indexed');
+      const kernel = await engine.kernel(`
+        @group(0) @binding(0) var<storage, read_write> first: array<vec4f>;
+        @group(0) @binding(1) var<storage, read_write> second: array<vec4f>;
+        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
+          first[id.x] += vec4f(1, 2, 3, 4);
+          second[id.x] += vec4f(5, 6, 7, 8);
+        }`);
+      const [first, second] = [engine.buffer(new Float32Array(4)), engine.buffer(new Float32Array(4))];
+      indexed?.colorMaskiOES(1, false, true, false, true);
+      indexed?.enableiOES(gl.BLEND, 1);
+      indexed?.blendFunciOES(1, gl.ZERO, gl.ZERO);
+      kernel.dispatch({ first, second }, { threads: 1 });
+      expect([...(await first.read()), ...(await second.read())]).to.deep.equal([1, 2, 3, 4, 5, 6, 7, 8]);
+    });
+
+    it("is right again once the site's transform feedback has ended", async () => {
+      await adopt('webgl2');
+      engine.on('error', () => {});
+      const kernel = await engine.kernel(`
+        @group(0) @binding(0) var<storage, read_write> data: array<u32>;
+        @group(0) @binding(1) var<uniform> value: u32;
+        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] = value; }`);
+      function fill(value) {
+        const data = engine.buffer(16);
+        kernel.dispatch({ data, value }, { threads: 4 });
+        return data.read({ as: Uint32Array });
+      }
+      await fill(1);
+      beginFeedback(site.gl);
+      const refused = fill(2);
+      site.gl.endTransformFeedback();
+      expect((await failure(refused)).message).to.match(/transform feedback/);
+      expect([...(await fill(2))]).to.deep.equal([2, 2, 2, 2]);
+    });
+
+    it('shares nothing on a context that was lost at the start, even once it is restored', async () => {
+      site = await openSite('webgl2');
+      const next = (name) => new Promise((resolve) => site.gl.canvas.addEventListener(name, resolve));
+      site.gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault());
+      site.lose();
+      await next('webglcontextlost');
+      engine = await createEngine(site.options);
+      setTimeout(site.restore);
+      await next('webglcontextrestored');
+      const image = engine.texture({ width: 1, height: 1, format: 'r32float' });
+      expect(() => engine.share(image)).to.throw(/context was lost/);
     });
 
     it("neither takes the site's error nor is blamed for it", async () => {

@@ -137,6 +137,20 @@ describe('sharing', () => {
           expect(await site.takeErrors()).to.deep.equal([]);
         });
 
+        it('rejects an update of a copy that the site has freed, and keeps the data', async () => {
+          const kernel = await engine.kernel(advance('u32'));
+          const data = engine.buffer(16);
+          for (const resource of [data, engine.texture({ width: 2, height: 2, format: 'rgba8unorm' })]) {
+            const shared = engine.share(resource);
+            site.free(shared);
+            kernel.dispatch({ data }, { threads: 4 });
+            void shared.update();
+            await engine.finish();
+            expect((await shared.update().then(expect.fail, (error) => error)).message).to.match(/destroyed|deleted/i);
+          }
+          expect([...(await data.read({ as: Uint32Array }))]).to.deep.equal([0, 2, 4, 6]);
+        });
+
         it('rejects an update from spoilt data', async () => {
           engine.on('error', () => {});
           const kernel = await engine.kernel(`@group(0) @binding(0) var<storage, read_write> data: array<u32>;

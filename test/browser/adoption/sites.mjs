@@ -31,7 +31,7 @@ export function stateOf(gl) {
   return { ...state, canvas: [gl.canvas.width, gl.canvas.height], unpackColorSpace: gl.unpackColorSpace };
 }
 
-function useProgram(gl, fragment) {
+function useProgram(gl, fragment, recorded = []) {
   const program = gl.createProgram();
   [COVER, fragment].forEach((source, stage) => {
     const shader = gl.createShader(stage ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER);
@@ -39,9 +39,17 @@ function useProgram(gl, fragment) {
     gl.compileShader(shader);
     gl.attachShader(program, shader);
   });
+  gl.transformFeedbackVaryings(program, recorded, gl.INTERLEAVED_ATTRIBS);
   gl.linkProgram(program);
   gl.useProgram(program);
   return program;
+}
+
+export function beginFeedback(gl) {
+  useProgram(gl, 'out vec4 color; void main() { color = vec4(1); }', ['gl_Position']);
+  gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, gl.createBuffer());
+  gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, 16, gl.STREAM_COPY);
+  gl.beginTransformFeedback(gl.POINTS);
 }
 
 /** Sets all the state that could spoil another user's commands. */
@@ -123,6 +131,8 @@ function contextSite({ awkward } = {}) {
     fetchTexels: async (texture, shape) => fetchOnContext(gl, texture, shape),
     takeErrors: async () => [gl.getError()].filter(Boolean),
     lose: () => gl.isContextLost() || loser.loseContext(),
+    restore: () => loser.restoreContext(),
+    free: ({ buffer, texture }) => (buffer ? gl.deleteBuffer(buffer) : gl.deleteTexture(texture)),
   };
 }
 
@@ -165,7 +175,8 @@ async function deviceSite() {
     await device.queue.onSubmittedWorkDone();
     return errors.splice(0);
   }
-  return { device, options: { device }, readBuffer, fetchTexels, takeErrors, lose: () => device.destroy() };
+  const free = ({ buffer, texture }) => (buffer ?? texture).destroy();
+  return { device, options: { device }, readBuffer, fetchTexels, takeErrors, free, lose: () => device.destroy() };
 }
 
 export const openSite = async (backend, options) => (backend === 'webgpu' ? deviceSite() : contextSite(options));

@@ -27,9 +27,11 @@ const LOSS = 'webglcontextlost';
 
 export function borrowContext(real: WebGL2RenderingContext): BorrowedContext {
   const slots = createSlots(real);
-  const lease = new Lease(slots.activeUnit);
+  const lease = new Lease(slots.activeUnit, () => real.isContextLost());
   const belongings = new Belongings<object>();
   const samplerUnits = new WeakMap<WebGLProgram, number[]>();
+  const hasSeveralTargets = new WeakSet<WebGLFramebuffer>();
+  const blend = slots.byConstant.get(real.BLEND)!;
   const everySlot = [
     ...slots.byConstant.values(),
     slots.drawFramebuffer,
@@ -39,7 +41,7 @@ export function borrowContext(real: WebGL2RenderingContext): BorrowedContext {
   ];
   const canvas = new EventTarget();
   const realMethods = real as unknown as Record<string, (...args: unknown[]) => unknown>;
-  let lost = false;
+  let lost = real.isContextLost();
   let error = 0;
   let ownQuery: WebGLQuery | null = null;
 
@@ -94,7 +96,11 @@ export function borrowContext(real: WebGL2RenderingContext): BorrowedContext {
   function prepareDraw(): void {
     refuseSiteQuery(real.ANY_SAMPLES_PASSED, real.ANY_SAMPLES_PASSED_CONSERVATIVE);
     lease.apply(slots.forDrawing);
-    if (slots.byConstant.get(real.BLEND)!.wanted) lease.apply(slots.forBlending);
+    if (blend.wanted) lease.apply(slots.forBlending);
+    // The context reports only the first draw buffer's blending, and the site may have set the others apart.
+    if (hasSeveralTargets.has(slots.drawFramebuffer.wanted as WebGLFramebuffer)) {
+      for (const slot of [slots.colorMask, blend]) slot.write(slot.wanted);
+    }
     for (const unit of unitsOf(slots.program.wanted as WebGLProgram)) {
       lease.apply([slots.units[unit].texture, slots.units[unit].sampler], real.TEXTURE0 + unit);
     }
@@ -130,7 +136,10 @@ export function borrowContext(real: WebGL2RenderingContext): BorrowedContext {
     enableVertexAttribArray: command('enableVertexAttribArray', onVertexArray),
     vertexAttribPointer: command('vertexAttribPointer', onVertexArray),
     checkFramebufferStatus: command('checkFramebufferStatus', onFramebuffer),
-    drawBuffers: command('drawBuffers', onFramebuffer),
+    drawBuffers(attachments: number[]) {
+      if (attachments.length > 1) hasSeveralTargets.add(slots.drawFramebuffer.wanted as WebGLFramebuffer);
+      lease.during(() => (onFramebuffer(), real.drawBuffers(attachments)));
+    },
     framebufferTexture2D: command('framebufferTexture2D', onFramebuffer),
     getTexParameter: command('getTexParameter', onTexture),
     texParameteri: command('texParameteri', onTexture),
@@ -193,7 +202,8 @@ export function borrowContext(real: WebGL2RenderingContext): BorrowedContext {
   const vertexArray = real.createVertexArray();
   if (vertexArray) belongings.add(vertexArray, (own) => real.deleteVertexArray(own));
   slots.vertexArray.wanted = vertexArray;
-  real.canvas.addEventListener(LOSS, lose);
-  const gl = { ...Object.fromEntries(members), canvas, isContextLost };
+  if (!lost) real.canvas.addEventListener(LOSS, lose);
+  // twgl.js gathers the names of constants once for each class, and would list each twice for a second one.
+  const gl = { ...Object.fromEntries(members), constructor: real.constructor, canvas, isContextLost };
   return { gl: gl as unknown as WebGL2RenderingContext, release: lose, batch: (work) => lease.during(work) };
 }

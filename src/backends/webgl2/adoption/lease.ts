@@ -18,7 +18,10 @@ export class Lease {
   private depth = 0;
   private readonly changes = new Map<Slot, Change>();
 
-  constructor(private readonly activeUnit: Slot) {}
+  constructor(
+    private readonly activeUnit: Slot,
+    private readonly isLost: () => boolean,
+  ) {}
 
   /** Leases nest. The outermost reads each piece of the site's state once, however many commands need it. */
   during<Result>(work: () => Result): Result {
@@ -50,6 +53,8 @@ export class Lease {
   /** In reverse, so that the active unit, which was changed before any unit's slot, goes back after them. */
   private restore(): void {
     try {
+      // A context that was lost meanwhile has no state, and gave null for some of it.
+      if (this.isLost()) return;
       for (const { slot, found, now, unit } of [...this.changes.values()].reverse()) {
         if (same(now, found)) continue;
         if (unit !== undefined) this.set(this.activeUnit, unit);

@@ -25,8 +25,11 @@ function reading(gl: Gl, { texture }: Sheet, read: () => void): void {
   const framebuffer = gl.createFramebuffer();
   gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
   gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-  read();
-  gl.deleteFramebuffer(framebuffer);
+  try {
+    read();
+  } finally {
+    gl.deleteFramebuffer(framebuffer);
+  }
 }
 
 /** Copies the first texels of a sheet that has four words to each. */

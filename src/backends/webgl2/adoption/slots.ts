@@ -70,10 +70,19 @@ export function createSlots(gl: WebGL2RenderingContext): Slots {
       name,
       slot(name, (value) => gl.pixelStorei(name, value), initial),
     );
+  /** A failed bind leaves the site's own object in place, and our command would then write to that. */
+  const object = (binding: number, bind: (bound: object | null) => void): Slot => {
+    function write(bound: object | null): void {
+      bind(bound);
+      if (get(binding) === bound || gl.isContextLost()) return;
+      throw new DownlevelError('destroyed', 'the site has deleted the shared copy');
+    }
+    return slot(binding, write, null);
+  };
   const buffer = (target: number, binding: number): Slot =>
     listed(
       target,
-      slot<WebGLBuffer | null>(binding, (bound) => gl.bindBuffer(target, bound), null),
+      object(binding, (bound) => gl.bindBuffer(target, bound)),
     );
   const framebuffer = (target: number, binding: number): Slot =>
     slot<WebGLFramebuffer | null>(binding, (bound) => gl.bindFramebuffer(target, bound), null);
@@ -167,7 +176,7 @@ export function createSlots(gl: WebGL2RenderingContext): Slots {
       ...unpackColorSpace(),
     ],
     units: Array.from({ length: get(gl.MAX_COMBINED_TEXTURE_IMAGE_UNITS) as number }, (_, unit) => ({
-      texture: slot<WebGLTexture | null>(gl.TEXTURE_BINDING_2D, (bound) => gl.bindTexture(gl.TEXTURE_2D, bound), null),
+      texture: object(gl.TEXTURE_BINDING_2D, (bound) => gl.bindTexture(gl.TEXTURE_2D, bound)),
       sampler: slot<WebGLSampler | null>(gl.SAMPLER_BINDING, (bound) => gl.bindSampler(unit, bound), null),
     })),
   };

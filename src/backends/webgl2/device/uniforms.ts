@@ -17,9 +17,9 @@ function setterFor(gl: WebGL2RenderingContext, location: WebGLUniformLocation | 
   let last: number[] = [];
   return (elements) => {
     if (last.length === elements.length && last.every((element, i) => Object.is(element, elements[i]))) return;
-    last = Array.from(elements);
     if (isMatrix) gl.uniformMatrix4fv(location, false, elements as number[]);
     else gl[method](location, elements as number[]);
+    last = Array.from(elements);
   };
 }
 

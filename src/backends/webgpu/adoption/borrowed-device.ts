@@ -6,7 +6,7 @@ import { Belongings } from '../../../core/lender.js';
 import { ERROR_FILTERS } from '../error-scopes.js';
 
 type Method = (...args: unknown[]) => unknown;
-type Allocation = GPUBuffer | GPUTexture | GPUQuerySet;
+export type Allocation = GPUBuffer | GPUTexture | GPUQuerySet;
 
 interface Scope {
   readonly filter: GPUErrorFilter;
@@ -26,7 +26,7 @@ const DEVICE_CALLS = [
 ] as const;
 const QUEUE_CALLS = ['copyExternalImageToTexture', 'submit', 'writeBuffer', 'writeTexture'] as const;
 
-function free(allocation: Allocation): void {
+export function free(allocation: Allocation): void {
   allocation.destroy();
 }
 

@@ -1,13 +1,14 @@
 // Runs the backend on a site's own device, and hands data to the site's renderer.
 import type { Backend, BackendHooks, TextureShape } from '../../../core/backend.js';
 import { within } from '../../../core/deadline.js';
-import type { Lender, Outlet } from '../../../core/lender.js';
+import { Belongings, type Lender, type Outlet } from '../../../core/lender.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { startBackend } from '../backend.js';
 import * as flags from '../flags.js';
+import type { Queue } from '../queue.js';
 import type { WebGpuBuffer, WebGpuTexture } from '../resources.js';
 import { popScopes, pushScopes } from '../error-scopes.js';
-import { borrowDevice } from './borrowed-device.js';
+import { borrowDevice, free, type Allocation } from './borrowed-device.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -22,15 +23,21 @@ const BUFFER_USAGE =
   flags.BUFFER_COPY_DST;
 const TEXTURE_USAGE = flags.TEXTURE_SAMPLED | flags.TEXTURE_COPY_SRC | flags.TEXTURE_COPY_DST;
 
+/** A submission of its own, since the site may have destroyed the copy, and that would void the engine's whole batch. */
+function submitAfter(queue: Queue, device: GPUDevice, record: (commands: GPUCommandEncoder) => void): true {
+  void queue.flush();
+  const commands = device.createCommandEncoder();
+  record(commands);
+  device.queue.submit([commands.finish()]);
+  return true;
+}
+
 function bufferOutlet(device: GPUDevice, size: number): Outlet {
   const buffer = device.createBuffer({ size, usage: BUFFER_USAGE });
   return {
     native: buffer,
-    copyFrom({ handle, context: { queue } }: WebGpuBuffer) {
-      queue.commands().copyBufferToBuffer(handle, 0, buffer, 0, size);
-      void queue.flush();
-      return true;
-    },
+    copyFrom: ({ handle, context: { queue } }: WebGpuBuffer) =>
+      submitAfter(queue, device, (commands) => commands.copyBufferToBuffer(handle, 0, buffer, 0, size)),
     write: (bytes) => device.queue.writeBuffer(buffer, 0, bytes as Bytes),
     destroy: () => buffer.destroy(),
   };
@@ -44,9 +51,9 @@ function textureOutlet(device: GPUDevice, { format, size: [width, height] }: Tex
     copyFrom({ handle, context: { queue } }: WebGpuTexture) {
       // Compatibility mode holds some formats as wider ones.
       if (handle.format !== format) return false;
-      queue.commands().copyTextureToTexture({ texture: handle }, { texture }, size);
-      void queue.flush();
-      return true;
+      return submitAfter(queue, device, (commands) =>
+        commands.copyTextureToTexture({ texture: handle }, { texture }, size),
+      );
     },
     write: (bytes) =>
       device.queue.writeTexture({ texture }, bytes as Bytes, { bytesPerRow: bytes.length / height }, size),
@@ -55,9 +62,9 @@ function textureOutlet(device: GPUDevice, { format, size: [width, height] }: Tex
 }
 
 export function adoptDevice(device: GPUDevice): Lender {
-  const forOutlets = borrowDevice(device);
+  const copies = new Belongings<Allocation>();
   let loss: DownlevelError | undefined;
-  void forOutlets.lost.then(({ message }) => {
+  void device.lost.then(({ message }) => {
     loss = new DownlevelError('lost', `the site's WebGPU device was lost: ${message}`);
   });
 
@@ -73,19 +80,28 @@ export function adoptDevice(device: GPUDevice): Lender {
 
   function createOutlet(byteLength: number, shape?: TextureShape): Outlet {
     let failure: DownlevelError | undefined;
-    const check = (): void => {
-      if (loss ?? failure) throw loss ?? failure;
-    };
-    check();
-    pushScopes(forOutlets);
-    const outlet = shape ? textureOutlet(forOutlets, shape) : bufferOutlet(forOutlets, byteLength);
-    void popScopes(forOutlets).then((error) => (failure = error));
+
+    /** The device reports an error only later, so the next call throws it. */
+    function checked<Result>(work: () => Result): Result {
+      const error = loss ?? failure;
+      failure = undefined;
+      if (error) throw error;
+      pushScopes(device);
+      try {
+        return work();
+      } finally {
+        void popScopes(device).then((late) => (failure ??= late));
+      }
+    }
+
+    const outlet = checked(() => (shape ? textureOutlet(device, shape) : bufferOutlet(device, byteLength)));
+    copies.add(outlet.native as Allocation, free);
     return {
       ...outlet,
-      copyFrom: (source) => (check(), outlet.copyFrom(source)),
-      write: (bytes) => (check(), outlet.write(bytes)),
+      copyFrom: (source) => checked(() => outlet.copyFrom(source)),
+      write: (bytes) => checked(() => outlet.write(bytes)),
     };
   }
 
-  return { backendName: 'webgpu', createBackend, createOutlet, close: () => forOutlets.destroy() };
+  return { backendName: 'webgpu', createBackend, createOutlet, close: () => copies.freeAll() };
 }
