@@ -36,9 +36,9 @@ export const PRESETS: Record<string, Preset> = {
     cores: 2,
   },
   Disc: { id: 'disc', distance: 3.6, elevation: 0.8, stepsPerFrame: 1, create: discGalaxy, cores: 1 },
-  Cluster: { id: 'cluster', distance: 3.6, elevation: 0.4, stepsPerFrame: 1, create: plummerSphere, cores: 0 },
+  Cluster: { id: 'plummer', distance: 3.6, elevation: 0.4, stepsPerFrame: 1, create: plummerSphere, cores: 0 },
   'Figure eight': {
-    id: 'eight',
+    id: 'figure-eight',
     distance: 3.2,
     elevation: 1.3,
     stepsPerFrame: 5,

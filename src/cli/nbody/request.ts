@@ -19,7 +19,7 @@ export const PRESETS = new Map<string, (options: NBodyPresetOptions) => NBodyOpt
   ['plummer', plummerSphere],
   ['disc', discGalaxy],
   ['collision', collidingGalaxies],
-  ['eight', figureEight],
+  ['figure-eight', figureEight],
 ]);
 const PRESET_NAMES = [...PRESETS.keys()].join(', ');
 

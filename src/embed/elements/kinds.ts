@@ -4,7 +4,7 @@ import type { PhantomOptions } from '../../kernels/phantom/index.js';
 import { choice, colors, number, pair, text, type Color } from './attributes.js';
 import type { ElementKind } from './scene.js';
 
-const PRESETS = ['disc', 'collision', 'cluster', 'figure-eight'] as const;
+const PRESETS = ['disc', 'collision', 'plummer', 'figure-eight'] as const;
 
 export type PresetName = (typeof PRESETS)[number];
 

@@ -5,7 +5,7 @@ const OWN_ENTRY = '@compute @workgroup_size(1) fn main()';
 const UNIFORM = '@group(0) @binding(0) var<uniform>';
 const FAULTS = [
   ['nbody', { count: 'lots' }, `the attribute 'count' must be a whole number from 2 to 1048576, not "lots"`],
-  ['nbody', { preset: 'ring' }, "'preset' must be one of disc, collision, cluster, figure-eight"],
+  ['nbody', { preset: 'ring' }, "'preset' must be one of disc, collision, plummer, figure-eight"],
   ['nbody', { colors: 'red blurple' }, "'colors' must be 1 to 8 opaque colours"],
   ['nbody', { colors: 'rgb(0 0 0 / 50%)' }, 'opaque colours, such as'],
   ['nbody', { width: '20em' }, "'width' must be a number of pixels, or a percentage"],

@@ -9,7 +9,7 @@ describe('downlevel nbody', () => {
   const cli = useCli();
 
   it('prints the final state, with its progress and the drift on stderr', async () => {
-    const { status, stdout, stderr } = await cli.run(['nbody', 'eight', '--steps', '333']);
+    const { status, stdout, stderr } = await cli.run(['nbody', 'figure-eight', '--steps', '333']);
     expect(status).to.equal(0);
     // After a third of the period, the first body has gone to the middle.
     expect(Math.hypot(...parseBodies(stdout).positions.subarray(0, 3))).to.be.below(0.01);

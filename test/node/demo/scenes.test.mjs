@@ -177,7 +177,7 @@ describe('the demo', function () {
 
     await page.getByRole('button', { name: 'Figure eight' }).tap();
     await page.getByText('3 bodies').waitFor();
-    expect(page.url()).to.include('preset=eight');
+    expect(page.url()).to.include('preset=figure-eight');
   });
 
   it("runs the visitor's bodies, plots their energy, and names the line of a fault", async () => {

@@ -58,7 +58,7 @@ const PRESETS: Record<PresetName, Preset> = {
     colors: [GOLD, ORANGE, ICE, BLUE],
     cores: (count) => [0, Math.ceil(count / 2)],
   },
-  cluster: {
+  plummer: {
     create: plummerSphere,
     extent: [1.5, 1.5],
     tilt: 0,
