@@ -6,6 +6,7 @@ import { expect } from 'chai';
 import { bundle } from '../../../scripts/lib/bundle.mjs';
 import { openPage } from '../../../scripts/lib/page.mjs';
 import { untilDrawn } from '../package/visit.mjs';
+import { findLibrary } from './library.mjs';
 import { inRoot } from './pages.mjs';
 import { capturePrinting } from './printing.mjs';
 
@@ -39,22 +40,17 @@ async function buildSite(folder, { programs, files, documents }) {
   for (const { marks, code } of files) writeFileSync(join(folder, marks.file), code, { flag: 'wx' });
   for (const { file, code } of programs) writeFileSync(join(folder, file), code, { flag: 'wx' });
   const inPage = programs.filter(({ marks }) => !marks.node).map(({ name, file }) => [name, join(folder, file)]);
-  const [modules, classic] = await Promise.all([
-    bundle(
-      { 'in-page': inRoot('test/node/docs/in-page.mjs'), ...Object.fromEntries(inPage) },
-      { nodePaths: [inRoot('node_modules')], sourcemap: false },
-    ),
-    bundle(
-      { downlevel: 'src/embed/classic.ts' },
-      { format: 'iife', globalName: 'Downlevel', splitting: false, sourcemap: false },
-    ),
-  ]);
+  const { alias, classic } = await findLibrary(folder);
+  const modules = await bundle(
+    { 'in-page': inRoot('test/node/docs/in-page.mjs'), ...Object.fromEntries(inPage) },
+    { alias, nodePaths: [inRoot('node_modules')], sourcemap: false },
+  );
   const withScript = (code) => (code.includes('<script src') ? code : SCRIPT_TAG + code);
   return new Map([
     ...files.map(({ marks, code }) => [`/${marks.file}`, code]),
     ...documents.map(({ name, code }) => [`/${name}.html`, `<!doctype html>${withScript(code)}`]),
     ...modules,
-    ...classic,
+    ['/downlevel.js', classic],
   ]);
 }
 
