@@ -4,6 +4,7 @@ import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { buildCli } from './scripts/lib/build-cli.mjs';
 import { buildClassicScript, buildPlugin } from './scripts/lib/build-embed.mjs';
+import { buildHash } from './scripts/lib/shrink/build-hash.mjs';
 import { compile } from './scripts/lib/shrink/compile.mjs';
 import { findInternalNames } from './scripts/lib/shrink/names/index.mjs';
 import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
@@ -76,8 +77,10 @@ function manualChunks(id, { getModuleInfo }) {
   return needed.has(id) ? 'engine' : null;
 }
 
+const hash = buildHash();
+
 function chunkFileNames({ name, facadeModuleId, moduleIds }) {
-  return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-[hash].js`;
+  return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-${hash}.js`;
 }
 
 export default {
@@ -85,7 +88,8 @@ export default {
   output: {
     dir: 'dist',
     format: 'es',
-    generatedCode: 'es2015',
+    generatedCode: { preset: 'es2015', symbols: false },
+    freeze: false,
     chunkFileNames,
     manualChunks,
     onlyExplicitManualChunks: true,

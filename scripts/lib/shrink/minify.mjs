@@ -45,8 +45,12 @@ const terser = {
       // Functions compress better together, and so do comparisons that are left in the order in which they were written.
       compress: { passes: 2, hoist_funs: true, lhs_constants: false },
       nameCache: { vars: { props: linkNames(this.parse(code).body) } },
-      // The comments that stay tell a user's bundler to leave Dawn's import alone.
-      format: { comments: /webpackIgnore|@vite-ignore|@license/ },
+      format: {
+        // These tell a user's bundler to leave Dawn's import alone.
+        comments: /webpackIgnore|@vite-ignore|@license/,
+        // Node prints the whole line that an uncaught error comes from.
+        max_line_len: 1000,
+      },
     });
   },
 };

@@ -1,5 +1,6 @@
 // The page's side of built.test.mjs.
 import { createEngine } from '../../../src/index.js';
+import { createSort } from '../../../src/kernels/primitives/index.js';
 import { cases } from '../../cases/index.mjs';
 import { runCase } from '../../cases/run-case.mjs';
 import { ADD_ONE, floats, PAINT } from '../../support/engine.mjs';
@@ -33,6 +34,13 @@ export const failedCases = (backend) =>
     const sample = Object.values(cases).flatMap((group) => group.filter((_, i) => i % ONE_CASE_IN === 0));
     for (const each of sample) failed.push(...(await runCase(engine, each)).map((text) => `${each.name}: ${text}`));
     return failed;
+  });
+
+export const sorted = (backend, values) =>
+  withEngine({ backend }, async (engine) => {
+    const keys = engine.buffer(Uint32Array.from(values));
+    (await createSort(engine, { type: 'u32' })).dispatch({ keys });
+    return [...(await keys.read())];
   });
 
 export const drawnPixel = (backend) =>

@@ -78,6 +78,10 @@ describe('the built package', () => {
           expect(await site.call('failedCases', backend)).to.deep.equal([]);
         });
 
+        it(`sorts on ${backend}`, async () => {
+          expect(await site.call('sorted', backend, [7, 300, 1, 7])).to.deep.equal([1, 7, 7, 300]);
+        });
+
         it(`draws in a view, and finds a race in test mode, on ${backend}`, async () => {
           expect(await site.call('drawnPixel', backend)).to.deep.equal([255, 0, 51, 255]);
           expect(await site.call('hazardKinds', backend)).to.include('race');

@@ -22,6 +22,7 @@ const PROGRAMS = {
     'colorDepth',
   ],
   'what is assigned to an object of the platform': 'Object.assign(globalThis.navigator, { outer: 1 });',
+  'what is assigned to an error': 'class Ours extends Error {} Object.assign(new Ours(), { outer: 1 });',
   'a callback of a subclass': 'class A extends HTMLElement { outer() {} }',
   'a message': 'const order = { nested: { outer: 1 } }; postMessage(order);',
   "an event's detail": 'new CustomEvent("x", { detail: { outer: 1 } });',
@@ -29,6 +30,8 @@ const PROGRAMS = {
   'data behind a type guard':
     'function is(x: unknown): x is { outer: 1 } { return !!x; } const y: unknown = 0; if (is(y)) y.outer;',
   'a key of a record': 'const values = { outer: 1 }; const uniforms: Record<string, number> = values;',
+  'a member of a plain value':
+    'const params = { outer: 1 }; const all = { params }; const bindings: Record<string, number | object> = { ...all };',
   'a computed key': 'const table = { outer: 1, other: 2 }; const get = (key: keyof typeof table) => table[key];',
   'a key that generic code is given':
     'function get<T>(x: T, key: keyof T) { return x[key]; } const a = { outer: 1 }; get(a, "outer");',

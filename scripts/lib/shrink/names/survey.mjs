@@ -20,6 +20,8 @@ const TAKES_ANYTHING = /^(any|unknown|object|\{\})(\[\])?$/;
 /** Here, keys often stand for attributes or WGSL variables, and none of the code counts towards a budget. */
 const DATA_FILES = /src\/(embed|kernels|testing)\//;
 
+/** An object of the platform, or of a subclass such as an error. */
+const isOfPlatform = (type) => isOpen(type) || !!type.getBaseTypes()?.some(isOfPlatform);
 const isMember = (node) =>
   ts.isClassElement(node) || ts.isObjectLiteralElement(node) || ts.isParameterPropertyDeclaration(node, node.parent);
 
@@ -104,7 +106,7 @@ export function survey(file, checker, kept) {
     const type = typeAt(argument);
     if (callee === 'Object.assign') {
       const target = typeAt(call.arguments[0]);
-      if (objectsOf(target).some(isOpen)) kept.keepKeys(type);
+      if (objectsOf(target).some(isOfPlatform)) kept.keepKeys(type);
       else kept.relate(type, target);
     } else if (SHALLOW.test(callee)) kept.keepKeys(type);
     else if (BLIND.test(callee)) return;
