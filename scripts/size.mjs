@@ -11,8 +11,8 @@ import { KERNELS } from './lib/size-kernels.mjs';
 const BUDGETS = { webgpu: 45_000, webgl2: 70_000 };
 /** The kernels that are over budget. Each is held to its present size instead. Lower these as it shrinks. */
 const CEILINGS = {
-  webgpu: { plain: 49_500, 'barriers and atomics': 57_000, pixels: 51_000, 'N-body': 55_000 },
-  webgl2: { plain: 91_500, 'barriers and atomics': 98_500, pixels: 97_500, 'N-body': 96_500 },
+  webgpu: { 'barriers and atomics': 50_000, pixels: 47_000, 'N-body': 53_000 },
+  webgl2: { 'barriers and atomics': 93_000, pixels: 83_400, 'N-body': 80_000 },
 };
 
 /** For each browser set-up, the values of `backend` to visit with. The last name is the one that has to run. */
