@@ -145,8 +145,11 @@ describe('sharing', () => {
             site.free(shared);
             kernel.dispatch({ data }, { threads: 4 });
             void shared.update();
-            await engine.finish();
-            expect((await shared.update().then(expect.fail, (error) => error)).message).to.match(/destroyed|deleted/i);
+            for (let frame = 0; frame < 2; frame++) {
+              await engine.finish();
+              const { message } = await shared.update().then(expect.fail, (error) => error);
+              expect(message).to.match(/destroyed|deleted/i);
+            }
           }
           expect([...(await data.read({ as: Uint32Array }))]).to.deep.equal([0, 2, 4, 6]);
         });

@@ -81,16 +81,16 @@ export function adoptDevice(device: GPUDevice): Lender {
   function createOutlet(byteLength: number, shape?: TextureShape): Outlet {
     let failure: DownlevelError | undefined;
 
-    /** The device reports an error only later, so the next call throws it. */
+    /** The device reports an error only later. Calls then throw it, and go on trying until one has worked. */
     function checked<Result>(work: () => Result): Result {
-      const error = loss ?? failure;
-      failure = undefined;
-      if (error) throw error;
+      if (loss) throw loss;
       pushScopes(device);
       try {
-        return work();
+        const result = work();
+        if (failure) throw failure;
+        return result;
       } finally {
-        void popScopes(device).then((late) => (failure ??= late));
+        void popScopes(device).then((error) => (failure = error));
       }
     }
 
