@@ -179,19 +179,19 @@ describe('adopting', () => {
       await adopt('webgl2');
       const { gl } = site;
       const indexed = gl.getExtension('OES_draw_buffers_indexed');
-      const kernel = await engine.kernel(`
-        @group(0) @binding(0) var<storage, read_write> first: array<vec4f>;
-        @group(0) @binding(1) var<storage, read_write> second: array<vec4f>;
+      // A scattered store of this size is first recorded in several targets at once.
+      const kernel = await engine.kernel(`@group(0) @binding(0) var<storage, read_write> data: array<mat2x4f>;
         @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
-          first[id.x] += vec4f(1, 2, 3, 4);
-          second[id.x] += vec4f(5, 6, 7, 8);
+          let own = data[id.x];
+          data[u32(own[0].x)] = own * 2.0;
         }`);
-      const [first, second] = [engine.buffer(new Float32Array(4)), engine.buffer(new Float32Array(4))];
+      const values = [2, 3, 4, 5, 6, 7, 8, 9, 3, 4, 5, 6, 7, 8, 9, 10];
+      const data = engine.buffer(Float32Array.of(...values, ...Array(16).fill(0)));
       indexed?.colorMaskiOES(1, false, true, false, true);
       indexed?.enableiOES(gl.BLEND, 1);
       indexed?.blendFunciOES(1, gl.ZERO, gl.ZERO);
-      kernel.dispatch({ first, second }, { threads: 1 });
-      expect([...(await first.read()), ...(await second.read())]).to.deep.equal([1, 2, 3, 4, 5, 6, 7, 8]);
+      kernel.dispatch({ data }, { threads: 2 });
+      expect([...(await data.read())]).to.deep.equal([...values, ...values.map((value) => 2 * value)]);
     });
 
     it("is right again once the site's transform feedback has ended", async () => {
