@@ -13,7 +13,7 @@ export interface ProgramInputs {
 function setterFor(gl: WebGL2RenderingContext, location: WebGLUniformLocation | null, type: string): Setter {
   const kind = type.startsWith('UNSIGNED') ? 'ui' : type.startsWith('INT') ? 'i' : 'f';
   const method = `uniform${/\d/.exec(type)?.[0] ?? 1}${kind}v` as 'uniform1fv';
-  const isMatrix = type === 'FLOAT_MAT4';
+  const isMatrix = type.includes('MAT4');
   let last: number[] = [];
   return (elements) => {
     if (last.length === elements.length && last.every((element, i) => Object.is(element, elements[i]))) return;
