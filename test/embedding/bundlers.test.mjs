@@ -83,7 +83,15 @@ describe('a bundled project', function () {
     }
 
     it('builds a worker that imports a .wgsl file, in Vite 8 and in Vite 7', async () => {
-      await run(example.project, 'npm', 'install', '--no-save', '--no-bin-links', '--prefer-offline', 'vite7@npm:vite@7');
+      await run(
+        example.project,
+        'npm',
+        'install',
+        '--no-save',
+        '--no-bin-links',
+        '--prefer-offline',
+        'vite7@npm:vite@7',
+      );
       cpSync(new URL('worker', import.meta.url), inProject('worker'), { recursive: true });
       cpSync(inProject('src/step.wgsl'), inProject('worker/step.wgsl'));
       for (const vite of ['vite', 'vite7']) {
