@@ -2,6 +2,7 @@ import { runBrowserTests } from './lib/browser-tests.mjs';
 import { command, summarize } from './lib/command.mjs';
 import { ensureBrowser } from './lib/find-browser.mjs';
 import { runNodeTests } from './lib/node-tests.mjs';
+import { chooseSuites } from './lib/suites.mjs';
 import { hasMesa } from './lib/system.mjs';
 
 async function timed(name, run) {
@@ -10,7 +11,10 @@ async function timed(name, run) {
   return { ...counts, name, seconds: Math.round((performance.now() - start) / 1000) };
 }
 
-await command({ usage: 'npm test -- [--grep TEXT]', options: { grep: { type: 'string' } } }, async ({ grep }) => {
+const options = { grep: { type: 'string' }, all: { type: 'boolean' } };
+
+await command({ usage: 'npm test -- [--all] [--grep TEXT]', options }, async ({ grep, all }) => {
+  const suites = chooseSuites(all);
   // First, since an install may bring Mesa, and some of the tests in Node drive a browser.
   ensureBrowser();
   const setups = { SwiftShader: 'swiftshader', ...(hasMesa() && { Mesa: 'mesa' }) };
@@ -18,11 +22,13 @@ await command({ usage: 'npm test -- [--grep TEXT]', options: { grep: { type: 'st
 
   // Node's tests run beside the browser's, and their output follows.
   const nodeOutput = [];
-  const inNode = timed('Node', () => runNodeTests({ grep, onOutput: (text) => nodeOutput.push(text) }));
+  const inNode = timed('Node', () =>
+    runNodeTests({ grep, files: suites.node, onOutput: (text) => nodeOutput.push(text) }),
+  );
   const stages = [];
   for (const [renderer, setup] of Object.entries(setups)) {
     console.log(`\nChromium on ${renderer}`);
-    stages.push(await timed(`Chromium on ${renderer}`, () => runBrowserTests({ setup, grep })));
+    stages.push(await timed(`Chromium on ${renderer}`, () => runBrowserTests({ setup, grep, files: suites[setup] })));
   }
   stages.push(await inNode);
   console.log(`\nNode\n${nodeOutput.join('')}`);

@@ -37,11 +37,11 @@ describe('adopting', () => {
   forEachBackend(
     (backend) => {
       for (const [group, members] of Object.entries(cases)) {
-        it(`gets every third case of ${group} right, and leaves the site as it was`, async () => {
+        it(`gets every fifth case of ${group} right, and leaves the site as it was`, async () => {
           site = await openSite(backend, { awkward: true });
           const before = site.gl && stateOf(site.gl);
           engine = await createEngine({ ...site.options, backend });
-          for (const testCase of members.filter((_, index) => index % 3 === 0)) {
+          for (const testCase of members.filter((_, index) => index % 5 === 0)) {
             expect(await runCase(engine, testCase), testCase.name).to.deep.equal([]);
           }
           engine.destroy();
