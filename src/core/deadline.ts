@@ -1,5 +1,7 @@
 import { DownlevelError, type ErrorCode } from '../ir/errors.js';
 
+export const DOWNLOAD_SECONDS = 60;
+
 /** Follows `work`, but rejects with `code` if that takes longer than `seconds`. `what` names the work. */
 export function within<Result>(seconds: number, code: ErrorCode, what: string, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {

@@ -1,7 +1,7 @@
 import { DownlevelError, type ErrorCode } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
 import type { Backend, BackendFactory, BackendName, CompileOptions, DeviceKernel } from './backend.js';
-import { within } from './deadline.js';
+import { DOWNLOAD_SECONDS, within } from './deadline.js';
 
 export const BACKEND_NAMES: readonly BackendName[] = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 
@@ -12,7 +12,6 @@ export const LOADERS: Record<BackendName, () => Promise<{ createBackend: Backend
   cpu: () => import('../backends/cpu/index.js'),
 };
 
-const DOWNLOAD_SECONDS = 60;
 const START_SECONDS = 15;
 const COMPILE_SECONDS = 60;
 

@@ -1,8 +1,6 @@
 // The parts of this backend that many kernels do without. Each is downloaded once, when a kernel first needs it.
-import { within } from '../../core/deadline.js';
+import { DOWNLOAD_SECONDS, within } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
-
-const DOWNLOAD_SECONDS = 60;
 
 /** Whoever catches it loads the part, and starts again. */
 export class MissingPart extends Error {

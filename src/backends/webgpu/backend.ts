@@ -1,6 +1,7 @@
 import type { Backend, BackendHooks } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { BindGroupCache } from './bind-groups.js';
+import type { Step } from './index.js';
 import { compileKernel } from './kernel.js';
 import { Queue } from './queue.js';
 import { WebGpuBuffer, WebGpuTexture, type Context } from './resources.js';
@@ -16,9 +17,6 @@ const WANTED_FEATURES = [
 ] as GPUFeatureName[];
 /** SwiftShader accepts a texture of 1 GiB, and then takes the browser's GPU process down. */
 const LARGEST_SOFTWARE_TEXTURE = 2 ** 29;
-
-/** Follows `work`, but gives up on it at a deadline. */
-type Step = <Result>(what: string, work: Promise<Result>) => Promise<Result>;
 
 function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   const requiredLimits: Record<string, number> = {};

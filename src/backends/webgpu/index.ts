@@ -1,5 +1,5 @@
 // Looks for an adapter. A page that has none downloads no more of this backend.
-import type { BackendFactory } from '../../core/backend.js';
+import type { Backend, BackendFactory } from '../../core/backend.js';
 import { within } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 
@@ -22,14 +22,21 @@ async function findAdapter(): Promise<GPUAdapter> {
   return adapter;
 }
 
-/** An adapter makes one device only, so each backend asks for its own. */
-export const createBackend: BackendFactory = async (hooks) => {
-  const step = <Result>(what: string, work: Promise<Result>): Promise<Result> =>
-    within(STEP_SECONDS, 'unavailable', what, work);
+/** Follows `work`, but gives up on it at a deadline. */
+export type Step = <Result>(what: string, work: Promise<Result>) => Promise<Result>;
+
+/** Whatever stops `start` makes the backend `'unavailable'`. */
+export async function attemptStart(start: (step: Step) => Promise<Backend>): Promise<Backend> {
   try {
-    const adapter = await step('asking for an adapter', findAdapter());
-    return await (await import('./backend.js')).startOnAdapter(adapter, hooks, step);
+    return await start((what, work) => within(STEP_SECONDS, 'unavailable', what, work));
   } catch (reason) {
     throw new DownlevelError('unavailable', (reason as Error).message);
   }
-};
+}
+
+/** An adapter makes one device only, so each backend asks for its own. */
+export const createBackend: BackendFactory = (hooks) =>
+  attemptStart(async (step) => {
+    const adapter = await step('asking for an adapter', findAdapter());
+    return (await import('./backend.js')).startOnAdapter(adapter, hooks, step);
+  });

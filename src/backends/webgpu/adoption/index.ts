@@ -1,10 +1,10 @@
 // Runs the backend on a site's own device, and hands data to the site's renderer.
-import type { Backend, BackendHooks, TextureShape } from '../../../core/backend.js';
-import { within } from '../../../core/deadline.js';
+import type { BackendFactory, TextureShape } from '../../../core/backend.js';
 import { Belongings, type Lender, type Outlet } from '../../../core/lender.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { startBackend } from '../backend.js';
 import * as flags from '../flags.js';
+import { attemptStart } from '../index.js';
 import type { Queue } from '../queue.js';
 import type { WebGpuBuffer, WebGpuTexture } from '../resources.js';
 import { popScopes, pushScopes } from '../error-scopes.js';
@@ -12,7 +12,6 @@ import { borrowDevice, free, type Allocation } from './borrowed-device.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
-const SELF_TEST_SECONDS = 8;
 const BUFFER_USAGE =
   flags.BUFFER_VERTEX |
   flags.BUFFER_INDEX |
@@ -68,15 +67,10 @@ export function adoptDevice(device: GPUDevice): Lender {
     loss = new DownlevelError('lost', `the site's WebGPU device was lost: ${message}`);
   });
 
-  async function createBackend(hooks: BackendHooks): Promise<Backend> {
-    const step = <Result>(what: string, work: Promise<Result>): Promise<Result> =>
-      within(SELF_TEST_SECONDS, 'unavailable', what, work);
-    try {
-      return await startBackend(Promise.resolve(borrowDevice(device)), device.adapterInfo, hooks, step, device);
-    } catch (reason) {
-      throw new DownlevelError('unavailable', (reason as Error).message);
-    }
-  }
+  const createBackend: BackendFactory = (hooks) =>
+    attemptStart((step) =>
+      startBackend(Promise.resolve(borrowDevice(device)), device.adapterInfo, hooks, step, device),
+    );
 
   function createOutlet(byteLength: number, shape?: TextureShape): Outlet {
     let failure: DownlevelError | undefined;
