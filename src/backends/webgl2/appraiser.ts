@@ -51,7 +51,7 @@ class Bill {
   add(job: Job): void {
     if (job.job === 'chunk') this.slots = job.slots;
     else if (job.job === 'phase') this.addPhase(job);
-    else this.addPoll();
+    else if (job.job !== 'fetch') this.addPoll();
   }
 
   private addPhase({ passes, operations, atomics }: PhaseJob): void {

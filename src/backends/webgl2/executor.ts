@@ -11,7 +11,7 @@ import type { Listed } from './device/words.js';
 import { targetShift } from './glsl/leaves.js';
 import type { Shader } from './glsl/shader.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
-import { atomics, general, specialising } from './parts.js';
+import { atomics, limits, scattering, specialising } from './parts.js';
 import type { Job, Jobs, PhaseJob, Scratch } from './plan/jobs.js';
 import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import { isRanks, type ScratchMemory } from './plan/scratch.js';
@@ -64,6 +64,7 @@ export class Executor {
   private *perform(job: Job): Task<boolean | undefined> {
     if (job.job === 'poll') return yield* this.poll(job.scratch, job.channel);
     if (job.job === 'phase') yield* this.phase(job);
+    else if (job.job === 'fetch') yield job.part.load();
     else if (job.job === 'pause') yield this.gpu.finish();
     else {
       this.slots = job.slots;
@@ -73,19 +74,20 @@ export class Executor {
   }
 
   private *poll(scratch: Scratch, channel: number): Task<boolean> {
-    return (yield general.code.anySlotSet(this.gpu, this.sheetOf(scratch), channel, this.slots)) as boolean;
+    return (yield limits.code.anySlotSet(this.gpu, this.sheetOf(scratch), channel, this.slots)) as boolean;
   }
 
   private *phase(job: PhaseJob): Task {
     const { gpu } = this;
     const { passes, sheets } = job;
     const { gathers, scatters, exhausted } = passes;
-    for (const scatter of scatters) general.code.checkPoints(gpu, scatter);
+    for (const scatter of scatters) scattering.code.checkPoints(gpu, scatter);
     if (!linked.has(passes)) yield link(gpu, passes);
     yield* this.record(job);
     if (exhausted && (yield* this.poll(sheets[exhausted.sheet], exhausted.channel))) throw new TooLongForOnePass();
     yield* this.gather(job);
-    this.scatter(job);
+    const sheetAt = (index: number): Sheet => this.sheetOf(sheets[index]);
+    for (const scatter of scatters) scattering.code.drawScatter(gpu, scatter, sheetAt, this.slots, this.resources);
     this.update(job);
     this.hasWritten ||= [...gathers, ...scatters, ...job.atomics].some(({ memory }) => memory.space !== 'workgroup');
     this.releaseAllBut(job.retained);
@@ -115,13 +117,6 @@ export class Executor {
     for (const [memory, rect, next] of drawn) {
       resources.writable(memory).commit(this.sheetOf(next), rect);
       this.scratch.delete(next);
-    }
-  }
-
-  private scatter({ passes, sheets }: PhaseJob): void {
-    for (const { shader, memory, addresses, values } of passes.scatters) {
-      const records = [addresses, values].map((sheet) => this.sheetOf(sheets[sheet]));
-      general.code.drawScatter(this.gpu, shader, records, this.slots, this.resources.writable(memory));
     }
   }
 
@@ -160,7 +155,7 @@ export class Executor {
     }
     const { fragment, passed, packed, isWide } = shader.specialised ?? shader;
     const surplus = packed.map((memory) => lists.get(memory)!);
-    const together = surplus.length ? general.code.packSheets(gpu, surplus) : [];
+    const together = surplus.length ? limits.code.packSheets(gpu, surplus) : [];
     if (together.length) this.scratch.set({}, together[0].sheet);
     for (const [memory, own] of lists) {
       const list = together[packed.indexOf(memory)] ?? own;

@@ -4,7 +4,7 @@ import type { Memory } from '../../ir/flat/expr.js';
 import { HostValues } from '../../ir/flat/host-values.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Shader, Storage } from './glsl/shader.js';
-import { general } from './parts.js';
+import { general, heavy, limits, MissingPart, scattering } from './parts.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
 import type { Job, PhaseJob } from './plan/jobs.js';
@@ -60,7 +60,7 @@ export class Journal {
       ...this.variant.forwarded.map(
         (memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`,
       ),
-      ...(general.loaded?.notesOn(this) ?? []),
+      ...[general, scattering, limits, heavy].flatMap((part) => part.loaded?.notesOn(this) ?? []),
       ...jobs
         .flatMap((job) => job.passes.gathers)
         .filter(({ shader }) => shader.specialised?.lanes)
@@ -95,7 +95,8 @@ export function rehearse(variant: Variant): Journal {
     'The passes depend on sizes and uniforms. Until the kernel has run, these are for a typical dispatch.',
   ]);
   let count = 0;
-  for (const job of planner.plan({ threads: [x, y, z], host, storageOf })) {
+  for (const job of planner.plan({ threads: [x, y, z], host, storageOf, isRehearsal: true })) {
+    if (job.job === 'fetch') throw new MissingPart(job.part);
     journal.observe(job);
     if (++count >= REHEARSAL.jobs) break;
   }

@@ -39,15 +39,38 @@ export class Part<Code> {
   }
 }
 
+/** Asks whoever carries out a plan to load a part before going on. */
+export interface Fetch {
+  readonly job: 'fetch';
+  readonly part: Part<unknown>;
+}
+
+/** Tries a step of planning again after each part that it lacks. So a dispatch that has begun to write can wait. */
+export function* fetching<Result>(step: () => Result): Generator<Fetch, Result> {
+  for (;;) {
+    try {
+      return step();
+    } catch (error) {
+      if (!(error instanceof MissingPart)) throw error;
+      yield { job: 'fetch', part: error.part };
+      // A forecast only looks at the plan, and loads nothing.
+      if (!error.part.loaded) throw error;
+    }
+  }
+}
+
 export const library = new Part('built-ins', () => import('./glsl/library.js'));
 export const formulas = new Part('built-ins', () => import('../../ir/builtins.js'), [library]);
 export const textures = new Part('textures', () => import('./textures/index.js'), [library]);
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
+export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
 export const heavy = new Part('loops and records', () => import('./heavy/index.js'));
 export const witnessing = new Part('points', () => import('./device/witness.js'));
-export const general = new Part('the general method', () => import('./general/index.js'), [heavy, witnessing]);
-export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general, library]);
+export const scattering = new Part('points', () => import('./scattering.js'), [witnessing]);
+export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'), [heavy]);
+export const general = new Part('the general method', () => import('./general/index.js'), [heavy]);
+export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
 export const views = new Part('views', () => import('./view/surface.js'), [textures, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));
 export const appraising = new Part('choosing by cost', () => import('./appraiser.js'));

@@ -1,4 +1,4 @@
-// The short cut for workgroup memory that only caches other data. It is loaded with the first kernel that has any.
+// The short cut for workgroup memory that only caches other data. It is loaded with the first kernel that may have any.
 import { dropBarriers } from '../../ir/flat/drop-barriers.js';
 import type { Memory } from '../../ir/flat/expr.js';
 import { forwardTiles } from '../../ir/flat/forward-tiles.js';

@@ -2,10 +2,11 @@
 import { HOST, reachable, type Memory } from '../../ir/flat/expr.js';
 import { flatten, type Expansions } from '../../ir/flat/flatten.js';
 import { simplify } from '../../ir/flat/simplify.js';
-import { contains, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import { contains, statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { atomics, formulas, general, heavy, textures, tiles } from './parts.js';
+import { floatAddition, formulas, heavy, limits, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
@@ -38,8 +39,13 @@ function holdsOnlyFloats(type: Type): boolean {
 
 /** Both look for patterns that only simplified code shows, and leave dead code behind. */
 function applyShortcuts(plain: FlatKernel): [FlatKernel, Memory[]] {
-  const kernel = contains(plain.body, 'update') ? atomics.code.addFloats(plain) : plain;
-  return kernel.memories.some(({ space }) => space === 'workgroup') ? tiles.code.removeTiles(kernel) : [kernel, []];
+  const swaps = statementsIn(plain.body).some(
+    (each) => each.op === 'update' && each.operation === 'CompareExchangeWeak',
+  );
+  const kernel = swaps ? floatAddition.code.addFloats(plain) : plain;
+  return kernel.memories.some((memory) => mayBeTile(kernel.body, memory))
+    ? tiles.code.removeTiles(kernel)
+    : [kernel, []];
 }
 
 /** `known` has the variables whose contents the host knows. By default, that is every buffer. */
@@ -50,7 +56,7 @@ export function compileVariant(
   const plain = simplify(flatten(settings.program, new Set(known), EXPANSIONS));
   const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(plain) : [plain, []];
   const whole = simplify(contains(shortened.body, 'loop') ? heavy.code.countIterations(shortened) : shortened);
-  const kernel = settings.stripped ? simplify(general.code.stripLoops(whole, settings)) : whole;
+  const kernel = settings.stripped ? simplify(limits.code.stripLoops(whole, settings)) : whole;
 
   const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>
     expr.op === 'read' && expr.memory.onHost ? [expr] : [],

@@ -19,6 +19,7 @@ import {
   type Statement,
   type Store,
 } from './statements.js';
+import { mayBeTile } from './tile-shape.js';
 
 /** Past these, recomputing at every load is likely to cost more than the passes that it saves. */
 const MAX_STORES = 16;
@@ -83,7 +84,7 @@ class TileForwarder extends Rewriter {
       });
     }
     for (const memory of kernel.memories)
-      if (memory.space === 'workgroup') this.tiles.set(memory, this.findTile(memory));
+      if (mayBeTile(kernel.body, memory)) this.tiles.set(memory, this.findTile(memory));
   }
 
   get forwarded(): Memory[] {
@@ -113,12 +114,7 @@ class TileForwarder extends Rewriter {
     const accesses = all.filter(({ statement }) => 'memory' in statement && statement.memory === memory);
     const stores = accesses.filter((access): access is Sighting<Store> => access.statement.op === 'store');
     const firstLoad = accesses[stores.length];
-    if (
-      !firstLoad ||
-      stores.length > MAX_STORES ||
-      accesses.slice(stores.length).some(({ statement }) => statement.op !== 'load')
-    )
-      return undefined;
+    if (stores.length > MAX_STORES) return undefined;
 
     // A barrier shows that the whole workgroup takes its path together, so each load follows that iteration's stores.
     const between = all.slice(all.indexOf(accesses[stores.length - 1]) + 1, all.indexOf(firstLoad));

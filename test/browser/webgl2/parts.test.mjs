@@ -1,13 +1,16 @@
 // Which parts of the backend a kernel downloads, and what happens when one does not arrive.
 import { expect } from 'chai';
+import * as methods from '../../../src/backends/webgl2/atomics/methods.js';
 import * as exported from '../../../src/backends/webgl2/parts.js';
 import { forEachBackend } from '../../support/backends.mjs';
 import { contents, useSandbox } from '../../support/engine.mjs';
 import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
 
-const PARTS = Object.entries(exported).filter(([, value]) => value instanceof exported.Part);
+const PARTS = Object.entries({ ...exported, ...methods }).filter(([, value]) => value instanceof exported.Part);
 const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] : []));
-const GENERAL = ['general', 'heavy', 'witnessing'];
+const GENERAL = ['general', 'heavy'];
+const ATOMICS = ['atomics', ...GENERAL];
+const SCATTER = ['heavy', 'scattering', 'witnessing'];
 const TILE = { declarations: 'var<workgroup> tile: array<u32, 8>;' };
 /** Its stores are own elements for the rehearsal's uniform, but not for a stride of 0. */
 const STRIDED = kernelOver('params: u32, o', 'o[i * params] = 7;');
@@ -35,13 +38,82 @@ describe('parts', () => {
         'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, ['heavy']],
         'a tile that is forwarded': ['tile[l] = i; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, ['tiles']],
         'a barrier': ['tile[l] = o[i]; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, [...GENERAL, 'tiles']],
-        'a scatter': ['o[(i * i + i) / 2 % 8] = i;', (i) => [0, 1, 4, 2, 7, 6, 3, 5][i], GENERAL],
+        'a scatter': ['o[(i * i + i) / 2 % 8] = i;', (i) => [0, 1, 4, 2, 7, 6, 3, 5][i], SCATTER],
+        'workgroup memory that cannot be a tile': [
+          'tile[l] += i; workgroupBarrier(); o[i] = tile[7 - l];',
+          (i) => 7 - i,
+          GENERAL,
+        ],
+        'a loop with no bound': [
+          'var n = o[i]; while (n * n < 50) { n += 3; } o[i] = n;',
+          (i) => 8 + ((i + 1) % 3),
+          ['heavy', 'limits'],
+        ],
+        'a driven loop that data ends': [
+          'for (var k = 0u; k < o[i]; k++) { o[i + 8 * k] += 1; }',
+          (i) => i + Math.min(i, 1),
+          [...GENERAL, 'limits'],
+        ],
       };
       for (const [name, [body, expected, parts]] of Object.entries(kernels)) {
         it(`are fetched for ${name} as needed`, async () => {
           const { o } = await runOnce(engine, kernelOver('o', body, TILE), { o: wordsOf(8) }, { workgroups: 1 });
           expect(o).to.eql(listOf(8, expected));
           expect(loadedParts()).to.have.members(parts);
+        });
+      }
+
+      const atomicKernels = {
+        'a reduction': ['atomicAdd(&bins[0], i);', []],
+        'a few sums': ['atomicAdd(&bins[i % 16], i);', []],
+        'a histogram': ['atomicAdd(&bins[i % 256], 1u);', ['counting']],
+        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning', 'library']],
+        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['sorting', 'witnessing']],
+        'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', ['floatAddition']],
+      };
+      for (const [name, [body, parts]] of Object.entries(atomicKernels)) {
+        it(`are fetched for ${name} by the compile, and serve a large dispatch`, async () => {
+          const kernel = await engine.kernel(
+            kernelOver('bins: array<atomic<u32>>, o: array<u32, 8192>', `_ = o[0]; ${body}`),
+          );
+          expect(loadedParts()).to.have.members([...ATOMICS, ...parts]);
+          const [bins, o] = [256, 8192].map((length) => engine.buffer(new Uint32Array(length)));
+          kernel.dispatch({ bins, o }, { threads: 8192 });
+          await engine.finish();
+          expect(loadedParts()).to.have.members([...ATOMICS, ...parts]);
+        });
+      }
+
+      // Each first adds one to `o`, which must happen once. Only then does a stride of 0 need the part.
+      const lateKernels = {
+        scattering: ['o[i * params] = 7;', [7, 2, 3]],
+        sorting: ['atomicAdd(&bins[i * select(0u, 99991u, params == 0)], i + 1);', [1, 2, 3]],
+        limits: [
+          'var n = 0u; for (var k = 0u; k < params - 1; k++) { n += 2; if (n > o[i]) { break; } } o[i] = n;',
+          [2, 4, 4],
+        ],
+      };
+      for (const [name, [body, expected]] of Object.entries(lateKernels)) {
+        const part = { ...exported, ...methods }[name];
+        const dispatchLate = async (isOffline) => {
+          const code = `_ = atomicLoad(&bins[0]); o[i] += 1; storageBarrier(); ${body}`;
+          const kernel = await engine.kernel(kernelOver('params: u32, bins: array<atomic<u32>>, o', code));
+          expect(loadedParts()).not.to.include(name);
+          failWhile(part, () => isOffline);
+          const [bins, o] = [new Uint32Array(2 ** 20), wordsOf(3)].map((data) => engine.buffer(data));
+          kernel.dispatch({ bins, o, params: 0 }, { threads: 8 });
+          return contents(o);
+        };
+
+        it(`${name} is fetched by a dispatch that has begun to write`, async () => {
+          expect(await dispatchLate(false)).to.eql(expected);
+          expect(loadedParts()).to.include(name);
+        });
+
+        it(`${name} fails a dispatch that has begun to write, if it does not arrive`, async () => {
+          engine.on('error', () => {});
+          const error = await dispatchLate(true).catch((reason) => reason);
+          expect(error.code).to.equal('unavailable');
         });
       }
 
@@ -56,7 +128,7 @@ describe('parts', () => {
           [7, 1, 2],
           [9, 1, 2],
         ]);
-        expect(loadedParts()).to.eql(GENERAL);
+        expect(loadedParts()).to.have.members(SCATTER);
       });
 
       it('that do not arrive fail a compile, which can be tried again', async () => {
@@ -74,11 +146,11 @@ describe('parts', () => {
         const kernel = await engine.kernel(STRIDED);
         const o = engine.buffer(wordsOf(3));
         engine.on('error', () => {});
-        failWhile(exported.general, () => true);
+        failWhile(exported.scattering, () => true);
         kernel.dispatch({ o, params: 0 }, { threads: 8 });
         const error = await o.read().catch((reason) => reason);
         expect(error.code).to.equal('unavailable');
-        expect(error.message).to.match(/general method could not be downloaded/);
+        expect(error.message).to.match(/points could not be downloaded/);
       });
     },
     ['webgl2'],

@@ -32,6 +32,25 @@ export interface AtomicJob {
   shortcuts: boolean;
 }
 
+/** What is known of a job before it has any sheets. */
+export type JobShape = Omit<AtomicJob, 'records' | 'destination'>;
+
+/** How a job's addresses lie in the destination. */
+export type Spread = {
+  /** Where the job makes no promise about groups, all of it is one group. */
+  groupSize: number;
+  groupWords: number;
+  /** The texels that hold the addresses. */
+  firstTexel: number;
+  texelCount: number;
+};
+
+export function spreadOf({ count, groupSize = count, groupWords, firstWord, wordCount }: JobShape): Spread {
+  const firstTexel = firstWord >> 2;
+  const texelCount = ((firstWord + wordCount + 3) >> 2) - firstTexel;
+  return { groupSize: groupWords ? groupSize : count, groupWords: groupWords ?? wordCount, firstTexel, texelCount };
+}
+
 /** These stay right whatever then happens to the records and the destination. */
 export interface AtomicResults {
   /** A sheet of the records' shape, with the value that each operation saw in `.x`, and 0 for no operation. */
@@ -43,7 +62,7 @@ export interface AtomicResults {
 }
 
 /** Whether a job's results come with `ranks`: it adds one amount to one address, and no two operations see the same. */
-export function isAppend(job: Omit<AtomicJob, 'records' | 'destination'>): boolean {
+export function isAppend(job: JobShape): boolean {
   const total = ((job.constantOperand ?? 0) >>> 0) * job.count;
   const adds = job.operation === 'Add' && total > 0 && total < 2 ** 32;
   return job.shortcuts && job.wantsResults && job.wordCount === 1 && adds;

@@ -1,14 +1,20 @@
 // Works out what an atomic's records have in common, which decides the idiom that applies them.
+import { Part } from '../parts.js';
 import { placementLeaves } from '../passes/gather.js';
 import { groupStride, volumeOf } from '../plan/chunk.js';
 import type { Planning, Run } from '../plan/context.js';
-import type { AtomicPlan } from '../plan/jobs.js';
+import type { AtomicPlan, Jobs } from '../plan/jobs.js';
 import { analyse, boundsOf } from '../plan/owners.js';
 import { domainOf } from '../plan/phase-planner.js';
 import type { Phase } from '../plan/phase.js';
 import { isAppend } from './job.js';
+import { methodFor } from './methods.js';
 
-export function planAtomic(planning: Planning, run: Run, update: Phase['updates'][number]): AtomicPlan {
+/** A rehearsal fetches the method for this many records. */
+const TYPICAL_COUNT = 2 ** 16;
+
+/** Asks for the job's method, if that is not loaded. */
+export function* planAtomic(planning: Planning, run: Run, update: Phase['updates'][number]): Jobs<AtomicPlan> {
   const { kernel, geometry, settings } = planning;
   const { memory, values, statement, occurrence } = update;
   const { host, chunk } = run;
@@ -29,5 +35,7 @@ export function planAtomic(planning: Planning, run: Run, update: Phase['updates'
     ...(shared && groups > 1 && { groupSize, groupWords: groupStride(memory) }),
     shortcuts: settings.shortcuts,
   };
+  const method = methodFor(run.isRehearsal ? { ...job, count: TYPICAL_COUNT } : job);
+  if (method instanceof Part && !method.loaded) yield { job: 'fetch', part: method };
   return { ...job, memory, results: job.wantsResults ? { isTicket: isAppend(job) } : undefined };
 }

@@ -63,7 +63,8 @@ const MERGE = `int start = index & -2 * run;
   return merged;`;
 
 export function sortRecords(work: Work): Order {
-  const { groupSize, job } = work;
+  const { job } = work;
+  const { groupSize } = work.spread;
   const runShift = Math.max(ceilLog2(groupSize), 2);
   const wholeGroups = Math.ceil(job.count / groupSize) - 1;
   const quads = Math.ceil(((wholeGroups << runShift) + job.count - wholeGroups * groupSize) / 4);

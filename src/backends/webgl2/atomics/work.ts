@@ -4,7 +4,7 @@ import { log2Width, sheetShapeFor, spanOf, type Rect, type Sheet, type SheetForm
 import { OWN_INDEX, listReader, listUniforms } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
 import { helpersFor } from '../glsl/math.js';
-import type { AtomicJob } from './job.js';
+import { spreadOf, type AtomicJob, type AtomicResults, type Spread } from './job.js';
 import { flipOf, foldGlsl } from './operations.js';
 
 /** In nanoseconds on a slow device. A fragment here makes up to a few hundred fetches. */
@@ -28,22 +28,14 @@ export function declare(inputs: Inputs): [glsl: string, uniforms: Uniforms] {
  * texel, to a `uvec4`. It sees `foldGlsl` and the job's numbers. Texels past the end of a list hold garbage.
  */
 export class Work {
-  /** Where the job makes no promise about groups, all of it is one group. */
-  readonly groupSize: number;
-  readonly groupWords: number;
-  /** The texels of the destination that the addresses lie in. */
-  readonly firstTexel: number;
-  readonly texelCount: number;
+  readonly spread: Spread;
   private readonly scratch = new Set<Sheet>();
 
   constructor(
     readonly gpu: Gpu,
     readonly job: AtomicJob,
   ) {
-    const { count, groupSize, groupWords, firstWord, wordCount } = job;
-    [this.groupSize, this.groupWords] = groupSize && groupWords ? [groupSize, groupWords] : [count, wordCount];
-    this.firstTexel = firstWord >> 2;
-    this.texelCount = ((firstWord + wordCount + 3) >> 2) - this.firstTexel;
+    this.spread = spreadOf(job);
   }
 
   acquire({ width, height }: { width: number; height: number }, format: SheetFormat): Sheet {
@@ -63,9 +55,15 @@ export class Work {
     }
   }
 
+  /** Releases every scratch sheet but that of the old values. */
+  end(oldValues?: Sheet): AtomicResults | undefined {
+    this.keepOnly(oldValues);
+    return oldValues && { oldValues: () => oldValues, release: () => this.keepOnly() };
+  }
+
   /** Fills a new list. */
-  map(length: number, inputs: Inputs, body: string, format?: SheetFormat): Sheet {
-    return this.fill([this.list(length, format)], inputs, body)[0];
+  map(length: number, inputs: Inputs, body: string, functions?: string, format?: SheetFormat): Sheet {
+    return this.fill([this.list(length, format)], inputs, body, functions)[0];
   }
 
   /** Fills a sheet of old values. */
@@ -77,7 +75,8 @@ export class Work {
 
   /** Applies totals to the destination. `body` sees the texel's addresses as `words`, and gives a total for each. */
   update(inputs: Inputs, body: string, functions = ''): void {
-    const { firstTexel, texelCount, job } = this;
+    const { job } = this;
+    const { firstTexel, texelCount } = this.spread;
     const rect = spanOf(firstTexel, firstTexel + texelCount - 1, job.destination.width);
     const next = this.acquire(job.destination, 'rgba32ui');
     const applying = `uvec4 old = destination(index);
@@ -91,10 +90,10 @@ export class Work {
 
   /** A second target gets what `body` leaves in `second`. */
   fill(targets: Sheet[], inputs: Inputs, body: string, functions = '', rect?: Rect): Sheet[] {
-    const { gpu, job, groupSize, groupWords, firstTexel, texelCount } = this;
+    const { gpu, job, spread } = this;
     const { records, destination, count, firstWord } = job;
     const shared = { records, destination: destination.sheet, count, firstWord };
-    const [declarations, uniforms] = declare({ ...shared, groupSize, groupWords, firstTexel, texelCount, ...inputs });
+    const [declarations, uniforms] = declare({ ...shared, ...spread, ...inputs });
     Object.assign(uniforms, { flip: flipOf(job), targetShift: log2Width(targets[0]) });
     const step = gpu.abilities.maxAttachments;
     for (let first = 0; first < targets.length; first += step) {
@@ -112,24 +111,5 @@ void main() {
       gpu.draw({ fragment, uniforms, targets: targets.slice(first, first + step), rect, cost: FRAGMENT_COST });
     }
     return targets;
-  }
-
-  /**
-   * Takes a list of (address, total) in which equal addresses are adjacent, and at most `longest` in a row. Adds to
-   * each total those before it at its address.
-   */
-  scan(list: Sheet, longest: number): Sheet {
-    let spare: Sheet | undefined;
-    for (let stride = 1; stride < longest; stride *= 16) {
-      const body = `uvec4 own = list(index);
-  for (int at = index - stride; own.x != NONE && at >= max(index - 15 * stride, 0); at -= stride) {
-    uvec4 earlier = list(at);
-    if (earlier.x != own.x) break;
-    own.y = combine(earlier.y, own.y);
-  }
-  return own;`;
-      [list, spare] = [this.fill([spare ?? this.acquire(list, list.format)], { list, stride }, body)[0], list];
-    }
-    return list;
   }
 }

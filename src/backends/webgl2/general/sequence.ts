@@ -1,19 +1,14 @@
 // Takes a chunk through a kernel that has cuts, one phase after another, and keeps track of the state between them.
 import type { Expr } from '../../../ir/flat/expr.js';
-import { Ranges } from '../../../ir/flat/ranges.js';
-import { atomics } from '../parts.js';
+import { atomics, fetching } from '../parts.js';
 import type { Planning, Run } from '../plan/context.js';
-import type { Jobs, PhaseJob, Scratch, ScratchChannel } from '../plan/jobs.js';
+import type { AtomicPlan, Jobs, Scratch } from '../plan/jobs.js';
 import type { Channel } from '../plan/passes.js';
-import { cached, domainOf, PhasePlanner, type Inheritance } from '../plan/phase-planner.js';
+import { cached, PhasePlanner, type Inheritance } from '../plan/phase-planner.js';
 import type { Course } from '../plan/planner.js';
-import { limitOf, overrun } from './loop-policy.js';
 import { isLive, outlineOf, type Outline, type Repeat } from './outline.js';
-import { Tracer, WRITES_PER_PHASE, type Trace } from './trace.js';
+import { Tracer, WRITES_PER_PHASE, type State, type Trace } from './trace.js';
 import { buildPhase, type TracedPhase } from './traced-phase.js';
-
-/** Where each live capture is. */
-type State = Map<Expr, ScratchChannel>;
 
 function inheritanceOf(phase: TracedPhase, state: State, values: readonly number[]): Inheritance {
   const sheets: Scratch[] = [];
@@ -42,37 +37,25 @@ export class PhaseSequence implements Course {
     this.extraSheets = (loops.length ? WRITES_PER_PHASE : 0) + 2 * stateSheets;
   }
 
-  *plan(run: Run): Jobs {
-    const { planning } = this;
-    const { settings } = planning;
-    const state: State = new Map();
-    const ranges = (): Ranges => new Ranges(domainOf(planning, run));
-    const events = new Tracer(this.outline, run.host, ranges, (loop) => limitOf(settings, loop)).run();
-    for (let next = events.next(); !next.done;) {
-      const event = next.value;
-      let answer: boolean | undefined;
-      if (event.event === 'phase') yield this.planPhase(run, state, event);
-      else if (event.event === 'pause') yield { job: 'pause' };
-      else if (event.event === 'overrun') throw overrun(settings, event.loop);
-      else answer = yield { job: 'poll', loop: event.loop, ...state.get(event.loop.running!)! };
-      next = events.next(answer);
-    }
+  plan(run: Run): Jobs {
+    return new Tracer(this.outline, this.planning, run, (trace, state) => this.planPhase(run, state, trace)).plan();
   }
 
-  private planPhase(run: Run, state: State, trace: Trace): PhaseJob {
+  private *planPhase(run: Run, state: State, trace: Trace): Jobs {
     const planner = this.plannerOf(trace);
     const { phase } = planner;
     phase.slots.forEach((leaf, i) => run.host.set(leaf, trace.values[i]));
-    const job = planner.plan(run, inheritanceOf(phase, state, trace.values));
+    const job = yield* fetching(() => planner.plan(run, inheritanceOf(phase, state, trace.values)));
     for (const [capture, { sheet, channel }] of job.passes.saved)
       state.set(capture, { scratch: job.sheets[sheet], channel });
-    const plans = phase.updates.map((update) => {
-      const plan = atomics.code.planAtomic(this.planning, run, update);
+    const plans: AtomicPlan[] = [];
+    for (const update of phase.updates) {
+      const plan = yield* atomics.code.planAtomic(this.planning, run, update);
       if (plan.results) state.set(update.statement.results[0], { scratch: plan.results, channel: 0 });
-      return plan;
-    });
+      plans.push(plan);
+    }
     for (const capture of state.keys()) if (!isLive(this.outline, capture, trace.next)) state.delete(capture);
-    return { ...job, atomics: plans, retained: new Set([...state.values()].map(({ scratch }) => scratch)) };
+    yield { ...job, atomics: plans, retained: new Set([...state.values()].map(({ scratch }) => scratch)) };
   }
 
   private plannerOf(trace: Trace): PhasePlanner<TracedPhase> {

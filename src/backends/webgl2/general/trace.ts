@@ -1,8 +1,11 @@
 // Walks an outline for one chunk of workgroups, and gathers its pieces into phases: stretches that one pass can run,
 // because nothing in them waits for another invocation.
 import type { Expr } from '../../../ir/flat/expr.js';
-import type { HostValues } from '../../../ir/flat/host-values.js';
-import type { Ranges } from '../../../ir/flat/ranges.js';
+import { Ranges } from '../../../ir/flat/ranges.js';
+import { fetching, limits } from '../parts.js';
+import type { Planning, Run, Settings } from '../plan/context.js';
+import type { Jobs, ScratchChannel } from '../plan/jobs.js';
+import { domainOf } from '../plan/phase-planner.js';
 import type { Outline, Piece, Repeat, Steps } from './outline.js';
 
 /** A loop stops being unrolled into one phase at this many writes, or pieces. */
@@ -15,9 +18,11 @@ const ITERATIONS_PER_PAUSE = 1024;
 /** How many iterations a loop runs, once some invocations may have left it, before the host first asks if all have. */
 const PATIENCE = { unforeseen: 1, mayEndEarly: 32, foreseen: 4096 };
 const LONGEST_POLL_GAP = 64;
+/** An iteration that the host drives takes a pass or more, so past the first few it counts as many. */
+const FREE_DRIVEN_ITERATIONS = 2 ** 16;
+const DRIVEN_WEIGHT = 256;
 
 export interface Trace {
-  readonly event: 'phase';
   /** Each piece, with the place in `values` of each of its host imports. */
   readonly visits: readonly { readonly piece: Piece; readonly slots: readonly number[] }[];
   readonly values: readonly number[];
@@ -25,10 +30,8 @@ export interface Trace {
   readonly next: number;
 }
 
-/** A poll is answered with whether any invocation is still running the loop. */
-export type TraceEvent =
-  Trace | { readonly event: 'poll' | 'overrun'; readonly loop: Repeat } | { readonly event: 'pause' };
-type Walk<Result> = Generator<TraceEvent, Result, boolean | undefined>;
+/** Where each live capture is. */
+export type State = Map<Expr, ScratchChannel>;
 
 /** What the host has seen of the current run of a loop. */
 interface Progress {
@@ -42,6 +45,13 @@ function keyOf({ memory, atomic }: Piece['accesses'][number]): string {
   return atomic ? `${memory.name} atomic` : memory.name;
 }
 
+/** The iterations that the host may drive a loop through, unless it is proved to end. */
+function limitOf({ loopBudget = Infinity }: Settings, { strip }: Repeat): number {
+  return strip
+    ? loopBudget / strip
+    : Math.min(loopBudget, Math.max(FREE_DRIVEN_ITERATIONS, loopBudget / DRIVEN_WEIGHT));
+}
+
 export class Tracer {
   private visits: Trace['visits'][number][] = [];
   private values: number[] = [];
@@ -53,23 +63,25 @@ export class Tracer {
   private writes = 0;
   private full = false;
   private iterations = 0;
+  private readonly state: State = new Map();
 
-  /** `ranges` starts an analysis over the chunk's ids. `limitOf` gives the iterations that a loop may run. */
+  /** `planPhase` gives the jobs for a trace, and brings the state up to date. */
   constructor(
     private readonly outline: Outline,
-    private readonly host: HostValues,
-    private readonly ranges: () => Ranges,
-    private readonly limitOf: (loop: Repeat) => number,
+    private readonly planning: Planning,
+    private readonly run: Run,
+    private readonly planPhase: (trace: Trace, state: State) => Jobs,
   ) {}
 
-  *run(): Walk<void> {
+  *plan(): Jobs {
     yield* this.walk(this.outline.steps, { scattered: false, foreseen: false }, true);
     yield* this.flush(Infinity);
   }
 
   /** Gives true once every invocation has left the loop. `together` says that all those in the loop take these steps. */
-  private *walk(steps: Steps, progress: Progress, together: boolean): Walk<boolean> {
-    const { host } = this;
+  private *walk(steps: Steps, progress: Progress, together: boolean): Jobs<boolean> {
+    const { host } = this.run;
+    const ranges = (): Ranges => new Ranges(domainOf(this.planning, this.run));
     for (const step of steps) {
       if (step.step === 'piece') {
         if (this.full || this.mustWait(step)) yield* this.flush(step.index);
@@ -87,8 +99,8 @@ export class Tracer {
         return together;
       } else {
         const { test, leaves, accept, reject } = step;
-        const truth = test && this.ranges().truthOf(test);
-        if (test && leaves && together) progress.foreseen ||= truth !== undefined || this.ranges().isNarrow(test);
+        const truth = test && ranges().truthOf(test);
+        if (test && leaves && together) progress.foreseen ||= truth !== undefined || ranges().isNarrow(test);
         for (const side of truth === undefined ? [accept, reject] : [truth ? accept : reject]) {
           if (yield* this.walk(side, progress, together && truth !== undefined)) return true;
         }
@@ -97,14 +109,16 @@ export class Tracer {
     return false;
   }
 
-  private *repeat(loop: Repeat): Walk<void> {
+  private *repeat(loop: Repeat): Jobs {
     const progress = { scattered: false, foreseen: false };
-    const limit = this.limitOf(loop);
+    const { settings } = this.planning;
+    let limit = limitOf(settings, loop);
     for (let count = 1, unsure = 0, asked = 0; ; count++) {
       progress.foreseen = false;
       if (yield* this.walk(loop.body, progress, true)) return;
       this.full ||= !!loop.strip || this.isLongEnough();
-      if (++this.iterations % ITERATIONS_PER_PAUSE === 0) yield { event: 'pause' };
+      if (++this.iterations % ITERATIONS_PER_PAUSE === 0) yield { job: 'pause' };
+      if (count > limit && !(yield* fetching(() => limits.code.isUnproved(settings, loop)))) limit = Infinity;
       const patience = !progress.foreseen
         ? PATIENCE.unforeseen
         : loop.endsByData
@@ -114,9 +128,10 @@ export class Tracer {
       if (progress.scattered && (++unsure >= due || count > limit)) {
         asked = unsure;
         yield* this.flush(loop.start);
-        if (!(yield { event: 'poll', loop })) return;
+        if (!limits.loaded) yield { job: 'fetch', part: limits };
+        if (!(yield { job: 'poll', loop, ...this.state.get(loop.running!)! })) return;
       }
-      if (count > limit) yield { event: 'overrun', loop };
+      if (count > limit) throw limits.code.overrun(settings, loop);
     }
   }
 
@@ -135,7 +150,7 @@ export class Tracer {
   private visit(piece: Piece): void {
     const slots = piece.hostImports.map((capture) => {
       const leaf = this.outline.kept.get(capture)!;
-      if (!this.slots.has(leaf)) this.slots.set(leaf, this.values.push(this.host.get(leaf)) - 1);
+      if (!this.slots.has(leaf)) this.slots.set(leaf, this.values.push(this.run.host.get(leaf)) - 1);
       return this.slots.get(leaf)!;
     });
     this.visits.push({ piece, slots });
@@ -149,9 +164,9 @@ export class Tracer {
     }
   }
 
-  private *flush(next: number): Walk<void> {
+  private *flush(next: number): Jobs {
     const { visits, values } = this;
-    if (visits.length) yield { event: 'phase', visits, values, next };
+    if (visits.length) yield* this.planPhase({ visits, values, next }, this.state);
     [this.visits, this.values, this.writes, this.full] = [[], [], 0, false];
     for (const collection of [this.slots, this.written, this.fenced, this.updated]) collection.clear();
   }

@@ -9,7 +9,7 @@ import { NO_ADDRESS, runInvocation, type PassContext, type Recorded } from '../p
 /** The words of one scratch texel. With `addressed`, the first is an address. */
 export interface RecordTexel {
   readonly words: Expr[];
-  readonly addressed: boolean;
+  readonly addressed?: boolean;
 }
 
 /** A substitution that makes code run as the invocation in a slot. A chunk that is one row needs fewer divisions. */

@@ -1,21 +1,41 @@
 // Chooses the passes of a phase that makes records, or reads those of earlier ones.
 import { DEVICE, type Expr } from '../../../ir/flat/expr.js';
-import { general } from '../parts.js';
-import { outputsOf } from '../passes/gather.js';
-import type { PassContext, Recorded } from '../passes/invocation.js';
+import type { Graph } from '../../../ir/flat/graph.js';
+import { scattering, textures } from '../parts.js';
+import { outputsOf, placementLeaves } from '../passes/gather.js';
+import { NO_ADDRESS, type PassContext, type Recorded } from '../passes/invocation.js';
 import { gatherPass, isHeavy, type Channel, type Choices, type Gathered, type Passes } from '../plan/passes.js';
+import type { Write } from '../plan/phase.js';
 import { scratchMemory } from '../plan/scratch.js';
 import { recordShader, type RecordTexel } from './record.js';
+
+/** Where a write goes in its sheet: the index of a buffer's word, or a texel's column and row. */
+function sheetAddress(graph: Graph, { memory, valid, address }: Write): Expr {
+  const place =
+    memory.space === 'texture'
+      ? textures.code.packedPlace(graph, memory, address)
+      : graph.apply('+', address[0], graph.with('*', placementLeaves(graph, memory)[0], 4));
+  return graph.choose(valid, place, graph.u32(NO_ADDRESS));
+}
 
 /** Lays out the words that record passes keep. */
 export class Records {
   readonly texels: RecordTexel[] = [];
   private readonly places = new Map<Expr, Channel>();
 
-  constructor(private readonly firstSheet: number) {}
+  constructor(
+    private readonly graph: Graph,
+    private readonly firstSheet: number,
+  ) {}
 
-  addTexel(words: Expr[], addressed = false): number {
-    return this.firstSheet + this.texels.push({ words, addressed }) - 1;
+  /** Gives the texel's sheet. */
+  addTexel(words: readonly Expr[], addressed?: boolean): number {
+    return this.firstSheet + this.texels.push({ words: [...words], addressed }) - 1;
+  }
+
+  /** A texel with the write's address, and then up to three values. */
+  addWrite(write: Write, values = write.values): number {
+    return this.addTexel([sheetAddress(this.graph, write), ...values], true);
   }
 
   addWord(word: Expr): Channel {
@@ -40,10 +60,10 @@ export function planRecorded(
   repeats: boolean,
 ): Passes {
   const { phase } = context;
-  const records = new Records(inputSheets);
-  const updates = phase.updates.map((update) => general.code.recordUpdate(context, records, update));
+  const records = new Records(context.kernel.graph, inputSheets);
+  const updates = phase.updates.map((update) => records.addWrite(update));
   const scatters = [...phase.stores].flatMap(([memory, { writes }]) =>
-    (owners.has(memory) ? [] : writes).map((write) => general.code.planScatter(context, records, write)),
+    (owners.has(memory) ? [] : writes).map((write) => scattering.code.planScatter(context, records, write)),
   );
   const saved = new Map([...phase.saved].map(([capture, value]) => [capture, records.addWord(value)]));
   const exhausted = phase.exhausted && records.addWord(phase.exhausted);

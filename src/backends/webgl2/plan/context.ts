@@ -25,6 +25,8 @@ export interface Planning {
 
 export interface Dispatch {
   readonly threads: Triple;
+  /** Set on a made-up dispatch, which is smaller than most real ones. */
+  readonly isRehearsal?: boolean;
   /** Has the extent and placement of every binding. */
   readonly host: HostValues;
   readonly storageOf: (memory: Memory) => Storage;

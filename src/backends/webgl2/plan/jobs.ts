@@ -1,7 +1,8 @@
 // What a planner asks of the device.
 import type { Memory } from '../../../ir/flat/expr.js';
-import type { AtomicJob } from '../atomics/job.js';
+import type { JobShape } from '../atomics/job.js';
 import type { Repeat } from '../general/outline.js';
+import type { Fetch } from '../parts.js';
 import type { Ownership } from './owners.js';
 import type { Passes } from './passes.js';
 
@@ -16,7 +17,7 @@ export interface ScratchChannel {
   readonly channel: number;
 }
 
-export type AtomicPlan = Omit<AtomicJob, 'records' | 'destination'> & {
+export type AtomicPlan = JobShape & {
   readonly memory: Memory;
   readonly results?: Scratch;
 };
@@ -40,9 +41,10 @@ export interface PhaseJob {
 export type Job =
   | { readonly job: 'chunk'; readonly groups: number; readonly slots: number }
   | PhaseJob
+  | Fetch
   /** Asks whether the channel is set in any slot. */
   | ({ readonly job: 'poll'; readonly loop: Repeat } & ScratchChannel)
   | { readonly job: 'pause' };
 
 /** The answer to a poll comes back through `next`. */
-export type Jobs = Generator<Job, void, boolean | undefined>;
+export type Jobs<Result = void> = Generator<Job, Result, boolean | undefined>;

@@ -2,11 +2,11 @@
 import { reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { prune } from '../../../ir/flat/prune.js';
 import { contains, usesIn } from '../../../ir/flat/statements.js';
-import type { Scatter } from '../general/scatter.js';
 import type { Shader } from '../glsl/shader.js';
 import { heavy } from '../parts.js';
 import { gatherShader, outputsOf, type Gather } from '../passes/gather.js';
 import type { PassContext } from '../passes/invocation.js';
+import type { Scatter } from '../scattering.js';
 import type { Owner } from './owners.js';
 import type { Phase } from './phase.js';
 

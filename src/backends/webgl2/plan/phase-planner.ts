@@ -4,7 +4,7 @@ import type { Interval } from '../../../ir/flat/forms.js';
 import type { Recording } from '../../../ir/flat/host-values.js';
 import { makeDomain, type Domain } from '../../../ir/flat/ranges.js';
 import type { Storage } from '../glsl/shader.js';
-import { general } from '../parts.js';
+import { limits } from '../parts.js';
 import { outputsOf } from '../passes/gather.js';
 import { volumeOf } from './chunk.js';
 import { longestRun, type Planning, type Run } from './context.js';
@@ -90,7 +90,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
     const { iterations, operations, ownerships } = this.analyse(run, inherited);
     const limited =
       iterations > longestRun(abilities, loopBudget) &&
-      general.code.setAllowance(planning, run.host, iterations, costs.allLoops.length);
+      limits.code.setAllowance(planning, run.host, iterations, costs.allLoops.length);
     const clearing = phase.freshArrays.reduce((sum, { size }) => sum + size, 0);
     const passes = this.passesOf(run, limited, {
       maxAttachments: abilities.maxAttachments,
@@ -131,7 +131,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
       const storages = new Map(kernel.memories.map((memory) => [memory, run.storageOf(memory)]));
       const storageOf = (memory: Memory): Storage => storages.get(memory) ?? (isRanks(memory) ? 'ranks' : 'bits');
       const { textureUnits } = settings.abilities;
-      const phase = limited ? general.code.withAllowance(kernel.graph, this.phase) : this.phase;
+      const phase = limited ? limits.code.withAllowance(kernel.graph, this.phase) : this.phase;
       return planPasses({ kernel, geometry, phase, row, textureUnits, storageOf }, choices);
     });
   }

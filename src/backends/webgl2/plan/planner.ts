@@ -8,7 +8,7 @@ import {
   type Statement,
 } from '../../../ir/flat/statements.js';
 import type { Repeat } from '../general/outline.js';
-import { general, heavy } from '../parts.js';
+import { fetching, general, heavy, MissingPart } from '../parts.js';
 import { ChunkGeometry, volumeOf, type Chunk } from './chunk.js';
 import type { Dispatch, Planning, Run, Settings } from './context.js';
 import type { Jobs } from './jobs.js';
@@ -42,7 +42,7 @@ function onePhase(planning: Planning): Course {
     loops: [],
     extraSheets: 0,
     *plan(run) {
-      yield planner.plan(run);
+      yield yield* fetching(() => planner.plan(run));
     },
   };
 }
@@ -72,14 +72,13 @@ export class Planner implements Planning {
     this.groupsPerChunk = Math.floor(slots / groupSize);
   }
 
-  /** If it needs the general method, it finds that out before its first phase. */
   *plan(dispatch: Dispatch): Jobs {
     const { ids, workgroupSize } = this.kernel;
     const size = dispatch.threads.map((count, axis) => Math.ceil(count / workgroupSize[axis]));
     size.forEach((count, axis) => dispatch.host.set(ids.groupCount[axis], count));
     const whole = { origin: [0, 0, 0], size };
     const fits = volumeOf(size) <= this.groupsPerChunk || this.needsNoRecords(dispatch, whole);
-    for (const chunk of fits ? [whole] : general.code.chunksOf(size, this.groupsPerChunk)) {
+    for (const chunk of fits ? [whole] : heavy.code.chunksOf(size, this.groupsPerChunk)) {
       yield { job: 'chunk', groups: volumeOf(chunk.size), slots: volumeOf(chunk.size) * this.geometry.groupSize };
       yield* this.planChunk(dispatch, chunk);
     }
@@ -95,6 +94,7 @@ export class Planner implements Planning {
     if (this.bytesPerGroup * volumeOf(whole.size) > Math.min(CHUNK_BYTES, 16 * maxTextureSize ** 2)) return false;
     let count = 0;
     for (const job of this.planChunk(dispatch, whole)) {
+      if (job.job === 'fetch') throw new MissingPart(job.part);
       if (job.job !== 'phase' || job.passes.records.length || ++count > MOST_TRIAL_PHASES) return false;
     }
     return true;

@@ -1,3 +1,4 @@
+import type { Journal } from '../explain.js';
 import type { Chunk } from '../plan/chunk.js';
 
 /** Cuts a dispatch's workgroups into boxes. */
@@ -16,4 +17,8 @@ export function* chunksOf(groups: readonly number[], mostGroups: number): Genera
       }
     }
   }
+}
+
+export function notesOn({ chunks }: Journal): string[] {
+  return chunks > 1 ? [`The dispatch ran in ${chunks} chunks, to bound its scratch memory.`] : [];
 }

@@ -5,10 +5,12 @@ import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { regionsOf, type Body, type FlatKernel, type Loop } from '../../../ir/flat/statements.js';
 import type { Settings } from '../plan/context.js';
 import { heavy } from '../parts.js';
-import { stripLength } from './loop-policy.js';
+import { budgetOf } from './budget.js';
 
 /** Loops that plainly run fewer iterations than this, those inside them included, are left whole. */
 const SHORT = 256;
+/** One invocation's iterations. */
+const LONGEST_STRIP = 2 ** 14;
 
 class Stripper extends Rewriter {
   constructor(
@@ -55,5 +57,6 @@ class Stripper extends Rewriter {
 }
 
 export function stripLoops(kernel: FlatKernel, settings: Settings): FlatKernel {
-  return new Stripper(kernel, stripLength(settings)).rewrite(kernel);
+  const length = Math.min(LONGEST_STRIP, settings.abilities.loopCap / 4, budgetOf(settings) / 4);
+  return new Stripper(kernel, length).rewrite(kernel);
 }

@@ -1,8 +1,11 @@
 // Idioms for one address whose results are used: a scan over blocks of records, which need no sorting.
 import type { Sheet } from '../device/sheet.js';
 import { listUniforms } from '../device/words.js';
-import type { AtomicResults } from './job.js';
+import { isAppend, type AtomicResults } from './job.js';
+import { scan } from './scan.js';
 import type { Work } from './work.js';
+
+export { findGlsl } from './ranks.js';
 
 /** A list with the running total in `.y` for each block of `size` records, and in `.z` a bit for each that is present. */
 function scanBlocks(work: Work, size: number): { totals: Sheet; blocks: number } {
@@ -13,13 +16,13 @@ function scanBlocks(work: Work, size: number): { totals: Sheet; blocks: number }
     block.yz = uvec2(combine(block.y, record.y), block.z << 1 | min(~record.x, 1u));
   }
   return block;`;
-  return { totals: work.scan(work.map(blocks, { size }, body), blocks), blocks };
+  return { totals: scan(work, work.map(blocks, { size }, body), blocks), blocks };
 }
 
 const GRAND_TOTAL = `uvec4 hits = uvec4(equal(words, uvec4(firstWord)));
   return hits * running(blocks - 1).y;`;
 
-export function scanOneAddress(work: Work): Sheet {
+function scanOneAddress(work: Work): Sheet {
   const { totals: running, blocks } = scanBlocks(work, 16);
   const seeing = `uint before = index < 16 ? 0u : running((index >> 4) - 1).y;
   for (int at = index & -16; at < index; at++) before = combine(before, entry(at).y);
@@ -47,14 +50,9 @@ const DIRECTORY = `uint first = oldWord(uint(firstWord)) + (index > 0 ? running(
   return uvec4(first, running(index).z, blockOf(32 * index), blockOf(32 * index + 31));`;
 
 /** Adds a constant, small enough that no two operations see one value. A bit for each record then says everything. */
-export function append(work: Work, operand: number): AtomicResults {
+function append(work: Work, operand: number): AtomicResults {
   const { totals: running, blocks } = scanBlocks(work, 32);
-  const [directory] = work.fill(
-    [work.list(blocks)],
-    { running, blocks, operand: operand | 0 },
-    DIRECTORY,
-    BLOCK_OF_RANK,
-  );
+  const directory = work.map(blocks, { running, blocks, operand: operand | 0 }, DIRECTORY, BLOCK_OF_RANK);
   work.update({ running, blocks }, GRAND_TOTAL);
   work.keepOnly(directory);
   const seeing = `uvec4 block = directory(index >> 5);
@@ -69,4 +67,8 @@ export function append(work: Work, operand: number): AtomicResults {
     }),
     release: () => work.keepOnly(),
   };
+}
+
+export function apply(work: Work): AtomicResults | undefined {
+  return isAppend(work.job) ? append(work, work.job.constantOperand! >>> 0) : work.end(scanOneAddress(work));
 }

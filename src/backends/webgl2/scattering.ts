@@ -1,20 +1,22 @@
 // A scatter pass draws a point for each slot, at the address that its record holds.
-import { DownlevelError } from '../../../ir/errors.js';
-import { times, type Expr, type Memory } from '../../../ir/flat/expr.js';
-import type { Graph } from '../../../ir/flat/graph.js';
-import type { StorageFormat } from '../../../ir/texture-formats.js';
-import type { Gpu } from '../device/gpu.js';
-import type { Sheet, Writable } from '../device/sheet.js';
-import { listReader, listUniforms } from '../device/words.js';
-import { HEADER } from '../glsl/header.js';
-import { helpersFor } from '../glsl/math.js';
-import { splitAddress } from '../glsl/buffers.js';
-import type { Storage } from '../glsl/shader.js';
-import type { Records } from '../heavy/recorded-passes.js';
-import { textures } from '../parts.js';
-import { placementLeaves } from '../passes/gather.js';
-import { NO_ADDRESS, type PassContext } from '../passes/invocation.js';
-import type { Write } from '../plan/phase.js';
+import { DownlevelError, locate } from '../../ir/errors.js';
+import { times, type Memory } from '../../ir/flat/expr.js';
+import type { Graph } from '../../ir/flat/graph.js';
+import { statementsIn, type Store } from '../../ir/flat/statements.js';
+import type { StorageFormat } from '../../ir/texture-formats.js';
+import type { BoundResources } from './bound-resources.js';
+import type { Gpu } from './device/gpu.js';
+import type { Sheet } from './device/sheet.js';
+import { listReader, listUniforms } from './device/words.js';
+import { nameOf, type Journal } from './explain.js';
+import { HEADER } from './glsl/header.js';
+import { helpersFor } from './glsl/math.js';
+import { splitAddress } from './glsl/buffers.js';
+import type { Storage } from './glsl/shader.js';
+import type { Records } from './heavy/recorded-passes.js';
+import { textures } from './parts.js';
+import { NO_ADDRESS, type PassContext } from './passes/invocation.js';
+import type { Write } from './plan/phase.js';
 
 /** Keeps each draw well short of a driver's watchdog. */
 const POINTS_PER_DRAW = 2 ** 16;
@@ -33,15 +35,6 @@ export interface Scatter {
   /** The sheets of its records. */
   readonly addresses: number;
   readonly values: number;
-}
-
-/** Where a write goes in its sheet: the index of a buffer's word, or a texel's column and row. */
-function sheetAddress(graph: Graph, { memory, valid, address }: Write): Expr {
-  const place =
-    memory.space === 'texture'
-      ? textures.code.packedPlace(graph, memory, address)
-      : graph.apply('+', address[0], graph.with('*', placementLeaves(graph, memory)[0], 4));
-  return graph.choose(valid, place, graph.u32(NO_ADDRESS));
 }
 
 function output(memory: Memory, storage: Storage): string {
@@ -74,31 +67,27 @@ void main() {
   return { vertex, fragment: HEADER + helpersFor(text) + text, starts, size };
 }
 
-/** Gives the sheet that holds an atomic's address and operands. */
-export function recordUpdate({ kernel }: PassContext, records: Records, update: Write): number {
-  return records.addTexel([sheetAddress(kernel.graph, update), ...update.values], true);
-}
-
 export function planScatter({ kernel, storageOf }: PassContext, records: Records, write: Write): Scatter {
   const { memory } = write;
   const apart = write.values.length === 4;
-  const addresses = records.addTexel([sheetAddress(kernel.graph, write), ...(apart ? [] : write.values)], true);
-  const values = apart ? records.addTexel([...write.values]) : addresses;
+  const addresses = records.addWrite(write, apart ? [] : write.values);
+  const values = apart ? records.addTexel(write.values) : addresses;
   return { shader: scatterShader(kernel.graph, write, storageOf(memory)), memory, addresses, values };
 }
 
 export function drawScatter(
   gpu: Gpu,
-  shader: ScatterShader,
-  [addresses, values]: Sheet[],
+  { shader, memory, addresses, values }: Scatter,
+  sheetAt: (index: number) => Sheet,
   slots: number,
-  resource: Writable,
+  resources: BoundResources,
 ): void {
   const { vertex, fragment, starts, size } = shader;
+  const resource = resources.writable(memory);
   const { sheet } = resource;
   const records = {
-    ...listUniforms('addresses', addresses),
-    ...listUniforms('values', values),
+    ...listUniforms('addresses', sheetAt(addresses)),
+    ...listUniforms('values', sheetAt(values)),
     target: [sheet.width, sheet.height],
   };
   for (const start of starts) {
@@ -115,4 +104,18 @@ export function checkPoints(gpu: Gpu, { memory }: Scatter): void {
   if (gpu.abilities.points) return;
   const message = `stores to '${memory.global!.name}' need points, which this WebGL2 device draws wrongly`;
   throw new DownlevelError('unsupported', message);
+}
+
+export function notesOn({ variant, phases }: Journal): string[] {
+  const { kernel, settings } = variant.planner;
+  const stores = statementsIn(kernel.body).filter((statement): statement is Store => statement.op === 'store');
+  return [...phases.keys()]
+    .flatMap(({ scatters }) => scatters)
+    .map(({ memory }) => {
+      const { line } = locate(
+        settings.program.source,
+        stores.find((store) => store.memory === memory)?.span?.start ?? 0,
+      );
+      return `Stores to ${nameOf(memory)} (line ${line}) are scattered as points, which is slower than writing own elements.`;
+    });
 }

@@ -1,6 +1,8 @@
 // The method for any job: sort the records by address, total each address by a scan, and look the totals up.
 import { log2Width, type Sheet } from '../device/sheet.js';
 import { HEADER } from '../glsl/header.js';
+import type { AtomicResults } from './job.js';
+import { scan } from './scan.js';
 import { sortRecords, type Order } from './sort.js';
 import { declare, type Work } from './work.js';
 
@@ -82,13 +84,12 @@ void main() {
   destination.touch();
 }
 
-/** Gives the old values, if they are wanted. */
-export function sortAndScan(work: Work): Sheet | undefined {
+export function apply(work: Work): AtomicResults | undefined {
   const { count, groupSize = count, wordCount, wantsResults } = work.job;
   const order = sortRecords(work);
   const { keys, indices, quads } = order;
   const tail = `uvec2 carry = uvec2(NONE, 0);\n  ${FOLD_QUAD}\n  return carry.xyxy;`;
-  const carries = work.scan(work.map(quads, order, tail, 'rg32ui'), Math.ceil(groupSize / 4));
+  const carries = scan(work, work.map(quads, order, tail, '', 'rg32ui'), Math.ceil(groupSize / 4));
   const carried = `uvec2 carry = index > 0 ? carries(index - 1).xy : uvec2(NONE, 0);\n  ${FOLD_QUAD}\n  return total;`;
   const sums = work.map(quads, { keys, indices, carries }, carried);
   const inputs = { ...order, sums };
@@ -101,5 +102,5 @@ export function sortAndScan(work: Work): Sheet | undefined {
     const totals = 'return uvec4(totalFor(words.x), totalFor(words.y), totalFor(words.z), totalFor(words.w));';
     work.update(inputs, totals, TOTAL_BEFORE);
   }
-  return oldValues;
+  return work.end(oldValues);
 }
