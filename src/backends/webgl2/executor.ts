@@ -11,7 +11,7 @@ import type { Listed } from './device/words.js';
 import { targetShift } from './glsl/leaves.js';
 import type { Shader } from './glsl/shader.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
-import { atomics, limits, scattering, specialising } from './parts.js';
+import { atomics, lanes, limits, scattering, seek, specialising } from './parts.js';
 import type { Job, Jobs, PhaseJob, Scratch } from './plan/jobs.js';
 import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import { isRanks, type ScratchMemory } from './plan/scratch.js';
@@ -146,8 +146,8 @@ export class Executor {
     }
 
     const busy = rect.width * rect.height * operations >= tuning.worthSpecialising;
-    const loading = busy && specialising.seek();
-    if (loading) yield loading;
+    const wanted = (shader.draft.merging?.lanes ?? 1) > 1 ? [specialising, lanes] : [specialising];
+    if (busy) yield* seek(...wanted);
     shader.specialised = undefined;
     if (busy && specialising.loaded) {
       const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
@@ -165,8 +165,8 @@ export class Executor {
     const words = (uniforms.host = new Uint32Array(4 * Math.ceil(passed.length / 4)));
     passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
     const pass = { fragment, uniforms, targets, rect };
-    const draw = (drawn: Pass, lanes = 1): Task => drawPaced(gpu, shader, drawn, lanes * operations, job.bounded);
-    yield* isWide ? specialising.code.drawWide(gpu, pass, draw) : draw(pass);
+    const draw = (drawn: Pass, runs = 1): Task => drawPaced(gpu, shader, drawn, runs * operations, job.bounded);
+    yield* isWide ? lanes.code.drawWide(gpu, pass, draw) : draw(pass);
   }
 
   /** The sheet is released at the end of the phase, unless that retains it. */

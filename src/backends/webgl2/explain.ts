@@ -4,7 +4,7 @@ import type { Memory } from '../../ir/flat/expr.js';
 import { HostValues } from '../../ir/flat/host-values.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Shader, Storage } from './glsl/shader.js';
-import { general, heavy, limits, MissingPart, scattering } from './parts.js';
+import { general, heavy, lanes, limits, MissingPart, scattering } from './parts.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
 import type { Job, PhaseJob } from './plan/jobs.js';
@@ -60,11 +60,7 @@ export class Journal {
       ...this.variant.forwarded.map(
         (memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`,
       ),
-      ...[general, scattering, limits, heavy].flatMap((part) => part.loaded?.notesOn(this) ?? []),
-      ...jobs
-        .flatMap((job) => job.passes.gathers)
-        .filter(({ shader }) => shader.specialised?.lanes)
-        .map(({ memory }) => `Neighbouring invocations that store to ${nameOf(memory)} run in step, as lanes.`),
+      ...[general, scattering, limits, heavy, lanes].flatMap((part) => part.loaded?.notesOn(this) ?? []),
     ];
     return { passes, notes: [...new Set(notes)] };
   }

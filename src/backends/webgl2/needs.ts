@@ -1,6 +1,7 @@
 // Which parts a kernel needs.
 import { primitiveOf } from '../../ir/flat/flatten.js';
 import { walkProgram, type Program } from '../../ir/nodes.js';
+import type { ScalarKind } from '../../ir/types.js';
 import { needsLibrary } from './glsl/math.js';
 import {
   atomics,
@@ -9,16 +10,21 @@ import {
   heavy,
   library,
   MissingPart,
+  rareFormulas,
   sampling,
   textures,
   type Part,
 } from './parts.js';
+
+/** Those of ir/rare-formulas.ts. */
+const RARE_BUILTINS = /pack|Bit|Zeros|F16|frexp|modf|determinant/i;
 
 /** All that its source shows. Only a plan shows whether it needs records, or the general method. */
 function partsFor(program: Program): Set<Part<unknown>> {
   const parts = new Set<Part<unknown>>();
   for (const { type } of program.globals) {
     if (type.form !== 'pointer') parts.add(type.form === 'texture' ? textures : sampling);
+    if (type.form === 'texture' && type.storage?.format.endsWith('16float')) parts.add(library);
   }
   walkProgram(program, (node) => {
     if (node.op === 'loop') parts.add(heavy);
@@ -26,7 +32,8 @@ function partsFor(program: Program): Set<Part<unknown>> {
     if (node.op === 'atomic' && node.operation === 'CompareExchangeWeak') parts.add(floatAddition);
     if (node.op !== 'compute') return;
     const primitive = primitiveOf(node);
-    if (!primitive || needsLibrary(primitive)) parts.add(primitive ? library : formulas);
+    if (!primitive) parts.add(RARE_BUILTINS.test(node.operation) ? rareFormulas : formulas);
+    else if (needsLibrary(primitive, (node.args[0].type as { kind: ScalarKind }).kind)) parts.add(library);
   });
   return parts;
 }

@@ -3,13 +3,13 @@ import type { Gpu } from './device/gpu.js';
 import type { Pass } from './device/pass.js';
 import { wholeOf } from './device/sheet.js';
 import { WATCHED, type Blame } from './device/watchdog.js';
+import { seek, specialising } from './parts.js';
 import type { Task } from './task.js';
 
-/** Nanoseconds for one operation of one fragment: an old phone's, and a bound that keeps a stalled timer from mattering. */
+/** Nanoseconds for one operation of one fragment, on an old phone. */
 const FIRST_GUESS = 1;
-const SLOWEST = 16;
 /** A slice is at most this many times the one before, since fragments differ in cost. */
-const GROWTH = 8;
+export const GROWTH = 8;
 /** The first timing of a shader includes the driver's compiling, so it takes this many to trust one with several slices. */
 const TIMINGS = 2;
 const MOST_QUEUED_SLICES = 16;
@@ -17,7 +17,7 @@ const MOST_QUEUED_SLICES = 16;
 /** Thrown where one invocation runs too long for a pass. */
 export class TooLongForOnePass extends Error {}
 
-interface Pace {
+export interface Pace {
   /** For each operation. */
   nanoseconds: number;
   timings: number;
@@ -27,13 +27,15 @@ interface Pace {
 
 const paces = new WeakMap<object, Pace>();
 
-/** A draw of known speed goes out at once. Otherwise each slice is timed, checked, and redone if it was dropped. */
+/**
+ * A draw that is short, or of known speed, goes out at once. Any other is timed slice by slice. If the code for that
+ * does not arrive, the device still slices and watches the draw, by the first guess at its speed.
+ */
 export function* drawPaced(gpu: Gpu, shader: object, pass: Pass, operations: number, bounded: boolean): Task {
   const { watchdog } = gpu;
   const pace = paces.get(shader) ?? { nanoseconds: FIRST_GUESS, timings: 0 };
-  const cost = (): number => operations * pace.nanoseconds;
-  const area = pass.rect ?? wholeOf(pass.targets[0]);
-  const isWary = (): boolean => watchdog.isWary || !!pace.blamed;
+  const cost = operations * pace.nanoseconds;
+  const { width, height } = pass.rect ?? wholeOf(pass.targets[0]);
   // Where data decides how long a loop runs, any draw may be a long one.
   const blame = (nanoseconds: number): Blame | undefined =>
     bounded
@@ -43,28 +45,13 @@ export function* drawPaced(gpu: Gpu, shader: object, pass: Pass, operations: num
           pace.blamed = true;
           paces.set(shader, pace);
         };
-  const known = pace.timings && !isWary();
+  const known = pace.timings && !watchdog.isWary && !pace.blamed;
   const slices = known ? (pace.timings < TIMINGS ? 1 : MOST_QUEUED_SLICES) : 1 / GROWTH;
   const trusted = Math.min(slices * watchdog.longestSlice, known ? Infinity : WATCHED);
-  if (area.width * area.height * cost() <= trusted) {
-    return gpu.draw({ ...pass, cost: cost(), onDropped: blame(pace.nanoseconds) });
+  if (width * height * cost > trusted) {
+    yield* seek(specialising);
+    paces.set(shader, pace);
+    if (specialising.loaded) return yield* specialising.loaded.drawTimed(gpu, pass, operations, pace, blame);
   }
-
-  paces.set(shader, pace);
-  yield gpu.finish();
-  for (const pending = [area]; pending.length;) {
-    const [rect, ...rest] = watchdog.cut(pending.shift()!, cost());
-    const fragments = rect.width * rect.height;
-    const estimate = fragments * cost();
-    const started = performance.now();
-    watchdog.watch(estimate, () => gpu.draw({ ...pass, rect }), blame(pace.nanoseconds));
-    const dropped = yield gpu.audit(watchdog.claim());
-    if (dropped && fragments === 1) throw new TooLongForOnePass();
-    pending.unshift(...(dropped ? [rect] : []), ...rest);
-    // Once a draw has been dropped, the size that works must stay. A last small slice would time only the waiting.
-    if (isWary() || (rect !== area && estimate < watchdog.longestSlice / GROWTH)) continue;
-    const measured = ((performance.now() - started) * 1e6) / (fragments * operations);
-    pace.nanoseconds = Math.min(Math.max(measured, pace.nanoseconds / GROWTH), SLOWEST);
-  }
-  pace.timings++;
+  gpu.draw({ ...pass, cost, onDropped: blame(pace.nanoseconds) });
 }

@@ -1,6 +1,7 @@
 // The parts of this backend that many kernels do without. Each is downloaded once, when a kernel first needs it.
 import { DOWNLOAD_SECONDS, within } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
+import type { Task } from './task.js';
 
 /** Whoever catches it loads the part, and starts again. */
 export class MissingPart extends Error {
@@ -59,9 +60,15 @@ export function* fetching<Result>(step: () => Result): Generator<Fetch, Result> 
   }
 }
 
+/** Waits for parts that only save time, if any has yet to arrive or fail. */
+export function* seek(...parts: Part<unknown>[]): Task {
+  for (const loading of parts.map((part) => part.seek())) if (loading) yield loading;
+}
+
 export const library = new Part('built-ins', () => import('./glsl/library.js'));
-export const formulas = new Part('built-ins', () => import('../../ir/builtins.js'), [library]);
-export const textures = new Part('textures', () => import('./textures/index.js'), [library]);
+export const formulas = new Part('built-ins', () => import('../../ir/formulas.js'));
+export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [formulas, library]);
+export const textures = new Part('textures', () => import('./textures/index.js'));
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
@@ -71,6 +78,7 @@ export const scattering = new Part('points', () => import('./scattering.js'), [w
 export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'), [heavy]);
 export const general = new Part('the general method', () => import('./general/index.js'), [heavy]);
 export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
-export const views = new Part('views', () => import('./view/surface.js'), [textures, witnessing]);
+export const views = new Part('views', () => import('./view/surface.js'), [textures, library, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));
+export const lanes = new Part('lanes', () => import('./specialising/lanes.js'));
 export const appraising = new Part('choosing by cost', () => import('./appraiser.js'));

@@ -6,7 +6,7 @@ import { contains, statementsIn, usesIn, type FlatKernel } from '../../ir/flat/s
 import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { floatAddition, formulas, heavy, limits, textures, tiles } from './parts.js';
+import { floatAddition, formulas, heavy, limits, rareFormulas, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
@@ -15,7 +15,12 @@ const MAX_HOST_READS = 256;
 const MAX_UNIFORM_ARRAY_WORDS = 320;
 
 const EXPANSIONS: Expansions = {
-  formula: (...args) => formulas.code.expandOperation(...args),
+  formula: (graph, node, operands) =>
+    formulas.code.commonFormula(node.operation)?.(
+      graph,
+      operands,
+      node.args.map(({ type }) => type),
+    ) ?? rareFormulas.code.expandOperation(graph, node, operands),
   texture: (...args) => textures.code.flattenTextureCall(...args),
 };
 

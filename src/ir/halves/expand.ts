@@ -1,8 +1,9 @@
 // The meaning of operations on halves, for whatever interprets the IR as the front end made it.
 import { expandOperation } from '../builtins.js';
-import { packHalves, unpackHalves, type Algebra } from '../formulas.js';
+import type { Algebra } from '../formulas.js';
 import type { Compute } from '../nodes.js';
 import { BITCASTS } from '../primitives.js';
+import { packHalves, unpackHalves } from '../rare-formulas.js';
 import type { ScalarKind, Type } from '../types.js';
 
 export interface HalfAlgebra<T> extends Algebra<T> {

@@ -32,9 +32,11 @@ describe('parts', () => {
         );
 
       const kernels = {
-        operators: ['o[i] = u32(i32(i) % -3 + i32(f32(i) / 2));', (i) => (i % 3) + (i >> 1), []],
+        operators: ['o[i] = i % 3 + u32(i32(f32(i) / 2));', (i) => (i % 3) + (i >> 1), []],
+        'a signed remainder': ['o[i] = u32(i32(i) % -3);', (i) => i % 3, ['library']],
         'a built-in with a helper': ['o[i] = reverseBits(i << 29);', (i) => [0, 4, 2, 6, 1, 5, 3, 7][i], ['library']],
-        'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas', 'library']],
+        'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas']],
+        'a rare built-in': ['o[i] = extractBits(i, 1, 2);', (i) => i >> 1, ['formulas', 'rareFormulas', 'library']],
         'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, ['heavy']],
         'a tile that is forwarded': ['tile[l] = i; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, ['tiles']],
         'a barrier': ['tile[l] = o[i]; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, [...GENERAL, 'tiles']],
@@ -67,7 +69,7 @@ describe('parts', () => {
         'a reduction': ['atomicAdd(&bins[0], i);', []],
         'a few sums': ['atomicAdd(&bins[i % 16], i);', []],
         'a histogram': ['atomicAdd(&bins[i % 256], 1u);', ['counting']],
-        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning', 'library']],
+        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning']],
         'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['sorting', 'witnessing']],
         'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', ['floatAddition']],
       };

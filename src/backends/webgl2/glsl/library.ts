@@ -1,7 +1,26 @@
-// The GLSL helpers that only built-in functions, textures and atomics call. See math.ts.
+// The primitives that math.ts leaves out, and their helpers. Most are those that GLSL lacks or gets wrong.
+import type { Forms } from './math.js';
 
 /** One function to an entry, each after those that it calls. */
 export const HELPERS = [
+  `uint wgsl_size(int a) {
+  return a < 0 ? 0u - uint(a) : uint(a);
+}`,
+  `int wgsl_divide(int a, int b) {
+  uint size = wgsl_size(a) / max(wgsl_size(b), 1u);
+  return int((a ^ b) < 0 ? 0u - size : size);
+}`,
+  `int wgsl_remainder(int a, int b) {
+  uint size = wgsl_size(a) % max(wgsl_size(b), 1u);
+  return int(a < 0 ? 0u - size : size);
+}`,
+  // Division may land just beside a whole quotient, which leaves the rest one divisor out.
+  `float wgsl_fmod(float a, float b) {
+  float size = abs(b);
+  float rest = abs(a) - size * floor(abs(a) / size);
+  rest = rest < 0.0 ? rest + size : rest >= size ? rest - size : rest;
+  return abs(a) < size ? a : a < 0.0 ? -rest : rest;
+}`,
   `float wgsl_pow(float a, float b) {
   float size = a == 0.0 ? (b > 0.0 ? 0.0 : uintBitsToFloat(0x7f800000u)) : pow(abs(a), b);
   float negative = fract(b) != 0.0 ? uintBitsToFloat(0x7fc00000u) : fract(b * 0.5) != 0.0 ? -size : size;
@@ -26,11 +45,6 @@ export const HELPERS = [
   int scaled = field == 0 ? 0 : clamp(field + clamp(b, -255, 255), 0, 255);
   int fraction = scaled == 0 || scaled == 255 ? 0 : bits & 0x7fffff;
   return field == 255 ? a : intBitsToFloat(bits & ~0x7fffffff | scaled << 23 | fraction);
-}`,
-  `uint wgsl_ones(uint a) {
-  a -= a >> 1 & 0x55555555u;
-  a = (a & 0x33333333u) + (a >> 2 & 0x33333333u);
-  return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
 }`,
   `uint wgsl_leadingZeros(uint a) {
   a |= a >> 1;
@@ -59,12 +73,24 @@ export const HELPERS = [
   uint small = floatBitsToUint(float(size) * 5.9604644775390625e-8);
   return uintBitsToFloat((a & 0x8000u) << 16 | (size < 0x400u ? small : normal));
 }`,
-  // A sampler's address mode: 0 clamps, 1 repeats and 2 mirrors.
-  `int wgsl_wrap(int at, int size, int mode) {
-  if (mode == 0) return clamp(at, 0, size - 1);
-  int period = size * mode;
-  int rest = (at < 0 ? ~at : at) % period;
-  rest = at < 0 ? period - 1 - rest : rest;
-  return rest < size ? rest : period - 1 - rest;
-}`,
 ];
+
+export const FORMS: Forms = {
+  '/': { i32: 'wgsl_divide(A, B)' },
+  '%': { i32: 'wgsl_remainder(A, B)', f32: 'wgsl_fmod(A, B)' },
+  abs: { i32: 'int(wgsl_size(A))' },
+  pow: 'wgsl_pow(A, B)',
+  // Mesa's own are short polynomials, outside WGSL's bounds.
+  asin: 'wgsl_atan2(A, sqrt((1.0 - A) * (1.0 + A)))',
+  acos: 'wgsl_atan2(sqrt((1.0 - A) * (1.0 + A)), A)',
+  atan2: 'wgsl_atan2(A, B)',
+  tanh: 'wgsl_tanh(A)',
+  asinh: '(sign(A) * asinh(abs(A)))',
+  ldexp: 'wgsl_ldexp(A, B)',
+  exponentOf: 'wgsl_exponent(A)',
+  countOneBits: 'T(wgsl_ones(uint(A)))',
+  countLeadingZeros: 'T(wgsl_leadingZeros(uint(A)))',
+  reverseBits: 'T(wgsl_reverse(uint(A)))',
+  toHalfBits: 'wgsl_toHalf(A)',
+  fromHalfBits: 'wgsl_fromHalf(uint(A))',
+};

@@ -1,13 +1,14 @@
-// Chooses the best shader for a draw that does much work. It is loaded with the first such draw.
+// Chooses the best shader for a draw that does much work, and times it. It is loaded with the first such draw.
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import type { Gpu } from '../device/gpu.js';
 import type { Rect } from '../device/sheet.js';
 import type { Grids, Shader } from '../glsl/shader.js';
-import { Specialiser } from './specialiser.js';
-import { mayBeWide } from './wide.js';
+import { lanes, seek } from '../parts.js';
 import type { Task } from '../task.js';
+import { tuning } from '../tuning.js';
+import { Specialiser } from './specialiser.js';
 
-export { drawWide } from './wide.js';
+export { drawTimed } from './timed-slices.js';
 
 const specialisers = new WeakMap<Shader, Specialiser | undefined>();
 const linked = new WeakSet<Shader>();
@@ -22,7 +23,11 @@ export function* specialise(
   operations: number,
 ): Task<Shader | undefined> {
   if (!specialisers.has(general)) specialisers.set(general, new Specialiser(general.draft));
-  const shader = specialisers.get(general)?.choose(host, rect, grids, mayBeWide(gpu, rect, operations));
+  const specialiser = specialisers.get(general);
+  const worthWidening =
+    !!specialiser?.hasLoop && Math.min(rect.width * rect.height, operations) >= tuning.worthWidening;
+  if (worthWidening) yield* seek(lanes);
+  const shader = specialiser?.choose(host, rect, grids, worthWidening && !!lanes.loaded?.mayBeWide(gpu, rect));
   if (!shader || linked.has(shader)) return shader;
   yield gpu.prepare(shader.fragment).then(
     () => linked.add(shader),

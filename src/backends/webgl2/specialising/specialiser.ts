@@ -44,6 +44,8 @@ function withCounters({ loops }: CostModel, axes: Axes, host: HostValues): Axes 
 }
 
 export class Specialiser {
+  /** Without one, a wide shader would have no fetches to share. */
+  readonly hasLoop: boolean;
   private readonly loops: CostModel;
   private readonly integers: readonly Expr[];
   private readonly comparisons: readonly Expr[];
@@ -62,6 +64,7 @@ export class Specialiser {
     const { graph, region, merging } = draft;
     const exprs = reachable([...usesIn(region.body), ...region.values, ...(merging?.initial ?? [])]);
     this.loops = new CostModel(graph, region.body, region.values);
+    this.hasLoop = this.loops.loops.length > 0;
     this.integers = exprs.filter((expr) => isInput(expr) && expr.kind !== 'f32');
     const tests = new Set(this.loops.allLoops.flatMap(({ openingTests }) => openingTests));
     this.comparisons = exprs.filter(

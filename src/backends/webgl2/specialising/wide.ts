@@ -6,12 +6,9 @@ import type { Pass } from '../device/pass.js';
 import type { Rect } from '../device/sheet.js';
 import { HEADER } from '../glsl/header.js';
 import type { Task } from '../task.js';
-import { tuning } from '../tuning.js';
 
-/** `operations` is for one fragment. */
-export function mayBeWide(gpu: Gpu, { x, width, height }: Rect, operations: number): boolean {
-  const repays = Math.min(width * height, operations) >= tuning.worthWidening;
-  return repays && gpu.abilities.maxAttachments >= LANE_COUNT && x % LANE_COUNT === 0 && width % LANE_COUNT === 0;
+export function mayBeWide(gpu: Gpu, { x, width }: Rect): boolean {
+  return gpu.abilities.maxAttachments >= LANE_COUNT && x % LANE_COUNT === 0 && width % LANE_COUNT === 0;
 }
 
 function weaveShader(floats: boolean): string {

@@ -1,10 +1,10 @@
-// GLSL for loading and storing texels. It may call the helpers of glsl/math.ts.
+// GLSL for loading and storing texels. For halves, it calls the helpers of glsl/library.ts.
 import type { Memory, Texel } from '../../../ir/flat/expr.js';
 import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 import type { TextureDimension, TextureType } from '../../../ir/types.js';
 import { VECTORS } from '../glsl/scalars.js';
 import type { Ending } from '../glsl/shader.js';
-import { sampling } from '../parts.js';
+import { library, MissingPart, sampling } from '../parts.js';
 
 /** In a template, `$` stands for the prefix of one texture's names. */
 function named(name: string, template: string): string {
@@ -119,6 +119,7 @@ export function declareTexture(
   texels: readonly Texel[],
   ending: Ending,
 ): string {
+  if (format.endsWith('16float') && !library.loaded) throw new MissingPart(library);
   const { name } = memory;
   const { dimension } = memory.global!.type as TextureType;
   const own = texels.filter((texel) => texel.memory === memory);

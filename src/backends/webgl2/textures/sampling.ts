@@ -13,11 +13,18 @@ export function samplingTemplate(vector: string, solid: boolean): string {
   const plane = (z: string): string => `mix(
     mix($fetch(ivec3(low.xy, ${z}), level), $fetch(ivec3(high.x, low.y, ${z}), level), weight.x),
     mix($fetch(ivec3(low.x, high.y, ${z}), level), $fetch(ivec3(high.xy, ${z}), level), weight.x), weight.y)`;
-  const gather = `ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
+  const gather = `int $wrap(int at, int size, int mode) {
+  if (mode == 0) return clamp(at, 0, size - 1);
+  int period = size * mode;
+  int rest = (at < 0 ? ~at : at) % period;
+  rest = at < 0 ? period - 1 - rest : rest;
+  return rest < size ? rest : period - 1 - rest;
+}
+ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
   ivec3 size = $extent(level);
   ivec3 at = ivec3(clamp(whole, -1e9, 1e9)) + offset;
-  return ivec3(wgsl_wrap(at.x, size.x, modes.x), wgsl_wrap(at.y, size.y, modes.y),
-    ${solid ? 'wgsl_wrap(at.z, size.z, modes.z)' : 'clamp(layer, 0, size.z - 1)'});
+  return ivec3($wrap(at.x, size.x, modes.x), $wrap(at.y, size.y, modes.y),
+    ${solid ? '$wrap(at.z, size.z, modes.z)' : 'clamp(layer, 0, size.z - 1)'});
 }
 ${vector} $gather(ivec4 modes, int component, vec2 at, int layer, ivec2 offset) {
   vec3 whole = vec3(floor(at * vec2($base.zw) - 0.5), 0);
