@@ -75,7 +75,7 @@ export const floatAddition = new Part('atomics', () => import('../../ir/flat/add
 export const heavy = new Part('loops and records', () => import('./heavy/index.js'));
 export const witnessing = new Part('points', () => import('./device/witness.js'));
 export const scattering = new Part('points', () => import('./scattering.js'), [witnessing]);
-export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'), [heavy]);
+export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'));
 export const general = new Part('the general method', () => import('./general/index.js'), [heavy]);
 export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
 export const views = new Part('views', () => import('./view/surface.js'), [textures, library, witnessing]);

@@ -1,3 +1,3 @@
 // Runs a kernel that has cuts, as a sequence of phases.
 export { notesOn } from './notes.js';
-export { PhaseSequence } from './sequence.js';
+export { phaseSequence } from './sequence.js';

@@ -6,8 +6,9 @@ import type { AtomicPlan, Jobs, Scratch } from '../plan/jobs.js';
 import type { Channel } from '../plan/passes.js';
 import { cached, PhasePlanner, type Inheritance } from '../plan/phase-planner.js';
 import type { Course } from '../plan/planner.js';
-import { isLive, outlineOf, type Outline, type Repeat } from './outline.js';
-import { Tracer, WRITES_PER_PHASE, type State, type Trace } from './trace.js';
+import { isLive } from './lifetimes.js';
+import { outlineOf } from './outline.js';
+import { planByTracing, WRITES_PER_PHASE, type State, type Trace } from './trace.js';
 import { buildPhase, type TracedPhase } from './traced-phase.js';
 
 function inheritanceOf(phase: TracedPhase, state: State, values: readonly number[]): Inheritance {
@@ -23,46 +24,35 @@ function inheritanceOf(phase: TracedPhase, state: State, values: readonly number
   return { sheets, inputs, tickets, values };
 }
 
-export class PhaseSequence implements Course {
-  readonly loops: readonly Repeat[];
-  readonly extraSheets: number;
-  private readonly outline: Outline;
-  private readonly planners = new Map<string, PhasePlanner<TracedPhase>>();
+export function phaseSequence(planning: Planning): Course {
+  const outline = outlineOf(planning.kernel);
+  const { pieces, loops, lifetimes } = outline;
+  const planners = new Map<string, PhasePlanner<TracedPhase>>();
 
-  constructor(private readonly planning: Planning) {
-    const { pieces, loops, lifetimes } = (this.outline = outlineOf(planning.kernel));
-    this.loops = loops;
-    // State is there twice while a phase replaces it.
-    const stateSheets = Math.min(lifetimes.size, Math.ceil(lifetimes.size / 4) + pieces.length);
-    this.extraSheets = (loops.length ? WRITES_PER_PHASE : 0) + 2 * stateSheets;
-  }
-
-  plan(run: Run): Jobs {
-    return new Tracer(this.outline, this.planning, run, (trace, state) => this.planPhase(run, state, trace)).plan();
-  }
-
-  private *planPhase(run: Run, state: State, trace: Trace): Jobs {
-    const planner = this.plannerOf(trace);
+  function* planPhase(run: Run, state: State, trace: Trace): Jobs {
+    const { visits, values, next } = trace;
+    const key = `${visits.map(({ piece, slots }) => `${piece.index}:${slots.join()}`).join(' ')}>${next}`;
+    const planner = cached(planners, key, () => new PhasePlanner(planning, buildPhase(planning, outline, trace)));
     const { phase } = planner;
-    phase.slots.forEach((leaf, i) => run.host.set(leaf, trace.values[i]));
-    const job = yield* fetching(() => planner.plan(run, inheritanceOf(phase, state, trace.values)));
+    phase.slots.forEach((leaf, i) => run.host.set(leaf, values[i]));
+    const job = yield* fetching(() => planner.plan(run, inheritanceOf(phase, state, values)));
     for (const [capture, { sheet, channel }] of job.passes.saved)
       state.set(capture, { scratch: job.sheets[sheet], channel });
     const plans: AtomicPlan[] = [];
     for (const update of phase.updates) {
-      const plan = yield* atomics.code.planAtomic(this.planning, run, update);
+      const plan = yield* atomics.code.planAtomic(planning, run, update);
       if (plan.results) state.set(update.statement.results[0], { scratch: plan.results, channel: 0 });
       plans.push(plan);
     }
-    for (const capture of state.keys()) if (!isLive(this.outline, capture, trace.next)) state.delete(capture);
+    for (const capture of state.keys()) if (!isLive(outline, capture, next)) state.delete(capture);
     yield { ...job, atomics: plans, retained: new Set([...state.values()].map(({ scratch }) => scratch)) };
   }
 
-  private plannerOf(trace: Trace): PhasePlanner<TracedPhase> {
-    const { planning, outline } = this;
-    const visits = trace.visits.map(({ piece, slots }) => `${piece.index}:${slots.join()}`);
-    const make = (): PhasePlanner<TracedPhase> =>
-      new PhasePlanner(planning, buildPhase(planning.kernel.graph, outline, planning.geometry, trace));
-    return cached(this.planners, `${visits.join(' ')}>${trace.next}`, make);
-  }
+  // State is there twice while a phase replaces it.
+  const stateSheets = Math.min(lifetimes.size, Math.ceil(lifetimes.size / 4) + pieces.length);
+  return {
+    loops,
+    extraSheets: (loops.length ? WRITES_PER_PHASE : 0) + 2 * stateSheets,
+    plan: (run) => planByTracing(planning, outline, run, (trace, state) => planPhase(run, state, trace)),
+  };
 }

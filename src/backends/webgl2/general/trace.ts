@@ -2,6 +2,7 @@
 // because nothing in them waits for another invocation.
 import type { Expr } from '../../../ir/flat/expr.js';
 import { Ranges } from '../../../ir/flat/ranges.js';
+import { isSharedWrite } from '../../../ir/flat/statements.js';
 import { fetching, limits } from '../parts.js';
 import type { Planning, Run, Settings } from '../plan/context.js';
 import type { Jobs, ScratchChannel } from '../plan/jobs.js';
@@ -36,12 +37,14 @@ export type State = Map<Expr, ScratchChannel>;
 /** What the host has seen of the current run of a loop. */
 interface Progress {
   /** Some invocations may have left. */
-  scattered: boolean;
+  scattered?: boolean;
   /** In this iteration, it met an exit that it will be able to decide. */
-  foreseen: boolean;
+  foreseen?: boolean;
 }
 
-function keyOf({ memory, atomic }: Piece['accesses'][number]): string {
+type Access = Piece['accesses'][number];
+
+function keyOf({ memory, atomic }: Access): string {
   return atomic ? `${memory.name} atomic` : memory.name;
 }
 
@@ -52,47 +55,48 @@ function limitOf({ loopBudget = Infinity }: Settings, { strip }: Repeat): number
     : Math.min(loopBudget, Math.max(FREE_DRIVEN_ITERATIONS, loopBudget / DRIVEN_WEIGHT));
 }
 
-export class Tracer {
-  private visits: Trace['visits'][number][] = [];
-  private values: number[] = [];
-  private readonly slots = new Map<Expr, number>();
-  /** What the phase has written, what it wrote before a barrier, and what it has updated atomically. */
-  private readonly written = new Set<string>();
-  private readonly fenced = new Set<string>();
-  private readonly updated = new Set<string>();
-  private writes = 0;
-  private full = false;
-  private iterations = 0;
-  private readonly state: State = new Map();
+/** The phase that is being gathered. */
+class Draft {
+  readonly visits: Trace['visits'][number][] = [];
+  readonly values: number[] = [];
+  /** Where each of the host's leaves is in `values`, until it next changes. */
+  readonly slots = new Map<Expr, number>();
+  /** What it has written, what it wrote before a barrier, and what it has updated atomically. */
+  readonly written = new Set<string>();
+  fenced = new Set<string>();
+  readonly updated = new Set<string>();
+  writes = 0;
+  size = 0;
+  full = false;
+}
 
-  /** `planPhase` gives the jobs for a trace, and brings the state up to date. */
-  constructor(
-    private readonly outline: Outline,
-    private readonly planning: Planning,
-    private readonly run: Run,
-    private readonly planPhase: (trace: Trace, state: State) => Jobs,
-  ) {}
-
-  *plan(): Jobs {
-    yield* this.walk(this.outline.steps, { scattered: false, foreseen: false }, true);
-    yield* this.flush(Infinity);
-  }
+/** `planPhase` gives the jobs for a trace, and brings the state up to date. */
+export function* planByTracing(
+  planning: Planning,
+  outline: Outline,
+  run: Run,
+  planPhase: (trace: Trace, state: State) => Jobs,
+): Jobs {
+  const { settings } = planning;
+  const { host } = run;
+  const ranges = (): Ranges => new Ranges(domainOf(planning, run));
+  const state: State = new Map();
+  let draft = new Draft();
+  let iterations = 0;
 
   /** Gives true once every invocation has left the loop. `together` says that all those in the loop take these steps. */
-  private *walk(steps: Steps, progress: Progress, together: boolean): Jobs<boolean> {
-    const { host } = this.run;
-    const ranges = (): Ranges => new Ranges(domainOf(this.planning, this.run));
+  function* walk(steps: Steps, progress: Progress, together: boolean): Jobs<boolean> {
     for (const step of steps) {
       if (step.step === 'piece') {
-        if (this.full || this.mustWait(step)) yield* this.flush(step.index);
-        this.visit(step);
-      } else if (step.step === 'barrier') this.written.forEach((key) => this.fenced.add(key));
-      else if (step.step === 'repeat') yield* this.repeat(step);
+        if (draft.full || step.accesses.some(mustWait)) yield* flush(step.index);
+        visit(step);
+      } else if (step.step === 'barrier') draft.fenced = new Set(draft.written);
+      else if (step.step === 'repeat') yield* repeat(step);
       else if (step.step === 'keep') {
         const values = step.moves.map(([, value]) => host.get(value));
         step.moves.forEach(([leaf], i) => {
           host.set(leaf, values[i]);
-          this.slots.delete(leaf);
+          draft.slots.delete(leaf);
         });
       } else if (step.step === 'leave') {
         progress.scattered = true;
@@ -102,22 +106,23 @@ export class Tracer {
         const truth = test && ranges().truthOf(test);
         if (test && leaves && together) progress.foreseen ||= truth !== undefined || ranges().isNarrow(test);
         for (const side of truth === undefined ? [accept, reject] : [truth ? accept : reject]) {
-          if (yield* this.walk(side, progress, together && truth !== undefined)) return true;
+          if (yield* walk(side, progress, together && truth !== undefined)) return true;
         }
       }
     }
     return false;
   }
 
-  private *repeat(loop: Repeat): Jobs {
-    const progress = { scattered: false, foreseen: false };
-    const { settings } = this.planning;
+  function* repeat(loop: Repeat): Jobs {
+    const progress: Progress = {};
     let limit = limitOf(settings, loop);
     for (let count = 1, unsure = 0, asked = 0; ; count++) {
       progress.foreseen = false;
-      if (yield* this.walk(loop.body, progress, true)) return;
-      this.full ||= !!loop.strip || this.isLongEnough();
-      if (++this.iterations % ITERATIONS_PER_PAUSE === 0) yield { job: 'pause' };
+      if (yield* walk(loop.body, progress, true)) return;
+      const { writes, visits, size } = draft;
+      if (loop.strip || writes >= WRITES_PER_PHASE || visits.length >= PIECES_PER_PHASE || size >= SIZE_PER_PHASE)
+        draft.full = true;
+      if (++iterations % ITERATIONS_PER_PAUSE === 0) yield { job: 'pause' };
       if (count > limit && !(yield* fetching(() => limits.code.isUnproved(settings, loop)))) limit = Infinity;
       const patience = !progress.foreseen
         ? PATIENCE.unforeseen
@@ -127,47 +132,40 @@ export class Tracer {
       const due = Math.max(patience, asked + Math.min(asked, LONGEST_POLL_GAP));
       if (progress.scattered && (++unsure >= due || count > limit)) {
         asked = unsure;
-        yield* this.flush(loop.start);
+        yield* flush(loop.start);
         if (!limits.loaded) yield { job: 'fetch', part: limits };
-        if (!(yield { job: 'poll', loop, ...this.state.get(loop.running!)! })) return;
+        if (!(yield { job: 'poll', loop, ...state.get(loop.running!)! })) return;
       }
       if (count > limit) throw limits.code.overrun(settings, loop);
     }
   }
 
-  private isLongEnough(): boolean {
-    const { writes, visits } = this;
-    const size = visits.reduce((sum, { piece }) => sum + piece.size, 0);
-    return writes >= WRITES_PER_PHASE || visits.length >= PIECES_PER_PHASE || size >= SIZE_PER_PHASE;
+  function mustWait(access: Access): boolean {
+    return draft.fenced.has(keyOf(access)) || (access.op !== 'update' && draft.updated.has(keyOf(access)));
   }
 
-  private mustWait({ accesses }: Piece): boolean {
-    return accesses.some(
-      (access) => this.fenced.has(keyOf(access)) || (access.op !== 'update' && this.updated.has(keyOf(access))),
-    );
-  }
-
-  private visit(piece: Piece): void {
+  function visit(piece: Piece): void {
     const slots = piece.hostImports.map((capture) => {
-      const leaf = this.outline.kept.get(capture)!;
-      if (!this.slots.has(leaf)) this.slots.set(leaf, this.values.push(this.run.host.get(leaf)) - 1);
-      return this.slots.get(leaf)!;
+      const leaf = outline.kept.get(capture)!;
+      if (!draft.slots.has(leaf)) draft.slots.set(leaf, draft.values.push(host.get(leaf)) - 1);
+      return draft.slots.get(leaf)!;
     });
-    this.visits.push({ piece, slots });
-    for (const access of piece.accesses) {
-      if (access.op === 'load' || access.memory.space === 'local') continue;
-      this.writes++;
-      this.written.add(keyOf(access));
+    draft.visits.push({ piece, slots });
+    draft.size += piece.size;
+    for (const access of piece.accesses.filter(isSharedWrite)) {
+      draft.writes++;
+      draft.written.add(keyOf(access));
       if (access.op !== 'update') continue;
-      this.updated.add(keyOf(access));
-      this.full ||= access.results.length > 0;
+      draft.updated.add(keyOf(access));
+      if (access.results.length) draft.full = true;
     }
   }
 
-  private *flush(next: number): Jobs {
-    const { visits, values } = this;
-    if (visits.length) yield* this.planPhase({ visits, values, next }, this.state);
-    [this.visits, this.values, this.writes, this.full] = [[], [], 0, false];
-    for (const collection of [this.slots, this.written, this.fenced, this.updated]) collection.clear();
+  function* flush(next: number): Jobs {
+    if (draft.visits.length) yield* planPhase({ ...draft, next }, state);
+    draft = new Draft();
   }
+
+  yield* walk(outline.steps, {}, true);
+  yield* flush(Infinity);
 }

@@ -1,11 +1,10 @@
 // Joins the pieces of a trace into one phase, which takes up the state that earlier ones left and saves its own.
 import { Emitter } from '../../../ir/flat/emitter.js';
-import { DEVICE, HOST, type Expr, type Memory } from '../../../ir/flat/expr.js';
-import type { Graph } from '../../../ir/flat/graph.js';
-import type { Location } from '../../../ir/flat/statements.js';
-import type { ChunkGeometry } from '../plan/chunk.js';
+import { DEVICE, HOST, type Expr } from '../../../ir/flat/expr.js';
+import type { Planning } from '../plan/context.js';
 import { Pending, PieceWriter, type Phase } from '../plan/phase.js';
-import { isLive, type Outline } from './outline.js';
+import { isLive } from './lifetimes.js';
+import type { Outline } from './outline.js';
 import type { Trace } from './trace.js';
 
 export interface TracedPhase extends Phase {
@@ -16,40 +15,27 @@ export interface TracedPhase extends Phase {
 }
 
 export function buildPhase(
-  graph: Graph,
+  { kernel: { graph }, geometry }: Planning,
   outline: Outline,
-  geometry: ChunkGeometry,
   { visits, next }: Trace,
 ): TracedPhase {
   const emitter = new Emitter(graph);
   const pending = new Pending(emitter);
-  const start = visits[0].piece.index;
   const pieces = visits.map(({ piece }) => piece);
-  const locals = pieces.flatMap(({ accesses }) => accesses.filter(({ memory }) => memory.space === 'local'));
-  const arrays = [...new Set(locals.map(({ memory }) => memory))];
-  const wordsOf = (memory: Memory): readonly Expr[] => outline.arrays.get(memory) ?? [];
-  const word = (memory: Memory, index: number): Location => ({
-    memory,
-    address: [graph.u32(index)],
-    valid: graph.true,
-  });
+  const isNeeded = (capture: Expr): boolean => isLive(outline, capture, next);
 
   const inputs = new Map<Expr, Expr>();
-  const touched = new Set([
-    ...pieces.flatMap(({ imports, moves }) => [...imports, ...moves.map(([capture]) => capture)]),
-    ...arrays.flatMap(wordsOf),
-  ]);
-  for (const capture of touched) {
-    if (!isLive(outline, capture, start)) continue;
-    inputs.set(capture, graph.leaf(`state ${capture.id}`, DEVICE, capture.kind));
-    emitter.set(capture, inputs.get(capture));
+  const touched = new Set<Expr>();
+  function resume(capture: Expr): Expr | undefined {
+    touched.add(capture);
+    if (!isLive(outline, capture, pieces[0].index)) return undefined;
+    const leaf = graph.leaf(`state ${capture.id}`, DEVICE, capture.kind);
+    inputs.set(capture, leaf);
+    emitter.set(capture, leaf);
+    return leaf;
   }
-  const resumed = arrays.filter((memory) => inputs.has(wordsOf(memory)[0]));
-  for (const memory of resumed) {
-    wordsOf(memory).forEach((capture, i) =>
-      emitter.emit({ op: 'store', ...word(memory, i), values: [inputs.get(capture)!] }),
-    );
-  }
+  pieces.flatMap(({ imports, moves }) => [...imports, ...moves.map(([capture]) => capture)]).forEach(resume);
+  const freshArrays = outline.arrays?.restore(emitter, pieces, resume) ?? [];
 
   const slots: Expr[] = [];
   for (const { piece, slots: places } of visits) {
@@ -75,19 +61,11 @@ export function buildPhase(
     });
   }
 
-  for (const memory of arrays) {
-    if (
-      !locals.some((access) => access.memory === memory && access.op === 'store') ||
-      !isLive(outline, wordsOf(memory)[0], next)
-    )
-      continue;
-    wordsOf(memory).forEach((capture, i) => emitter.set(capture, emitter.load(word(memory, i), [memory.kind])[0]));
-  }
+  outline.arrays?.save(emitter, pieces, isNeeded);
   const saved = new Map<Expr, Expr>();
   for (const capture of touched) {
     const value = emitter.get(capture);
-    if (value && value !== inputs.get(capture) && isLive(outline, capture, next)) saved.set(capture, value);
+    if (value && value !== inputs.get(capture) && isNeeded(capture)) saved.set(capture, value);
   }
-  const freshArrays = arrays.filter((memory) => !resumed.includes(memory));
   return { ...pending.finish(saved, freshArrays), inputs, slots };
 }

@@ -62,7 +62,7 @@ export class Planner implements Planning {
     const statements = statementsIn(body);
     const { groupSize } = (this.geometry = new ChunkGeometry(kernel));
     const hasCuts = statements.some((statement) => isCut(graph, statement));
-    this.course = hasCuts ? new general.code.PhaseSequence(this) : onePhase(this);
+    this.course = hasCuts ? general.code.phaseSequence(this) : onePhase(this);
     this.bytesPerGroup = memoriesIn(body, 'workgroup').reduce((sum, { size }) => sum + 2 * 4 * size, 0);
     const sheets = statements
       .filter(isSharedWrite)

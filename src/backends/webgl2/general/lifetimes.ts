@@ -1,0 +1,38 @@
+// Which values must be kept between the pieces of an outline.
+import type { Expr } from '../../../ir/flat/expr.js';
+import type { Outline, Repeat } from './outline.js';
+
+/** Needed before the pieces whose index is above `from` and at most `to`. */
+export interface Lifetime {
+  from: number;
+  to: number;
+}
+
+export function isLive({ lifetimes }: Outline, capture: Expr, position: number): boolean {
+  const life = lifetimes.get(capture);
+  return !!life && life.from < position && position <= life.to;
+}
+
+/**
+ * Gives the items that outlive a piece, from those that each piece touches. What crosses a loop's edge is needed
+ * throughout the loop. With `persist`, so is all that it touches. Inner loops come first.
+ */
+export function lifetimesOf<Item>(
+  touched: readonly Item[][],
+  loops: readonly Repeat[],
+  persist?: boolean,
+): Map<Item, Lifetime> {
+  const lives = new Map<Item, Lifetime>();
+  touched.forEach((items, index) => {
+    for (const item of items) lives.set(item, { from: lives.get(item)?.from ?? index, to: index });
+  });
+  for (const { start, end } of loops) {
+    for (const life of lives.values()) {
+      const within = life.from >= start && life.to <= end && !persist;
+      if (within || life.to < start || life.from > end) continue;
+      life.from = Math.min(life.from, start - 0.5);
+      life.to = Math.max(life.to, end);
+    }
+  }
+  return new Map([...lives].filter(([, { from, to }]) => from < to));
+}
