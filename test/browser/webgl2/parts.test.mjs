@@ -1,12 +1,15 @@
 // Which parts of the backend a kernel downloads, and what happens when one does not arrive.
 import { expect } from 'chai';
 import * as methods from '../../../src/backends/webgl2/atomics/methods.js';
+import { localArrays } from '../../../src/backends/webgl2/general/outline.js';
 import * as exported from '../../../src/backends/webgl2/parts.js';
 import { forEachBackend } from '../../support/backends.mjs';
 import { contents, useSandbox } from '../../support/engine.mjs';
 import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
 
-const PARTS = Object.entries({ ...exported, ...methods }).filter(([, value]) => value instanceof exported.Part);
+const PARTS = Object.entries({ ...exported, ...methods, localArrays }).filter(
+  ([, value]) => value instanceof exported.Part,
+);
 const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] : []));
 const GENERAL = ['general', 'heavy'];
 const ATOMICS = ['atomics', ...GENERAL];
@@ -46,6 +49,11 @@ describe('parts', () => {
           (i) => 7 - i,
           GENERAL,
         ],
+        'a local array that crosses a barrier': [
+          'var kept: array<u32, 8>; kept[o[i]] = 5; o[i] = 0; storageBarrier(); o[i] += kept[i / 2 * 2];',
+          (i) => (i % 2 ? 0 : 5),
+          [...GENERAL, 'localArrays'],
+        ],
         'a loop with no bound': [
           'var n = o[i]; while (n * n < 50) { n += 3; } o[i] = n;',
           (i) => 8 + ((i + 1) % 3),
@@ -69,8 +77,8 @@ describe('parts', () => {
         'a reduction': ['atomicAdd(&bins[0], i);', []],
         'a few sums': ['atomicAdd(&bins[i % 16], i);', []],
         'a histogram': ['atomicAdd(&bins[i % 256], 1u);', ['counting']],
-        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning']],
-        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['sorting', 'witnessing']],
+        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning', 'oldValues']],
+        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['sorting', 'oldValues', 'witnessing']],
         'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', ['floatAddition']],
       };
       for (const [name, [body, parts]] of Object.entries(atomicKernels)) {

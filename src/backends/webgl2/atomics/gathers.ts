@@ -1,13 +1,12 @@
 // Idioms in which each texel of the destination goes through the records for its own addresses.
 import type { Sheet } from '../device/sheet.js';
-import type { AtomicResults } from './job.js';
 import type { Work } from './work.js';
 
 /** How many records or partial totals one fragment folds. */
 const FAN_IN = 128;
 
 /** Totals the records from `start` up to `end` for each of four addresses. */
-const GATHER = `uvec4 gather(uvec4 words, int start, int end) {
+export const GATHER = `uvec4 gather(uvec4 words, int start, int end) {
   uvec4 total = uvec4(0);
   for (int at = start; at < min(end, count); at++) {
     uvec2 record = entry(at);
@@ -18,20 +17,16 @@ const GATHER = `uvec4 gather(uvec4 words, int start, int end) {
 }
 `;
 
-/** For small groups: one draw for the destination, and one in which each record goes through those before it. */
-export function gatherDirectly(work: Work): AtomicResults | undefined {
-  const seeing = `uvec2 own = entry(index);
-  return uvec4(own.x == NONE ? 0u : seen(own, gather(own.xxxx, index - index % groupSize, index).x));`;
-  const oldValues = work.job.wantsResults ? work.mapRecords({}, seeing, GATHER) : undefined;
+/** For small groups, which take one draw. */
+export function gatherDirectly(work: Work): undefined {
   const totals = `ivec2 groups = max(ivec2(words.xw) - firstWord, 0) / groupWords;
   return gather(words, groups.x * groupSize, (groups.y + 1) * groupSize);`;
   work.update({}, totals, GATHER);
-  return work.end(oldValues);
 }
 
 /**
  * Folds a list that has partial totals of the destination's texels for each of `blocks` blocks, and applies the result.
- * That ends the work. `partial` reads those of `block` and `texel` from `partials`.
+ * `partial` reads those of `block` and `texel` from `partials`.
  */
 export function reduce(work: Work, partials: Sheet, blocks: number, partial: string, operand = 1): void {
   const body = `int texel = index % texelCount;
@@ -43,7 +38,6 @@ export function reduce(work: Work, partials: Sheet, blocks: number, partial: str
   const fewer = Math.ceil(blocks / FAN_IN);
   if (fewer > 1) return reduce(work, work.map(fewer * work.spread.texelCount, inputs, body), fewer, PARTIAL_TOTAL);
   work.update(inputs, body);
-  work.end();
 }
 
 const PARTIAL_TOTAL = 'partials(block * texelCount + texel)';

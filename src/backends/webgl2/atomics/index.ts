@@ -16,10 +16,10 @@ export function findGlsl(name: string): string {
 export function applyAtomics(gpu: Gpu, job: AtomicJob): AtomicResults | undefined {
   const work = new Work(gpu, job);
   const method = methodFor(job);
+  let results: AtomicResults | undefined;
   try {
-    return (method instanceof Part ? method.code.apply : method)(work);
-  } catch (error) {
-    work.keepOnly();
-    throw error;
+    return (results = (method instanceof Part ? method.code.apply : method)(work));
+  } finally {
+    if (!results) work.keepOnly();
   }
 }

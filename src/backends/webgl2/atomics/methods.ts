@@ -5,8 +5,9 @@ import { isAppend, spreadOf, type AtomicResults, type JobShape } from './job.js'
 import type { Work } from './work.js';
 
 export const counting = new Part('atomics', () => import('./counting.js'));
-export const scanning = new Part('atomics', () => import('./scanning.js'));
-export const sorting = new Part('atomics', () => import('./sorting.js'), [witnessing]);
+export const oldValues = new Part('atomics', () => import('./old-values.js'));
+export const scanning = new Part('atomics', () => import('./scanning.js'), [oldValues]);
+export const sorting = new Part('atomics', () => import('./sorting.js'), [oldValues, witnessing]);
 
 // An idiom is taken while it costs less than sorting, counted in texel fetches.
 const SORT_FETCHES_PER_RECORD = 64;
@@ -15,26 +16,18 @@ const SORT_OVERHEAD = 2 ** 17;
 const LONGEST_DIRECT_GROUP = 256;
 const MOST_COUNTED_TEXELS = 1025;
 
+/** Its scratch sheets are released afterwards, unless it gives results. */
 type Method = (work: Work) => AtomicResults | undefined;
-
-/** For a job with no records, or no address in bounds. */
-function giveZeros(work: Work): AtomicResults | undefined {
-  const { wantsResults, records } = work.job;
-  if (!wantsResults) return undefined;
-  const zeros = work.acquire(records, 'r32ui');
-  work.gpu.clear(zeros);
-  return work.end(zeros);
-}
 
 export function methodFor(job: JobShape): Method | Part<{ apply: Method }> {
   const { operation, count, wordCount, wantsResults, constantOperand } = job;
   const { groupSize, texelCount } = spreadOf(job);
-  if (!count || !wordCount) return giveZeros;
+  if (!count || !wordCount) return wantsResults ? oldValues : () => undefined;
   if (!job.shortcuts) return sorting;
   if (isAppend(job)) return scanning;
   const sortCost = SORT_FETCHES_PER_RECORD * count + SORT_OVERHEAD;
   const directCost = groupSize * (texelCount + (wantsResults ? count / 2 : 0));
-  if (groupSize <= LONGEST_DIRECT_GROUP && directCost <= sortCost) return gatherDirectly;
+  if (groupSize <= LONGEST_DIRECT_GROUP && directCost <= sortCost) return wantsResults ? oldValues : gatherDirectly;
   if (wantsResults) return wordCount === 1 ? scanning : sorting;
   const counts = constantOperand !== undefined && (operation === 'Add' || operation === 'Sub');
   if (counts && texelCount > 2 && texelCount <= MOST_COUNTED_TEXELS) return counting;

@@ -40,10 +40,7 @@ export function flipOf({ operation, signed }: AtomicJob): number {
   return (operation === 'Min' || operation === 'And' ? ~sign : sign) >>> 0;
 }
 
-/**
- * Declares `combine` and `apply`; `entry(index)`, a record's address and term; and `seen(entry, before)`, the value
- * that a record sees after the total `before` of earlier records at its address.
- */
+/** Declares `combine`, `apply`, `oldWord` and `entry(index)`, a record's address and term. */
 export function foldGlsl(operation: AtomicOperation): string {
   const { combine, term = 'record.y ^ flip', apply = 'combine(old ^ flip, total) ^ flip' } = FOLDS[operation];
   return `uniform uint flip;
@@ -54,9 +51,6 @@ uint apply(uint old, uint total) { return total == 0u ? old : ${apply}; }
 uvec2 entry(int index) {
   uvec4 record = records(index);
   return uvec2(record.x, record.x == NONE ? 0u : ${term});
-}
-uint seen(uvec2 own, uint before) {
-  return apply(oldWord(own.x), own.${operation === 'CompareExchangeWeak' ? 'y == 0u' : 'x == NONE'} ? 0u : before);
 }
 `;
 }

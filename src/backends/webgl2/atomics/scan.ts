@@ -15,7 +15,7 @@ export function scan(work: Work, list: Sheet, longest: number): Sheet {
     own.y = combine(earlier.y, own.y);
   }
   return own;`;
-    [list, spare] = [work.fill([spare ?? work.acquire(list, list.format)], { list, stride }, body)[0], list];
+    [list, spare] = [work.fill(spare ?? work.acquire(list, list.format), { list, stride }, body), list];
   }
   return list;
 }

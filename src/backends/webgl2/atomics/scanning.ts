@@ -1,8 +1,9 @@
 // Idioms for one address whose results are used: a scan over blocks of records, which need no sorting.
 import type { Sheet } from '../device/sheet.js';
 import { listUniforms } from '../device/words.js';
+import { helpersFor } from '../glsl/math.js';
 import { isAppend, type AtomicResults } from './job.js';
-import { scan } from './scan.js';
+import { mapRecords, resultsOf, scan } from './old-values.js';
 import type { Work } from './work.js';
 
 export { findGlsl } from './ranks.js';
@@ -27,7 +28,7 @@ function scanOneAddress(work: Work): Sheet {
   const seeing = `uint before = index < 16 ? 0u : running((index >> 4) - 1).y;
   for (int at = index & -16; at < index; at++) before = combine(before, entry(at).y);
   return uvec4(seen(entry(index), before));`;
-  const oldValues = work.mapRecords({ running }, seeing);
+  const oldValues = mapRecords(work, { running }, seeing);
   work.update({ running, blocks }, GRAND_TOTAL);
   return oldValues;
 }
@@ -60,7 +61,7 @@ function append(work: Work, operand: number): AtomicResults {
   return uvec4((block.y & bit) == 0u ? 0u : block.x + uint(operand) * wgsl_ones(block.y & (bit - 1u)));`;
   let oldValues: Sheet | undefined;
   return {
-    oldValues: () => (oldValues ??= work.mapRecords({ directory, operand: operand | 0 }, seeing)),
+    oldValues: () => (oldValues ??= mapRecords(work, { directory, operand: operand | 0 }, seeing, helpersFor(seeing))),
     ranks: (name) => ({
       ...listUniforms(`${name}_directory`, directory),
       [`${name}_append`]: [operand, work.job.count],
@@ -69,6 +70,6 @@ function append(work: Work, operand: number): AtomicResults {
   };
 }
 
-export function apply(work: Work): AtomicResults | undefined {
-  return isAppend(work.job) ? append(work, work.job.constantOperand! >>> 0) : work.end(scanOneAddress(work));
+export function apply(work: Work): AtomicResults {
+  return isAppend(work.job) ? append(work, work.job.constantOperand! >>> 0) : resultsOf(work, scanOneAddress(work));
 }

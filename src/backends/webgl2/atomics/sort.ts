@@ -1,6 +1,6 @@
 // A stable merge sort of each group's records by address. A fragment makes four slots of the order at a time.
 import { ceilLog2, type Sheet } from '../device/sheet.js';
-import type { Work } from './work.js';
+import type { Inputs, Work } from './work.js';
 
 /** Group `g` starts at slot `g << runShift`. Slots that hold no operation come last in a group. */
 export type Order = {
@@ -62,16 +62,36 @@ const MERGE = `int start = index & -2 * run;
     .join('\n  ')}
   return merged;`;
 
+/** Fills two new lists, with what `body` returns and with what it leaves in `second`. */
+function mapPair(work: Work, length: number, inputs: Inputs, body: string, functions = ''): Sheet[] {
+  const targets = [work.list(length), work.list(length)];
+  const step = work.gpu.abilities.maxAttachments;
+  for (let first = 0; first < targets.length; first += step) {
+    const values = ['first', 'second'].slice(first, first + step);
+    const code = `${functions}
+${values.map((_, i) => `layout(location = ${i}) out uvec4 result${i};`).join('\n')}
+uvec4 second = uvec4(0);
+uvec4 compute(int index) {
+  ${body}
+}
+void main() {
+  uvec4 first = compute(ownIndex());
+  ${values.map((value, i) => `result${i} = ${value};`).join('\n  ')}
+}`;
+    work.draw(targets.slice(first, first + step), inputs, code);
+  }
+  return targets;
+}
+
 export function sortRecords(work: Work): Order {
   const { job } = work;
   const { groupSize } = work.spread;
   const runShift = Math.max(ceilLog2(groupSize), 2);
   const wholeGroups = Math.ceil(job.count / groupSize) - 1;
   const quads = Math.ceil(((wholeGroups << runShift) + job.count - wholeGroups * groupSize) / 4);
-  const pair = (): Sheet[] => [work.list(quads), work.list(quads)];
-  let [keys, indices] = work.fill(pair(), { runShift }, SORT_FOUR);
+  let [keys, indices] = mapPair(work, quads, { runShift }, SORT_FOUR);
   for (let run = 1; 4 * run < groupSize; run *= 2) {
-    [keys, indices] = work.fill(pair(), { keys, indices, run, quads }, MERGE, WINDOW);
+    [keys, indices] = mapPair(work, quads, { keys, indices, run, quads }, MERGE, WINDOW);
     work.keepOnly(keys, indices);
   }
   return { keys, indices, runShift, quads };

@@ -2,7 +2,7 @@
 import { log2Width, type Sheet } from '../device/sheet.js';
 import { HEADER } from '../glsl/header.js';
 import type { AtomicResults } from './job.js';
-import { scan } from './scan.js';
+import { mapRecords, resultsOf, scan } from './old-values.js';
 import { sortRecords, type Order } from './sort.js';
 import { declare, type Work } from './work.js';
 
@@ -95,12 +95,12 @@ export function apply(work: Work): AtomicResults | undefined {
   const inputs = { ...order, sums };
   const seeing = `uvec2 own = entry(index);
   return uvec4(own.x == NONE ? 0u : seen(own, totalBefore(index / groupSize, own.x, uint(index))));`;
-  const oldValues = wantsResults ? work.mapRecords(inputs, seeing, TOTAL_BEFORE) : undefined;
+  const oldValues = wantsResults ? mapRecords(work, inputs, seeing, TOTAL_BEFORE) : undefined;
   if (work.gpu.abilities.points && wordCount > WORDS_PER_POINT * count + LEAST_WORDS_FOR_POINTS) {
     scatter(work, order, sums);
   } else {
     const totals = 'return uvec4(totalFor(words.x), totalFor(words.y), totalFor(words.z), totalFor(words.w));';
     work.update(inputs, totals, TOTAL_BEFORE);
   }
-  return work.end(oldValues);
+  return oldValues && resultsOf(work, oldValues);
 }

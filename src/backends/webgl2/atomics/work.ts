@@ -3,8 +3,7 @@ import type { Uniforms } from '../device/pass.js';
 import { log2Width, sheetShapeFor, spanOf, type Rect, type Sheet, type SheetFormat } from '../device/sheet.js';
 import { OWN_INDEX, listReader, listUniforms } from '../device/words.js';
 import { HEADER } from '../glsl/header.js';
-import { helpersFor } from '../glsl/math.js';
-import { spreadOf, type AtomicJob, type AtomicResults, type Spread } from './job.js';
+import { spreadOf, type AtomicJob, type Spread } from './job.js';
 import { flipOf, foldGlsl } from './operations.js';
 
 /** In nanoseconds on a slow device. A fragment here makes up to a few hundred fetches. */
@@ -55,22 +54,9 @@ export class Work {
     }
   }
 
-  /** Releases every scratch sheet but that of the old values. */
-  end(oldValues?: Sheet): AtomicResults | undefined {
-    this.keepOnly(oldValues);
-    return oldValues && { oldValues: () => oldValues, release: () => this.keepOnly() };
-  }
-
   /** Fills a new list. */
   map(length: number, inputs: Inputs, body: string, functions?: string, format?: SheetFormat): Sheet {
-    return this.fill([this.list(length, format)], inputs, body, functions)[0];
-  }
-
-  /** Fills a sheet of old values. */
-  mapRecords(inputs: Inputs, body: string, functions?: string): Sheet {
-    const { records, count } = this.job;
-    const rect = { x: 0, y: 0, width: records.width, height: Math.ceil(count / records.width) };
-    return this.fill([this.acquire(records, 'r32ui')], inputs, body, functions, rect)[0];
+    return this.fill(this.list(length, format), inputs, body, functions);
   }
 
   /** Applies totals to the destination. `body` sees the texel's addresses as `words`, and gives a total for each. */
@@ -83,33 +69,35 @@ export class Work {
   if (index < firstTexel || index >= firstTexel + texelCount) return old;
   uvec4 total = totals(index - firstTexel, uvec4(4 * index) + uvec4(0, 1, 2, 3));
   return uvec4(apply(old.x, total.x), apply(old.y, total.y), apply(old.z, total.z), apply(old.w, total.w));`;
-    this.fill([next], inputs, applying, `${functions}uvec4 totals(int index, uvec4 words) {\n  ${body}\n}\n`, rect);
+    this.fill(next, inputs, applying, `${functions}uvec4 totals(int index, uvec4 words) {\n  ${body}\n}\n`, rect);
     this.scratch.delete(next);
     job.destination.commit(next, rect);
   }
 
-  /** A second target gets what `body` leaves in `second`. */
-  fill(targets: Sheet[], inputs: Inputs, body: string, functions = '', rect?: Rect): Sheet[] {
-    const { gpu, job, spread } = this;
-    const { records, destination, count, firstWord } = job;
-    const shared = { records, destination: destination.sheet, count, firstWord };
-    const [declarations, uniforms] = declare({ ...shared, ...spread, ...inputs });
-    Object.assign(uniforms, { flip: flipOf(job), targetShift: log2Width(targets[0]) });
-    const step = gpu.abilities.maxAttachments;
-    for (let first = 0; first < targets.length; first += step) {
-      const values = ['first', 'second'].slice(first, Math.min(first + step, targets.length));
-      const fragment = `${declarations}${OWN_INDEX}${helpersFor(body + functions)}${foldGlsl(job.operation)}${functions}
-${values.map((_, i) => `layout(location = ${i}) out uvec4 result${i};`).join('\n')}
-uvec4 second = uvec4(0);
+  fill(target: Sheet, inputs: Inputs, body: string, functions = '', rect?: Rect): Sheet {
+    const code = `${functions}out uvec4 result;
 uvec4 compute(int index) {
   ${body}
 }
 void main() {
-  uvec4 first = compute(ownIndex());
-  ${values.map((value, i) => `result${i} = ${value};`).join('\n  ')}
+  result = compute(ownIndex());
 }`;
-      gpu.draw({ fragment, uniforms, targets: targets.slice(first, first + step), rect, cost: FRAGMENT_COST });
-    }
-    return targets;
+    this.draw([target], inputs, code, rect);
+    return target;
+  }
+
+  /** `code` is the rest of the shader, after what every pass sees. */
+  draw(targets: Sheet[], inputs: Inputs, code: string, rect?: Rect): void {
+    const { job } = this;
+    const { records, destination, count, firstWord } = job;
+    const shared = { records, destination: destination.sheet, count, firstWord, ...this.spread };
+    const [declarations, uniforms] = declare({ ...shared, ...inputs });
+    this.gpu.draw({
+      fragment: declarations + OWN_INDEX + foldGlsl(job.operation) + code,
+      uniforms: { ...uniforms, flip: flipOf(job), targetShift: log2Width(targets[0]) },
+      targets,
+      rect,
+      cost: FRAGMENT_COST,
+    });
   }
 }
