@@ -6,7 +6,7 @@ import { RARE_FORMULAS, type RareBuiltin } from './rare-formulas.js';
 import type { BuiltinName } from './signatures.js';
 import type { ScalarKind, Type } from './types.js';
 
-export { BUILTINS, type BuiltinName } from './signatures.js';
+export type { BuiltinName } from './signatures.js';
 export type Operation = BuiltinName | 'convert' | 'bitcast' | 'mediump';
 
 /** Carries out a built-in on the flat scalars of its arguments, and gives the flat scalars of its result. */

@@ -1,4 +1,5 @@
-// Every operator and pure built-in, with its overloads. What each does is in builtins.ts.
+// The operators and pure built-ins, with their overloads. What each does is in builtins.ts.
+import type { BIT_BUILTINS } from './bit-signatures.js';
 
 const ARITHMETIC = 'fiu T,T T;fiu V,S V;fiu S,V V';
 const ADDITIVE = 'fiu T,T T;fiu V,S V;fiu S,V V;f M,M M';
@@ -6,7 +7,6 @@ const EQUALITY = 'fiub T,T Tb';
 const ORDER = 'fiu T,T Tb';
 const FLOAT_1 = 'f T T';
 const FLOAT_2 = 'f T,T T';
-const INTEGER_1 = 'iu T T';
 
 /**
  * Overloads are separated by `;`. Each is `kinds parameters result`.
@@ -34,7 +34,7 @@ export const BUILTINS = {
   '>': ORDER,
   '>=': ORDER,
   '!': 'b T T',
-  '~': INTEGER_1,
+  '~': 'iu T T',
   negate: 'fi T T',
 
   abs: 'fiu T T',
@@ -51,52 +51,29 @@ export const BUILTINS = {
   clamp: 'fiu T,T,T T',
   cos: FLOAT_1,
   cosh: FLOAT_1,
-  countLeadingZeros: INTEGER_1,
-  countOneBits: INTEGER_1,
-  countTrailingZeros: 'iu T T',
   cross: 'f 3,3 3',
   degrees: 'f T T',
   determinant: 'f Q S',
   distance: 'f T,T S',
   dot: 'fiu V,V S',
-  dot4I8Packed: 'u S,S Si',
-  dot4U8Packed: 'u S,S S',
   exp: FLOAT_1,
   exp2: FLOAT_1,
-  extractBits: 'iu T,Su,Su T',
   faceForward: 'f V,V,V V',
-  firstLeadingBit: 'iu T T',
-  firstTrailingBit: 'iu T T',
   floor: FLOAT_1,
   fma: 'f T,T,T T',
   fract: 'f T T',
-  frexp: 'f T ?',
-  insertBits: 'iu T,T,Su,Su T',
   inverseSqrt: FLOAT_1,
-  ldexp: 'f T,Ti T',
   length: 'f T S',
   log: FLOAT_1,
   log2: FLOAT_1,
   max: 'fiu T,T T',
   min: 'fiu T,T T',
   mix: 'f T,T,T T;f V,V,S V',
-  modf: 'f T ?',
   normalize: 'f V V',
-  pack2x16float: 'f 2 Su',
-  pack2x16snorm: 'f 2 Su',
-  pack2x16unorm: 'f 2 Su',
-  pack4x8snorm: 'f 4 Su',
-  pack4x8unorm: 'f 4 Su',
-  pack4xI8: 'i 4 Su',
-  pack4xI8Clamp: 'i 4 Su',
-  pack4xU8: 'u 4 S',
-  pack4xU8Clamp: 'u 4 S',
   pow: FLOAT_2,
-  quantizeToF16: 'f T T',
   radians: 'f T T',
   reflect: 'f V,V V',
   refract: 'f V,V,S V',
-  reverseBits: INTEGER_1,
   round: FLOAT_1,
   saturate: 'f T T',
   select: 'fiub T,T,Sb T;fiub V,V,Vb V',
@@ -110,13 +87,13 @@ export const BUILTINS = {
   tanh: FLOAT_1,
   transpose: 'f M ?',
   trunc: FLOAT_1,
-  unpack2x16float: 'u S 2f',
-  unpack2x16snorm: 'u S 2f',
-  unpack2x16unorm: 'u S 2f',
-  unpack4x8snorm: 'u S 4f',
-  unpack4x8unorm: 'u S 4f',
-  unpack4xI8: 'u S 4i',
-  unpack4xU8: 'u S 4',
 };
 
-export type BuiltinName = keyof typeof BUILTINS;
+/** These take a float apart, or put one together. */
+export const FLOAT_PART_BUILTINS = {
+  frexp: 'f T ?',
+  ldexp: 'f T,Ti T',
+  modf: 'f T ?',
+};
+
+export type BuiltinName = keyof typeof BUILTINS | keyof typeof BIT_BUILTINS | keyof typeof FLOAT_PART_BUILTINS;

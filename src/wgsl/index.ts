@@ -1,19 +1,52 @@
-import * as formulas from '../ir/builtins.js';
+import { expandBuiltin } from '../ir/builtins.js';
+import { DownlevelError, sourceError } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
-import * as aliasing from './analysis/aliasing.js';
-import * as uniformity from './analysis/uniformity.js';
-import * as extras from './check/extras.js';
-import type { CompileOptions } from './check/module.js';
-import * as overrides from './check/overrides.js';
-import * as textures from './check/textures.js';
-import { compileWith } from './compile.js';
-import type { Parts } from './parts.js';
+import { checkAliasing } from './analysis/aliasing.js';
+import { checkUniformity } from './analysis/uniformity.js';
+import { bits } from './check/bits.js';
+import { extras } from './check/extras.js';
+import { checkModule, type CompileOptions } from './check/module.js';
+import { Overrides } from './check/overrides.js';
+import { sharing } from './check/sharing.js';
+import { textures } from './check/textures.js';
+import { Fault } from './fault.js';
+import { MAX_SOURCE_BYTES } from './limits.js';
+import type { GetPart, Parts } from './parts.js';
+import { parse } from './syntax/parser.js';
+import type { Module } from './syntax/tree.js';
 
 export type { CompileOptions };
 
-const PARTS: Parts = { aliasing, extras, formulas, overrides, textures, uniformity };
+export const PARTS: Parts = {
+  bits,
+  checkAliasing,
+  checkUniformity,
+  expandBuiltin,
+  extras,
+  Overrides,
+  sharing,
+  textures,
+};
+const part: GetPart = (name) => PARTS[name];
+
+function isTooLong(source: string): boolean {
+  // One UTF-16 unit is one to three bytes of UTF-8.
+  if (source.length * 3 <= MAX_SOURCE_BYTES) return false;
+  return source.length > MAX_SOURCE_BYTES || new TextEncoder().encode(source).length > MAX_SOURCE_BYTES;
+}
+
+/** Gives the syntax tree of a WGSL module, or throws a `Fault`. */
+export function parseWgsl(source: string): Module {
+  return parse(source, part);
+}
 
 /** Checks a WGSL module, and gives the IR of one compute entry point. Throws only `DownlevelError`s. */
 export function compileWgsl(source: string, options: CompileOptions = {}): Program {
-  return compileWith((name) => PARTS[name], source, options);
+  if (typeof source !== 'string') throw new DownlevelError('argument', 'the WGSL source must be a string');
+  if (isTooLong(source)) throw new DownlevelError('limit', 'the source is over the limit of 4 MB');
+  try {
+    return checkModule(source, parseWgsl(source), options, part);
+  } catch (error) {
+    throw error instanceof Fault ? sourceError(error.code, error.message, source, error.span) : error;
+  }
 }

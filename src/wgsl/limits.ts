@@ -1,6 +1,5 @@
 // What keeps the compiler, and the backends after it, within their stack, memory and time. docs/wgsl.md lists these.
-import type { Span } from '../ir/errors.js';
-import { fail, type Wording } from './fault.js';
+import { fail, type Blame, type Wording } from './fault.js';
 
 export const MAX_SOURCE_BYTES = 2 ** 22;
 export const MAX_STATEMENT_DEPTH = 127;
@@ -19,11 +18,11 @@ export const MAX_INLINED_INSTRUCTIONS = 2 ** 23;
 const BASE_STEPS = 2 ** 22;
 const STEPS_PER_CHARACTER = 8;
 
-export function checkLimit(amount: number, limit: number, what: Wording, span: Span): void {
+export function checkLimit(amount: number, limit: number, what: Wording, span: Blame): void {
   if (amount > limit) fail(`${what} is over the limit of ${limit}`, span, 'limit');
 }
 
-export type Spend = (steps: number, span: Span) => void;
+export type Spend = (steps: number, span: Blame) => void;
 
 export function createBudget(source: string): Spend {
   const most = BASE_STEPS + STEPS_PER_CHARACTER * source.length;

@@ -1,22 +1,24 @@
 // `compileWgsl` for a page, which downloads only as much of the compiler as its kernels turn out to need.
 //
-// All that this file imports, but for index.ts, is built lean: see `Wording` and `seldom` in fault.ts. The lean front end
-// finds every error, and its place. The whole one, in index.ts, is fetched to put an error into words, or for a seldom
-// used feature.
-import { DownlevelError } from '../ir/errors.js';
+// All that this file imports, but for index.ts, is built lean, as fault.ts describes. The lean front end gives the same
+// IR as the whole one, or else gives up. The whole one, in index.ts, is then fetched to explain the error, or for a
+// seldom used feature.
 import type { Program } from '../ir/nodes.js';
-import type { CompileOptions } from './check/module.js';
-import { compileWith } from './compile.js';
+import { checkModule, type CompileOptions } from './check/module.js';
+import { MAX_SOURCE_BYTES } from './limits.js';
 import type { Parts } from './parts.js';
+import { parse } from './syntax/parser.js';
 
 /** How to fetch each part, and words in a source that foretell the need for it. */
-const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<Parts[Name]>, cue?: RegExp] } = {
-  aliasing: [() => import('./analysis/aliasing.js'), /ptr</],
-  extras: [() => import('./check/extras.js'), /atomic<|bitcast</],
-  formulas: [() => import('../ir/builtins.js')],
-  overrides: [() => import('./check/overrides.js')],
+const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<Pick<Parts, Name>>, cue?: RegExp] } = {
+  bits: [() => import('./check/bits.js'), /bitcast</],
+  checkAliasing: [() => import('./analysis/aliasing.js'), /ptr</],
+  checkUniformity: [() => import('./analysis/uniformity.js')],
+  expandBuiltin: [() => import('../ir/builtins.js')],
+  extras: [() => import('./check/extras.js')],
+  Overrides: [() => import('./check/overrides.js')],
+  sharing: [() => import('./check/sharing.js'), /atomic<|Barrier\(/],
   textures: [() => import('./check/textures.js'), /texture_/],
-  uniformity: [() => import('./analysis/uniformity.js'), /Barrier\(/],
 };
 
 const loaded: Partial<Parts> = {};
@@ -36,17 +38,19 @@ export async function compileOnDemand(source: string, options: CompileOptions, d
     throw new Error(name);
   }
   try {
-    return compileWith(part, source, settled);
-  } catch (error) {
+    // A longer source may be over the limit once it is UTF-8.
+    if (source.length <= MAX_SOURCE_BYTES / 4) return checkModule(source, parse(source, part), settled, part);
+  } catch {
     if (missing) {
       // The parts that will be missed next are fetched alongside, and not one after another.
       for (const [load, cue] of Object.values(IMPORTS)) if (cue?.test(source)) load().catch(() => {});
-      Object.assign(loaded, { [missing]: await download<Parts[keyof Parts]>(IMPORTS[missing][0]()) });
+      Object.assign(loaded, await download<Partial<Parts>>(IMPORTS[missing][0]()));
       return compileOnDemand(source, settled, download);
     }
-    const { compileWgsl } = await download(import('./index.js')).catch((failure) => {
-      throw error instanceof DownlevelError ? error : failure;
-    });
-    return compileWgsl(source, settled);
   }
+  const whole = await download(import('./index.js')).catch((failure: Error) => {
+    failure.message = `the kernel has an error or a rare feature, and the code for it could not be downloaded: ${failure.message}`;
+    throw failure;
+  });
+  return whole.compileWgsl(source, settled);
 }

@@ -1,18 +1,25 @@
-import type * as formulas from '../ir/builtins.js';
-import type * as aliasing from './analysis/aliasing.js';
-import type * as uniformity from './analysis/uniformity.js';
-import type * as extras from './check/extras.js';
-import type * as overrides from './check/overrides.js';
-import type * as textures from './check/textures.js';
+import type { expandBuiltin } from '../ir/builtins.js';
+import type { checkAliasing } from './analysis/aliasing.js';
+import type { checkUniformity } from './analysis/uniformity.js';
+import type { bits } from './check/bits.js';
+import type { extras } from './check/extras.js';
+import type { Overrides } from './check/overrides.js';
+import type { sharing } from './check/sharing.js';
+import type { textures } from './check/textures.js';
 
-/** The parts of the compiler that many modules do without. index.ts links them all; on-demand.ts fetches them. */
+/**
+ * The parts of the compiler that many modules do without, each under the name that its file exports it by. index.ts
+ * links them all; on-demand.ts fetches them.
+ */
 export interface Parts {
-  readonly aliasing: typeof aliasing;
+  readonly bits: typeof bits;
+  readonly checkAliasing: typeof checkAliasing;
+  readonly checkUniformity: typeof checkUniformity;
+  readonly expandBuiltin: typeof expandBuiltin;
   readonly extras: typeof extras;
-  readonly formulas: Pick<typeof formulas, 'expandBuiltin'>;
-  readonly overrides: typeof overrides;
+  readonly Overrides: typeof Overrides;
+  readonly sharing: typeof sharing;
   readonly textures: typeof textures;
-  readonly uniformity: typeof uniformity;
 }
 
 export type GetPart = <Name extends keyof Parts>(name: Name) => Parts[Name];

@@ -1,12 +1,12 @@
 // What a module declares, as far as its syntax alone shows.
 import { Fault } from '../../wgsl/fault.js';
-import { parse } from '../../wgsl/syntax/parser.js';
+import { parseWgsl } from '../../wgsl/index.js';
 import { attributeOf, type Declaration } from '../../wgsl/syntax/tree.js';
 
 /** Gives none for a syntax error. Compiling finds that again, and gives it a place. */
 export function declarationsOf(source: string): readonly Declaration[] {
   try {
-    return parse(source).declarations;
+    return parseWgsl(source).declarations;
   } catch (error) {
     if (error instanceof Fault) return [];
     throw error;

@@ -3,17 +3,14 @@ import type { Algebra } from '../../ir/formulas.js';
 import { LARGEST_HALF } from '../../ir/half.js';
 import { CONVERSIONS, evaluate, PRIMITIVES, RESULT_KINDS, toKind, type Primitive } from '../../ir/primitives.js';
 import type { ScalarKind, ValueKind } from '../../ir/types.js';
-import type { Wording } from '../fault.js';
-import type { Scalar } from './context.js';
+import { IS_WHOLE, type Blame } from '../fault.js';
+import type { Context, Scalar } from './context.js';
 import { concreteKind, FLOAT, INT, isAbstract, isFloat, type Kind } from './types.js';
 
 export interface Typed {
   readonly kind: Kind;
   readonly value: Scalar;
 }
-
-/** Takes a description of what is wrong with a value. If it returns, evaluation goes on with zero. */
-export type Report = (problem: Wording) => void;
 
 export function scalarOf(value: number, kind: Kind): Scalar {
   return kind === INT ? BigInt(value) : kind === FLOAT ? value : toKind(value, kind);
@@ -27,9 +24,15 @@ export function fits(value: Scalar, kind: Kind): boolean {
 }
 
 /** Converts a scalar as a value constructor does, which for abstract numbers is also how WGSL does it unasked. */
-export function convertScalar(value: Scalar, from: Kind, to: Kind, report: Report): Scalar {
+export function convertScalar(
+  context: Context,
+  value: Scalar,
+  from: Kind,
+  to: Kind,
+  stage: number,
+  span: Blame,
+): Scalar {
   const number = Number(value);
-  if (from === to) return value;
   if (!isAbstract(from) && to !== 'f16') return evaluate(CONVERSIONS[to as ScalarKind], from as ValueKind, number);
   if (to === 'bool') return +(number !== 0);
   if (from === FLOAT && !isFloat(to)) {
@@ -37,7 +40,7 @@ export function convertScalar(value: Scalar, from: Kind, to: Kind, report: Repor
     return scalarOf(Math.min(Math.max(number, low), high), to);
   }
   if (fits(value, to)) return scalarOf(number, to);
-  report(`${value} does not fit in '${to}'`);
+  context.badValue(stage, `${value} does not fit in '${to}'`, span);
   return 0;
 }
 
@@ -60,7 +63,8 @@ function applyAbstract(primitive: Primitive, kind: Kind, [a, b, c]: Scalar[]): S
   return wide ? wide(a as bigint, b as bigint) : meaning(a as number, b as number, c as number, 'i32');
 }
 
-export function constantAlgebra(report: Report): Algebra<Typed> {
+/** Where a result is bad and `badValue` lets it pass, evaluation goes on with zero. */
+export function constantAlgebra(context: Context, stage: number, span: Blame): Algebra<Typed> {
   return {
     constant(value, like) {
       const kind = typeof like === 'string' ? like : like.kind;
@@ -70,14 +74,16 @@ export function constantAlgebra(report: Report): Algebra<Typed> {
     apply(primitive, ...args) {
       const from = args[0].kind;
       const values = args.map(({ value }) => value);
-      const kind = from === FLOAT && primitive === 'exponentOf' ? INT : (RESULT_KINDS[primitive] ?? from);
+      const kind = IS_WHOLE && from === FLOAT && primitive === 'exponentOf' ? INT : (RESULT_KINDS[primitive] ?? from);
       const value = isAbstract(from)
         ? applyAbstract(primitive, from, values)
         : evaluate(primitive, concreteKind(from), ...(values as [number, number, number]));
       const overflowsHalf = primitive === 'toHalfBits' && Math.abs(Number(values[0])) > LARGEST_HALF;
       if (fits(value, kind) && !overflowsHalf) return { kind, value: kind === INT ? BigInt(value) : value };
-      report(
+      context.badValue(
+        stage,
         value !== value ? 'the result is not a number' : `the result does not fit in '${overflowsHalf ? 'f16' : kind}'`,
+        span,
       );
       return { kind, value: scalarOf(0, kind) };
     },

@@ -15,7 +15,7 @@ function bitcastKnownHalves(context: Context, source: Operand, type: WgslType, s
   seldom();
   const { stage } = source;
   const algebra = {
-    ...constantAlgebra((problem) => context.badValue(stage, problem, span)),
+    ...constantAlgebra(context, stage, span),
     toHalf: ({ value }: Typed): Typed => ({ kind: 'f16', value }),
   };
   const scalars = source.values!.map((value) => ({ kind: kindOf(source.type)!, value }));
@@ -41,7 +41,7 @@ export function bitcast(context: Context, type: WgslType, args: readonly Operand
   if (from === kind) return { ...source, span };
   if (!values) return context.emit({ op: 'compute', operation: 'bitcast' }, [source.node!], span, type);
   if (partCount(type) !== partCount(source.type)) return bitcastKnownHalves(context, source, type, span);
-  const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
+  const algebra = constantAlgebra(context, stage, span);
   return {
     type,
     stage,

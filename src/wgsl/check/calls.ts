@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/errors.js';
-import type { Barrier, Func } from '../../ir/nodes.js';
-import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
+import type { Func } from '../../ir/nodes.js';
+import type { BuiltinName } from '../../ir/signatures.js';
 import { fail, IS_WHOLE, notForCompute, unsupported } from '../fault.js';
 import type { Call } from '../syntax/tree.js';
 import { construct, inferType } from './constructors.js';
@@ -8,16 +8,15 @@ import type { Context, Operand } from './context.js';
 import { value } from './expressions.js';
 import { convert, nodeOf } from './operands.js';
 import { noOverload, operate } from './operations.js';
+import { overloadsOf } from './overloads.js';
 import { predeclaredType, resolveType, templateOf } from './type-names.js';
 import { U32 } from './types.js';
 
 const INFERRED_TYPE = /^(array|vec[234]|mat[234]x[234])$/;
-const ATOMIC = /^atomic(Load|Store|Add|Sub|Max|Min|And|Or|Xor|Exchange|CompareExchangeWeak)$/;
-const BARRIER = /^(workgroup|storage|texture)Barrier$/;
+const SHARING = /^atomic|Barrier$|^workgroup/;
 const FRAGMENT_ONLY = /^((dpd[xy]|fwidth)(Coarse|Fine)?|textureSample(Bias|Compare)?)$/;
 const SUBGROUP = /^(subgroup[A-Z]|quad(Broadcast|Swap))/;
 const BUFFER_VIEW = /^buffer(View|ArrayView|Length)$/;
-const TEXTURE = /^texture(Load|Store|Dimensions|Num|Gather|Sample)/;
 
 function callFunction(context: Context, callee: Func, args: readonly Operand[], span: Span): Operand {
   const { name, parameters, result } = callee;
@@ -28,6 +27,7 @@ function callFunction(context: Context, callee: Func, args: readonly Operand[], 
     );
   }
   const nodes = args.map((arg, i) => nodeOf(convert(context, arg, parameters[i].type)));
+  context.passesPointer ||= args.some(({ type }) => type.form === 'pointer');
   return context.emit({ op: 'call', callee }, nodes, span, result);
 }
 
@@ -42,21 +42,18 @@ function arrayLength(context: Context, args: readonly Operand[], span: Span): Op
 function callPredeclared(context: Context, { callee, span }: Call, args: readonly Operand[]): Operand {
   const { name, template } = callee;
   if (name === 'bitcast')
-    return context.part('extras').bitcast(context, resolveType(context, templateOf(callee, 1)[0]), args, span);
+    return context.part('bits').bitcast(context, resolveType(context, templateOf(callee, 1)[0]), args, span);
   if (!template) {
-    if (name !== 'negate' && Object.prototype.hasOwnProperty.call(BUILTINS, name)) {
+    if (name !== 'negate' && overloadsOf(context, name)) {
       return operate(context, name as BuiltinName, args, span);
     }
     if (INFERRED_TYPE.test(name)) return construct(context, inferType(name, args, span), args, span);
     if (name === 'arrayLength') return arrayLength(context, args, span);
-    if (ATOMIC.test(name) || name === 'workgroupUniformLoad') {
-      return context.part('extras').sharedMemoryCall(context, name, args, span);
-    }
-    const memory = BARRIER.exec(name)?.[1] as Barrier['memory'] | undefined;
-    if (memory && !args.length) return context.emit({ op: 'barrier', memory }, [], span);
-    if (memory) noOverload(name, args, span);
     if (IS_WHOLE && FRAGMENT_ONLY.test(name)) throw notForCompute(name, span);
-    if (TEXTURE.test(name)) return context.part('textures').textureCall(context, name, args, span);
+    const result = SHARING.test(name)
+      ? context.part('sharing').sharingCall(context, name, args, span)
+      : name.startsWith('texture') && context.part('textures').textureCall(context, name, args, span);
+    if (result) return result;
     if (IS_WHOLE && SUBGROUP.test(name)) context.needsExtension('subgroups', name, span);
   }
   if (IS_WHOLE && BUFFER_VIEW.test(name)) unsupported(`'${name}'`, span);
@@ -73,7 +70,7 @@ export function call(context: Context, node: Call, isStatement: boolean): Operan
   let mustUse = true;
   if (!meaning) {
     result = callPredeclared(context, node, args);
-    mustUse = result.type.form !== 'void' && !ATOMIC.test(callee.name);
+    mustUse = result.type.form !== 'void' && result.node?.op !== 'atomic';
   } else if (meaning.is === 'type') result = construct(context, meaning.type, args, span);
   else if (meaning.is === 'value') fail(`'${callee.name}' is a value, not a function`, callee.span);
   else if (meaning.isEntry) fail(`'${callee.name}' is an entry point, which cannot be called`, callee.span);

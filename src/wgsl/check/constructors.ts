@@ -1,7 +1,7 @@
 // Value constructors and conversions.
 import type { Span } from '../../ir/errors.js';
 import { partCount, partType, typeName } from '../../ir/types.js';
-import { fail } from '../fault.js';
+import { fail, type Blame } from '../fault.js';
 import { scalarOf } from './arithmetic.js';
 import { checkValueSize, CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { convert, convertKnown, latestStage, nodeOf } from './operands.js';
@@ -73,7 +73,7 @@ export function construct(context: Context, type: WgslType, args: readonly Opera
 }
 
 /** The type that `array`, `vecN` or `matCxR` makes when it has no template list. */
-export function inferType(name: string, args: readonly Operand[], span: Span): WgslType {
+export function inferType(name: string, args: readonly Operand[], span: Blame): WgslType {
   if (name === 'array') {
     if (!args.length) noOverload(name, args, span);
     const element = args.map(({ type }) => type).reduce((a, b) => (converts(a, b) ? b : a));

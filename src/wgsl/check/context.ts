@@ -2,7 +2,7 @@ import type { Span } from '../../ir/errors.js';
 import { sizeOf } from '../../ir/layout.js';
 import type { Func, Instruction, Value } from '../../ir/nodes.js';
 import { VOID, type Type } from '../../ir/types.js';
-import { fail, Fault, IS_WHOLE, unsupported, type Wording } from '../fault.js';
+import { fail, IS_WHOLE, unsupported, type Blame, type Fault, type Wording } from '../fault.js';
 import { checkLimit, MAX_VALUE_BYTES, type Spend } from '../limits.js';
 import type { GetPart } from '../parts.js';
 import type { Declaration, Name, Struct, Word } from '../syntax/tree.js';
@@ -20,7 +20,7 @@ export type Scalar = number | bigint;
 export interface Operand {
   readonly type: WgslType;
   readonly stage: number;
-  readonly span: Span;
+  readonly span: Blame;
   /** Present before `RUNTIME`. Flat scalars; an array or struct may leave out trailing zeros. */
   readonly values?: readonly Scalar[];
   /** Present at `RUNTIME`. */
@@ -43,7 +43,7 @@ type Details = Instruction extends infer I
     : never
   : never;
 
-export function checkValueSize(type: WgslType, span: Span): void {
+export function checkValueSize(type: WgslType, span: Blame): void {
   if (type.form === 'array' || type.form === 'struct') {
     checkLimit(sizeOf(type), MAX_VALUE_BYTES, 'the size in bytes of this value', span);
   }
@@ -68,7 +68,7 @@ export class Context {
   passesPointer = false;
 
   constructor(
-    private readonly extensions: ReadonlySet<string>,
+    private readonly extensions: readonly string[],
     readonly declarations: ReadonlyMap<string, Declaration>,
     readonly spend: Spend,
     readonly part: GetPart,
@@ -83,19 +83,19 @@ export class Context {
     const declaration = this.declarationOf(name);
     if (!declaration) return undefined;
     const meaning = this.meanings.get(declaration)!;
-    if (meaning instanceof Fault) throw meaning;
+    if (meaning instanceof Error) throw meaning;
     if (name.template) fail(`'${name.name}' takes no template arguments`, name.span);
     return meaning;
   }
 
   /** Reports an error that lies in the value of an expression of this stage, if that value is real. */
-  badValue(stage: number, message: Wording, span: Span): void {
+  badValue(stage: number, message: Wording, span: Blame): void {
     if (stage < this.evaluatesBefore) fail(message, span);
   }
 
   /** Stops at a use of an extension, unless it is both enabled and supported. */
-  needsExtension(extension: string, feature: Wording, span: Span): void {
-    if (!this.extensions.has(extension)) fail(`'${feature}' needs 'enable ${extension};'`, span);
+  needsExtension(extension: string, feature: Wording, span: Blame): void {
+    if (!this.extensions.includes(extension)) fail(`'${feature}' needs 'enable ${extension};'`, span);
     if (IS_WHOLE && extension !== 'f16') unsupported(`'${feature}'`, span);
   }
 
@@ -103,8 +103,6 @@ export class Context {
     checkValueSize(type, span);
     const node = Object.assign(details, { type: type as Type, args, span }) as Instruction;
     this.block.push(node);
-    this.hasBarrier ||= node.op === 'barrier' || node.op === 'uniformLoad';
-    this.passesPointer ||= node.op === 'call' && args.some((arg) => arg.type.form === 'pointer');
     return { type, stage: RUNTIME, span, node };
   }
 

@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { InputName, Triple } from '../../ir/nodes.js';
 import { vectorType, type Type } from '../../ir/types.js';
-import { fail, IS_WHOLE, seldom } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field, type Func, type Name } from '../syntax/tree.js';
 import { construct } from './constructors.js';
@@ -14,7 +14,7 @@ import { resolveType } from './type-names.js';
 import { commonKind, isIntegerScalar, kindOf, quote, sameType, U32, type WgslType } from './types.js';
 
 const VECTOR_INPUTS = ['global_invocation_id', 'local_invocation_id', 'workgroup_id', 'num_workgroups'];
-const SCALAR_INPUTS = ['local_invocation_index', 'global_invocation_index', 'workgroup_index'];
+const LINEAR_INPUTS = ['global_invocation_index', 'workgroup_index'];
 const SUBGROUP_INPUTS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
 
 export function workgroupSizeOf(context: Context, func: Func): Triple {
@@ -39,8 +39,8 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
   const typeOf = (name: string): WgslType => (VECTOR_INPUTS.includes(name) ? vectorType('u32', 3) : U32);
 
   function input(name: string, span: Span): Operand {
-    if (name === 'workgroup_index') return linearIndex('workgroup_id', [1, 1, 1], span);
-    if (name === 'global_invocation_index') return linearIndex('global_invocation_id', workgroupSize, span);
+    if (IS_WHOLE && name === 'workgroup_index') return linearIndex('workgroup_id', [1, 1, 1], span);
+    if (IS_WHOLE && name === 'global_invocation_index') return linearIndex('global_invocation_id', workgroupSize, span);
     if (!inputs.has(name))
       inputs.set(name, runtimeOf({ op: 'input', name: name as InputName, type: typeOf(name) as Type }, span));
     return inputs.get(name)!;
@@ -48,7 +48,6 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
 
   /** The place of an id in the whole dispatch, where each workgroup spans `size` ids. */
   function linearIndex(name: InputName, size: Triple, span: Span): Operand {
-    seldom();
     const along = (vector: InputName, axis: number): Operand =>
       context.emit({ op: 'extract' }, [input(vector, span).node!, indexNode(axis)], span, U32);
     return [1, 0].reduce(
@@ -70,8 +69,9 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
     const { args } = attributeOf(field, 'builtin') ?? fail(`'${field.name}' needs '@builtin'`, field.span);
     const { name, span } = args[0] as Name;
     if (IS_WHOLE && SUBGROUP_INPUTS.includes(name)) context.needsExtension('subgroups', name, span);
-    if (![...VECTOR_INPUTS, ...SCALAR_INPUTS].includes(name) || args.length > 1)
-      fail(`'${name}' is not an input of compute shaders`, span);
+    const isInput =
+      VECTOR_INPUTS.includes(name) || name === 'local_invocation_index' || (IS_WHOLE && LINEAR_INPUTS.includes(name));
+    if (!isInput || args.length > 1) fail(`'${name}' is not an input of compute shaders`, span);
     if (declared.has(name)) fail(`'${name}' is already an input`, span);
     declared.add(name);
     if (!sameType(type, typeOf(name))) fail(`the type of '${name}' must be ${quote(typeOf(name))}`, field.type.span);

@@ -49,7 +49,7 @@ export function expression(context: Context, node: Expression): Operand {
 }
 
 export function value(context: Context, node: Expression): Operand {
-  return load(context, expression(context, node));
+  return load(context, expression(context, node), node.span);
 }
 
 export function condition(context: Context, node: Expression): Operand {
@@ -104,7 +104,7 @@ function shortCircuit(context: Context, isAnd: boolean, first: Operand, second: 
   const result = context.emit({ op: 'variable', name: isAnd ? 'both' : 'either' }, [nodeOf(left)], span, type).node!;
   context.into(block, () => context.emit({ op: 'store' }, [result, nodeOf(right)], span));
   context.emit({ op: 'if', accept: isAnd ? block : [], reject: isAnd ? [] : block }, [nodeOf(left)], span);
-  return load(context, referenceTo(result, span));
+  return load(context, referenceTo(result, span), span);
 }
 
 /** The base of `.` or `[]`, where a pointer stands for what it points to. */
@@ -125,6 +125,21 @@ function part(context: Context, base: Operand, index: Operand, type: WgslType, s
   return { type, stage, span, values };
 }
 
+/** Turns an index into a swizzle of a variable into an index into the variable. `position` is its value, if known. */
+function componentAt(
+  context: Context,
+  components: readonly number[],
+  index: Operand,
+  position: number,
+  span: Span,
+): Operand {
+  if (index.values) return { ...index, values: [components[position]] };
+  // Each is stored plus one, so that an index out of range, which extracts zero, stays out of range.
+  const values = components.map((component) => component + 1);
+  const table = { type: vectorType<'u32'>('u32', components.length), stage: CONST, span, values };
+  return operate(context, '-', [part(context, table, index, U32, 0, span), constantOf(1, 'u32', span)], span);
+}
+
 function indexed(context: Context, node: Index): Operand {
   const { span } = node;
   let base = composite(context, node.base);
@@ -138,17 +153,9 @@ function indexed(context: Context, node: Index): Operand {
     position = 0;
   }
   const { components } = base;
-  if (components && index.values) index = { ...index, values: [components[position]] };
-  else if (components) {
+  if (components) {
     seldom();
-    // Each is stored plus one, so that an index out of range, which extracts zero, stays out of range.
-    const table = {
-      type: vectorType<'u32'>('u32', components.length),
-      stage: CONST,
-      span,
-      values: components.map((c) => c + 1),
-    };
-    index = operate(context, '-', [part(context, table, index, U32, 0, span), constantOf(1, 'u32', span)], span);
+    index = componentAt(context, components, index, position, span);
   }
   const type = partType(base.type);
   return part(context, base, index, type, position * factsOf(type).scalars, span);

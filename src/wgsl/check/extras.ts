@@ -1,5 +1,15 @@
 // Features that most kernels do without, and that are too small to be a download each.
-export { sharedMemoryCall } from './atomics.js';
-export { bitcast } from './bitcast.js';
-export { switchStatement } from './switch.js';
-export { storeComponents } from './swizzle-assignment.js';
+import { readContinuing, readSwitch } from '../syntax/rare-statements.js';
+import { continuingBlock } from './continuing.js';
+import { attributedLayout } from './member-attributes.js';
+import { switchStatement } from './switch.js';
+import { storeComponents } from './swizzle-assignment.js';
+
+export const extras = {
+  attributedLayout,
+  continuingBlock,
+  readContinuing,
+  readSwitch,
+  storeComponents,
+  switchStatement,
+};

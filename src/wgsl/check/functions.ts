@@ -27,10 +27,8 @@ export function declareFunction(context: Context, node: Func): { func: IrFunc; w
   const isEntry = !!attributeOf(node, 'compute');
   const subgroupSize = IS_WHOLE && attributeOf(node, 'subgroup_size');
   if (subgroupSize) context.needsExtension('subgroup_size_control', '@subgroup_size', subgroupSize.span);
-  allowAttributes(node.attributes, [
-    'diagnostic',
-    ...(isEntry ? ['compute', 'workgroup_size'] : node.result ? ['must_use'] : []),
-  ]);
+  const allowed = isEntry ? ['compute', 'workgroup_size'] : node.result ? ['must_use'] : [];
+  allowAttributes(node.attributes, IS_WHOLE ? ['diagnostic', ...allowed] : allowed);
   if (isEntry && node.result) fail('a compute entry point cannot return a value', node.result.span);
 
   const workgroupSize = isEntry ? workgroupSizeOf(context, node) : undefined;

@@ -1,5 +1,5 @@
 import { scalarType } from '../../ir/types.js';
-import { fail, seldom } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 import type { Literal } from '../syntax/tree.js';
 import { fits, scalarOf } from './arithmetic.js';
 import { CONST, type Context, type Operand, type Scalar } from './context.js';
@@ -7,7 +7,6 @@ import { kindOfSuffix } from './type-names.js';
 import { BOOL, FLOAT, INT } from './types.js';
 
 function hexFloat(digits: string): number {
-  seldom();
   const [mantissa, exponent = 0] = digits.slice(2).split(/p/i);
   const [whole, fraction = ''] = mantissa.split('.');
   const significant = (whole + fraction).replace(/^0+/, '');
@@ -20,14 +19,11 @@ function hexFloat(digits: string): number {
 
 export function literal(context: Context, { text, span }: Literal): Operand {
   if (text === 'true' || text === 'false') return { type: BOOL, stage: CONST, span, values: [+(text === 'true')] };
-  const isHex = /^0x/i.test(text);
-  const hasPoint = (isHex ? /[.p]/i : /[.e]/i).test(text);
-  const last = text[text.length - 1];
   // In hexadecimal, `f` is a digit until the exponent.
-  const suffix = 'iuh'.includes(last) || (last === 'f' && (!isHex || /p/i.test(text))) ? last : '';
-  const digits = suffix ? text.slice(0, -1) : text;
-  const kind = suffix ? kindOfSuffix(context, suffix, span) : hasPoint ? FLOAT : INT;
-  const number = isHex && hasPoint ? hexFloat(digits) : Number(digits);
+  const [, digits, suffix] = /^(0x[\da-f.]+|.*?)([iufh]?)$/i.exec(text)!;
+  const isInteger = /^(0x[\da-f]+|\d+)$/i.test(digits);
+  const kind = suffix ? kindOfSuffix(context, suffix, span) : isInteger ? INT : FLOAT;
+  const number = IS_WHOLE && !isInteger && /^0x/i.test(digits) ? hexFloat(digits) : Number(digits);
   const value: Scalar = kind === INT && number < 2 ** 64 ? BigInt(digits) : number;
   if (!fits(value, kind)) fail(`this number does not fit in '${kind}'`, span);
   return { type: scalarType(kind), stage: CONST, span, values: [kind === INT ? value : scalarOf(number, kind)] };

@@ -6,7 +6,7 @@ import { createBudget } from '../limits.js';
 import type { GetPart } from '../parts.js';
 import { attributeOf, type Declaration, type Module } from '../syntax/tree.js';
 import { Context, OVERRIDE, RUNTIME, type Meaning } from './context.js';
-import { dependencyOrder, indexByName } from './dependencies.js';
+import { dependencyOrder, indexByName, type Names } from './dependencies.js';
 import { declareFunction } from './functions.js';
 import type { Constants } from './overrides.js';
 import { declareStruct } from './structs.js';
@@ -26,6 +26,16 @@ function isCompute(declaration: Declaration): boolean {
 
 function isRender(declaration: Declaration): boolean {
   return !isCompute(declaration) && !!(attributeOf(declaration, 'vertex') ?? attributeOf(declaration, 'fragment'));
+}
+
+/** Leaves out what only a render stage uses. The caller may set any override, so each of those stays. */
+function withoutRendering(order: ReadonlySet<Declaration>, names: Names): Declaration[] {
+  const rendered = dependencyOrder([...order].filter(isRender), names);
+  const checked = dependencyOrder(
+    [...order].filter((each) => !rendered.has(each) || each.kind === 'override'),
+    names,
+  );
+  return [...order].filter((each) => checked.has(each));
 }
 
 function whyNoEntryPoint(entries: readonly Declaration[], wanted: string | undefined): Wording {
@@ -51,8 +61,13 @@ function checkSlots(context: Context, entry: Declaration): void {
   const owners = new Map<string, string>();
   for (const { slot, name, span } of globalsAmong(context, used)) {
     if (!slot) continue;
-    const key = `@group(${slot.group}) @binding(${slot.binding})`;
-    if (owners.has(key)) fail(`'${entry.name}' uses both '${owners.get(key)}' and '${name}' at ${key}`, span);
+    const key = `${slot.group} ${slot.binding}`;
+    if (owners.has(key)) {
+      fail(
+        `'${entry.name}' uses both '${owners.get(key)}' and '${name}' at @group(${slot.group}) @binding(${slot.binding})`,
+        span,
+      );
+    }
     owners.set(key, name);
   }
 }
@@ -70,16 +85,10 @@ export function checkModule(
   const candidates = entries.filter(({ name }) => entryPoint === undefined || name === entryPoint);
   const chosen = candidates.length === 1 ? candidates[0] : undefined;
   const used = dependencyOrder(chosen ? [chosen] : [], names);
-  const rendered = dependencyOrder(declarations.filter(isRender), names);
-  // The caller may set any override, so each is checked even if only a render stage uses it.
-  const checked = dependencyOrder(
-    declarations.filter((each) => !rendered.has(each) || each.kind === 'override'),
-    names,
-  );
 
   const context = new Context(extensions, names, createBudget(source), part);
   const hasOverrides = Object.keys(constants ?? {}).length > 0 || declarations.some(({ kind }) => kind === 'override');
-  const overrides = hasOverrides ? new (part('overrides').Overrides)(constants ?? {}) : undefined;
+  const overrides = hasOverrides ? new (part('Overrides'))(constants ?? {}) : undefined;
   const functions = new Map<Declaration, { func: Func; workgroupSize?: Triple }>();
 
   function declare(declaration: Declaration): Meaning | undefined {
@@ -95,7 +104,7 @@ export function checkModule(
       case 'override':
         return { is: 'value', operand: overrides!.declare(context, declaration, used.has(declaration)) };
       case 'fn': {
-        if (isRender(declaration))
+        if (IS_WHOLE && isRender(declaration))
           fail(`'${declaration.name}' is an entry point, which cannot be called`, declaration.span);
         const lowered = declareFunction(context, declaration);
         functions.set(declaration, lowered);
@@ -111,25 +120,30 @@ export function checkModule(
     }
   }
 
-  for (const declaration of order) {
-    if (!checked.has(declaration)) continue;
-    context.block = [];
-    context.evaluatesBefore = used.has(declaration) && overrides?.areKnown ? RUNTIME : OVERRIDE;
+  /** Keeps, as the meaning, a fault that counts only if a compute entry point uses the declaration. */
+  function declareOrDefer(declaration: Declaration): Meaning | Fault | undefined {
+    context.obstacle = undefined;
     try {
       const meaning = declare(declaration);
-      if (meaning) context.meanings.set(declaration, context.obstacle ?? meaning);
+      return context.obstacle ?? meaning;
     } catch (error) {
-      if (!(IS_WHOLE && error instanceof Fault && error.onlyIfUsed)) throw error;
-      context.meanings.set(declaration, context.obstacle ?? error);
+      if (error instanceof Fault && error.onlyIfUsed) return context.obstacle ?? error;
+      throw error;
     }
-    context.obstacle = undefined;
+  }
+
+  for (const declaration of IS_WHOLE ? withoutRendering(order, names) : order) {
+    context.block = [];
+    context.evaluatesBefore = used.has(declaration) && overrides?.areKnown ? RUNTIME : OVERRIDE;
+    const meaning = IS_WHOLE ? declareOrDefer(declaration) : declare(declaration);
+    if (meaning) context.meanings.set(declaration, meaning);
   }
 
   const lowered = [...functions.values()].map(({ func }) => func);
-  if (context.passesPointer) part('aliasing').checkAliasing(lowered, context.spend);
-  if (context.hasBarrier) part('uniformity').checkUniformity(lowered, context.spend);
+  if (context.passesPointer) part('checkAliasing')(lowered, context.spend);
+  if (context.hasBarrier) part('checkUniformity')(lowered, context.spend);
   for (const entry of entries) {
-    const meaning = context.meanings.get(entry);
+    const meaning = IS_WHOLE && context.meanings.get(entry);
     if (IS_WHOLE && meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;
     checkSlots(context, entry);
   }
@@ -148,6 +162,6 @@ export function checkModule(
     unusedBindings: declarations
       .filter((each) => !used.has(each) && attributeOf(each, 'group'))
       .map(({ name }) => name),
-    enablesHalves: extensions.has('f16'),
+    enablesHalves: extensions.includes('f16'),
   };
 }

@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { Constant, Value } from '../../ir/nodes.js';
 import { scalarType, type PointerType, type Type } from '../../ir/types.js';
-import { fail, type Wording } from '../fault.js';
+import { fail, IS_WHOLE, type Blame } from '../fault.js';
 import { convertScalar, scalarOf } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import {
@@ -20,15 +20,15 @@ import {
   type WgslType,
 } from './types.js';
 
-export function constantOf(value: number, kind: Kind, span: Span): Operand {
+export function constantOf(value: number, kind: Kind, span: Blame): Operand {
   return { type: scalarType(kind), stage: CONST, span, values: [scalarOf(value, kind)] };
 }
 
-export function runtimeOf(node: Value, span: Span): Operand {
+export function runtimeOf(node: Value, span: Blame): Operand {
   return { type: node.type, stage: RUNTIME, span, node };
 }
 
-export function referenceTo(node: Value, span: Span): Operand {
+export function referenceTo(node: Value, span: Blame): Operand {
   return { type: (node.type as PointerType).target, stage: RUNTIME, span, node, isReference: true };
 }
 
@@ -55,13 +55,12 @@ export function convertKnown(context: Context, operand: Operand, to: Kind): Oper
   if (from === to) return operand;
   const cache = convertedTables.get(values!) ?? {};
   if (!cache[to]) {
-    const report = (problem: Wording): void => context.badValue(stage, problem, span);
     // The only integers in an abstract struct are the exponents from `frexp`.
-    const isStruct = innermostElement(type).form === 'struct';
+    const isStruct = IS_WHOLE && innermostElement(type).form === 'struct';
     cache[to] = values!.map((value) =>
       isStruct && typeof value === 'bigint'
-        ? convertScalar(value, INT, 'i32', report)
-        : convertScalar(value, from, to, report),
+        ? convertScalar(context, value, INT, 'i32', stage, span)
+        : convertScalar(context, value, from, to, stage, span),
     );
     if (type.form === 'array' && stage < context.evaluatesBefore) convertedTables.set(values!, cache);
   }
@@ -97,8 +96,8 @@ export function accessPart(context: Context, pointer: Value, index: Value, targe
 }
 
 /** Reads a reference. Any other operand is its own value. */
-export function load(context: Context, operand: Operand): Operand {
-  const { type, node, span, components } = operand;
+export function load(context: Context, operand: Operand, span: Span): Operand {
+  const { type, node, components } = operand;
   if (!operand.isReference) return operand;
   if (!isConstructible(type)) fail(`a value of type ${quote(type)} cannot be read as a whole`, span);
   const whole = context.emit({ op: 'load' }, [node!], span, (node!.type as PointerType).target);

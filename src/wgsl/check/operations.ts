@@ -3,20 +3,20 @@ import type { Span } from '../../ir/errors.js';
 import { PRIMITIVES, type Primitive } from '../../ir/primitives.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { partCount, typeName } from '../../ir/types.js';
-import { fail, type Wording } from '../fault.js';
+import { fail, IS_WHOLE, type Blame, type Wording } from '../fault.js';
 import { constantAlgebra, fits } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { convertKnown, latestStage, nodeOf } from './operands.js';
 import { resolveOverload } from './overloads.js';
 import { INT, isInteger, kindOf, type Kind } from './types.js';
 
-export function noOverload(name: Wording, args: readonly Operand[], span: Span): never {
+export function noOverload(name: Wording, args: readonly Operand[], span: Blame): never {
   const types = (): string[] => args.slice(0, 16).map(({ type }) => typeName(type));
   fail(`'${name}' cannot be applied to (${types().join(', ')})`, span);
 }
 
 /** Rejects the arguments that WGSL forbids once they are known, even if the others are not. */
-function checkDomain(context: Context, name: BuiltinName, args: readonly Operand[], span: Span): void {
+function checkDomain(context: Context, name: BuiltinName, args: readonly Operand[], span: Blame): void {
   const kind = kindOf(args[0].type) as Kind;
   const forbid = (operands: readonly Operand[], isBad: (a: Scalar, b: Scalar) => boolean, message: Wording): void => {
     const stage = latestStage(operands);
@@ -41,7 +41,7 @@ function checkDomain(context: Context, name: BuiltinName, args: readonly Operand
     forbid(args.slice(-2), (offset, count) => Number(offset) + Number(count) > 32, 'the offset and count pass bit 32');
   } else if (name === 'pow') {
     forbid(args, (base, exponent) => base < 0 || (!base && !exponent), "'pow' is undefined for these values");
-  } else if (name === 'ldexp') {
+  } else if (IS_WHOLE && name === 'ldexp') {
     const most = kind === 'f16' ? 16 : kind === 'f32' ? 128 : 1024;
     forbid([args[1]], (exponent) => exponent > most, "the exponent of 'ldexp' is too large");
   }
@@ -51,11 +51,12 @@ export function operate(context: Context, name: BuiltinName, operands: readonly 
   const stage = latestStage(operands);
   const types = operands.map(({ type }) => type);
   const { kinds, result } =
-    resolveOverload(name, types, stage === CONST) ?? noOverload(name === 'negate' ? '-' : name, operands, span);
+    resolveOverload(context, name, types, stage === CONST) ??
+    noOverload(name === 'negate' ? '-' : name, operands, span);
   const args = operands.map((operand, i) => convertKnown(context, operand, kinds[i]));
   checkDomain(context, name, args, span);
   if (stage === RUNTIME) return context.emit({ op: 'compute', operation: name }, args.map(nodeOf), span, result);
-  const algebra = constantAlgebra((problem) => context.badValue(stage, problem, span));
+  const algebra = constantAlgebra(context, stage, span);
   const scalars = args.map(({ values }, i) => values!.map((value) => ({ kind: kinds[i], value })));
   // Plain arithmetic is done here, so that most kernels never load the formulas.
   const results =
@@ -63,6 +64,6 @@ export function operate(context: Context, name: BuiltinName, operands: readonly 
       ? Array.from({ length: partCount(result) || 1 }, (_, i) =>
           algebra.apply(name as Primitive, ...scalars.map((arg) => arg[i % arg.length])),
         )
-      : context.part('formulas').expandBuiltin(algebra, name, scalars, types);
+      : context.part('expandBuiltin')(algebra, name, scalars, types);
   return { type: result, stage, span, values: results.map(({ value }) => value) };
 }

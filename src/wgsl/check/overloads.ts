@@ -1,7 +1,8 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
-import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
+import { BUILTINS, FLOAT_PART_BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType, type MatrixType } from '../../ir/types.js';
-import { seldom } from '../fault.js';
+import { IS_WHOLE } from '../fault.js';
+import type { Context } from './context.js';
 import { resultStruct } from './result-structs.js';
 import {
   commonKind,
@@ -22,8 +23,8 @@ export interface Signature {
 }
 
 const KINDS: Readonly<Record<string, Kind>> = { f: 'f32', i: 'i32', u: 'u32', b: 'bool' };
-/** The built-ins that depend on a number's width have no overloads for abstract numbers or halves. */
-const CONCRETE_ONLY = /Bit|Zeros|[pP]ack|F16/;
+/** Finds the names in `BIT_BUILTINS`. */
+const ON_BITS = /Bit|Zeros|[pP]ack|F16/;
 
 interface Overload {
   readonly letters: string;
@@ -31,18 +32,25 @@ interface Overload {
   readonly result: string;
 }
 
-const parsed = /* @__PURE__ */ new Map<BuiltinName, Overload[]>();
+const parsed = /* @__PURE__ */ new Map<string, Overload[]>();
 
-function overloadsOf(name: BuiltinName): Overload[] {
-  let overloads = parsed.get(name);
-  if (!overloads) {
-    overloads = BUILTINS[name].split(';').map((text) => {
+/** Gives `undefined` unless an operator or a pure built-in has this name. */
+export function overloadsOf(context: Context, name: string): Overload[] | undefined {
+  if (!parsed.has(name)) {
+    const table: Readonly<Record<string, unknown>> = ON_BITS.test(name)
+      ? context.part('bits').signatures
+      : IS_WHOLE && name in FLOAT_PART_BUILTINS
+        ? FLOAT_PART_BUILTINS
+        : BUILTINS;
+    const signature = table[name];
+    if (typeof signature !== 'string') return undefined;
+    const overloads = signature.split(';').map((text) => {
       const [letters, parameters, result] = text.split(' ');
       return { letters, parameters: parameters.split(','), result };
     });
     parsed.set(name, overloads);
   }
-  return overloads;
+  return parsed.get(name);
 }
 
 function hasShape(type: WgslType, shape: string): boolean {
@@ -84,17 +92,16 @@ function match(
     else if (!kindConverts(kindOf(type)!, KINDS[letter])) return undefined;
   }
   const kind = chooseKind(commonKind(free), letters, isConcrete);
-  if (!kind || (kind === 'f16' && CONCRETE_ONLY.test(name))) return undefined;
+  if (!kind || (kind === 'f16' && ON_BITS.test(name))) return undefined;
   const kindFor = (letter?: string): Kind => (letter ? KINDS[letter] : kind);
-  const kinds = parameters.map(([, letter]) => (kind === FLOAT && letter === 'i' ? INT : kindFor(letter)));
+  const kinds = parameters.map(([, letter]) => (IS_WHOLE && kind === FLOAT && letter === 'i' ? INT : kindFor(letter)));
   const [shape, letter] = result;
   const type = { ...shaped, kind: kindFor(letter) } as WgslType;
   if (shape === 'S') return { kinds, result: scalarType(kindFor(letter)) };
   if (Number(shape)) return { kinds, result: vectorType(kindFor(letter), Number(shape)) };
   if (shape !== '?') return { kinds, result: type };
-  if (type.form === 'matrix') return { kinds, result: { ...type, columns: type.rows, rows: type.columns } };
-  seldom();
-  return { kinds, result: resultStruct(name, type) };
+  if (IS_WHOLE && type.form !== 'matrix') return { kinds, result: resultStruct(name, type) };
+  return { kinds, result: { ...type, columns: rowCount(type), rows: partCount(type) } as WgslType };
 }
 
 /** A matrix times a matrix or a vector, or a vector times a matrix. */
@@ -111,13 +118,14 @@ function matchProduct([left, right]: readonly WgslType[], isConcrete: boolean): 
 
 /** `isConst` says whether every argument is a const-expression, without which no result is abstract. */
 export function resolveOverload(
+  context: Context,
   name: BuiltinName,
   types: readonly WgslType[],
   isConst: boolean,
 ): Signature | undefined {
   const isConcrete =
-    !isConst || CONCRETE_ONLY.test(name) || (name === 'ldexp' && !!types[1] && kindOf(types[1]) !== INT);
-  for (const overload of overloadsOf(name)) {
+    !isConst || ON_BITS.test(name) || (IS_WHOLE && name === 'ldexp' && !!types[1] && kindOf(types[1]) !== INT);
+  for (const overload of overloadsOf(context, name)!) {
     const signature = match(name, overload, types, isConcrete);
     if (signature) return signature;
   }

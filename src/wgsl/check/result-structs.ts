@@ -1,10 +1,10 @@
 import type { StructType } from '../../ir/types.js';
-import { BOOL, FLOAT, INT, isFloat, kindOf, layOutStruct, withKind, type Kind, type WgslType } from './types.js';
+import { FLOAT, INT, kindOf, layOutStruct, withKind, type Kind, type WgslType } from './types.js';
 
 /** There are a few dozen at most, and each must be one object. */
 const resultStructs = /* @__PURE__ */ new Map<string, StructType<Kind>>();
 
-/** What `modf`, `frexp` or `atomic_compare_exchange` gives for an argument of this type. */
+/** What `modf` or `frexp` gives for an argument of this type. */
 export function resultStruct(builtin: string, type: WgslType): StructType<Kind> {
   const kind = kindOf(type)!;
   const name = `__${builtin}_result_${type.form === 'vector' ? `vec${type.size}_` : ''}${kind}`;
@@ -13,10 +13,8 @@ export function resultStruct(builtin: string, type: WgslType): StructType<Kind> 
     const second =
       builtin === 'modf'
         ? { name: 'whole', type }
-        : builtin === 'frexp'
-          ? { name: 'exp', type: withKind(type, kind === FLOAT ? INT : 'i32') }
-          : { name: 'exchanged', type: BOOL };
-    const first = { name: isFloat(kind) ? 'fract' : 'old_value', type };
+        : { name: 'exp', type: withKind(type, kind === FLOAT ? INT : 'i32') };
+    const first = { name: 'fract', type };
     resultStructs.set(name, (struct = { ...layOutStruct(name, [first, second]), predeclared: true }));
   }
   return struct;

@@ -2,7 +2,7 @@ import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { afterLoop, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
-import { fail, Fault, notForCompute, seldom } from '../fault.js';
+import { fail, IS_WHOLE, notForCompute } from '../fault.js';
 import type { Assignment, Jump, Loop, Statement } from '../syntax/tree.js';
 import { call } from './calls.js';
 import type { Context } from './context.js';
@@ -56,8 +56,7 @@ function statement(context: Context, node: Statement, targets: Targets): number 
     case 'return':
       return jump(context, node, targets);
     case 'discard':
-      seldom();
-      context.obstacle ??= notForCompute(node.kind, node.span);
+      if (IS_WHOLE) context.obstacle ??= notForCompute(node.kind, node.span);
       break;
     case 'call':
       call(context, node, true);
@@ -103,42 +102,30 @@ function assign(context: Context, { target: targetNode, operator, value: valueNo
   if (!valueNode && !isIntegerScalar(target.type)) {
     fail(`'${operator}${operator}' needs an integer, not ${quote(target.type)}`, span);
   }
-  const before = operator && load(context, target);
+  const before = operator && load(context, target, targetNode.span);
   const right = valueNode ? value(context, valueNode) : constantOf(1, INT, span);
   store(context, target, before ? operate(context, operator as BuiltinName, [before, right], span) : right, span);
 }
 
 function loopStatement(context: Context, node: Loop, targets: Targets): number {
-  const { span, breakIf } = node;
+  const { span } = node;
   if (node.initial) statement(context, node.initial, targets);
   const loop: Targets['loop'] = {};
   const body: Instruction[] = [];
   const bodyBehaviours = context.into(body, () => {
     if (node.condition) {
-      const test = condition(context, node.condition);
+      const test = nodeOf(condition(context, node.condition));
       const reject: Instruction[] = [];
-      context.into(reject, () => context.emit({ op: 'break' }, [], test.span));
-      context.emit({ op: 'if', accept: [], reject }, [nodeOf(test)], test.span);
+      context.into(reject, () => context.emit({ op: 'break' }, [], node.condition!.span));
+      context.emit({ op: 'if', accept: [], reject }, [test], node.condition.span);
     }
     return (node.condition ? BREAK : 0) | statements(context, node.body, { ...targets, canBreak: true, loop });
   });
-
-  // The continuing block cannot use what a `continue` may have skipped.
-  for (const inner of node.body) {
-    if (!loop.firstContinue || !('name' in inner) || inner.span.start < loop.firstContinue.start) continue;
-    context.meanings.set(
-      inner,
-      new Fault(`this skips the declaration of '${inner.name}', which the continuing block uses`, loop.firstContinue),
-    );
-  }
-  const [continuing, continuingBehaviours] = nested(context, node.continuing, {});
-  if (breakIf) {
-    context.into(continuing, () =>
-      context.emit({ op: 'breakIf' }, [nodeOf(condition(context, breakIf))], breakIf.span),
-    );
-  }
+  const [continuing, continuingBehaviours] = node.continuing
+    ? context.part('extras').continuingBlock(context, node, loop.firstContinue)
+    : nested(context, node.update ?? [], {});
   const repeats = bodyBehaviours & (NEXT | CONTINUE);
   context.emit({ op: 'loop', body, continuing: repeats ? continuing : [] }, [], span);
-  const behaviours = afterLoop(bodyBehaviours | (repeats && continuingBehaviours | (breakIf ? BREAK : 0)));
+  const behaviours = afterLoop(bodyBehaviours | (repeats && continuingBehaviours));
   return behaviours || fail('this loop never ends', span);
 }

@@ -15,8 +15,8 @@ function storageTexture(
   dimension: TextureDimension,
   [formatName, accessName]: readonly Expression[],
 ): TextureType {
-  const name = enumerantName(context, formatName);
   const access = enumerant(context, accessName, ACCESS_MODES, 'an access mode');
+  const name = IS_WHOLE ? enumerantName(context, formatName) : '';
   if (IS_WHOLE && OPTIONAL_FORMAT.test(name) && !STORAGE_FORMATS.includes(name as StorageFormat)) {
     unsupported(`the texel format '${name}'`, formatName.span);
   }

@@ -3,14 +3,15 @@ import type { Span } from '../../ir/errors.js';
 import type { TextureOperation, TextureRole } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { scalarType, vectorType, VOID, type TextureType } from '../../ir/types.js';
-import { fail, seldom } from '../fault.js';
+import { fail, IS_WHOLE, type Wording } from '../fault.js';
 import { construct } from './constructors.js';
 import { CONST, type Context, type Operand } from './context.js';
 import { constantOf, convert, nodeOf, requireStage } from './operands.js';
 import { noOverload, operate } from './operations.js';
+import { textureType } from './texture-types.js';
 import { converts, F32, I32, kindOf, U32, type Kind, type WgslType } from './types.js';
 
-export { textureType } from './texture-types.js';
+const BUILTIN = /^texture(Load|Store|Dimensions|Num|Gather|Sample)/;
 
 type Operation = TextureOperation | 'SampleGrad' | 'SampleBaseClampToEdge';
 type Role = TextureRole | 'gradient';
@@ -37,19 +38,22 @@ function rolesOf(operation: Operation, { dimension, storage, kind }: TextureType
       return when(!storage && dimension[0] === '2', optional(['component', ...sampling], 'offset'));
     case 'SampleLevel':
       return when(filters, dimension === '1d' ? [...sampling, 'level'] : optional([...sampling, 'level'], 'offset'));
-    case 'SampleGrad':
-      return when(filters && dimension !== '1d', optional([...sampling, 'gradient', 'gradient'], 'offset'));
-    case 'SampleBaseClampToEdge':
-      return when(filters && dimension === '2d', sampling);
   }
+  if (IS_WHOLE && operation === 'SampleGrad') {
+    return when(filters && dimension !== '1d', optional([...sampling, 'gradient', 'gradient'], 'offset'));
+  }
+  return IS_WHOLE && operation === 'SampleBaseClampToEdge' ? when(filters && dimension === '2d', sampling) : undefined;
 }
 
-function checkRange(operand: Operand, role: Role, low: number, high: number): void {
+function checkRange(operand: Operand, role: Wording, low: number, high: number): void {
   const isOutside = requireStage(operand, CONST).values!.some((value) => value < low || value > high);
   if (isOutside) fail(`the ${role} must be from ${low} to ${high}`, operand.span);
 }
 
-export function textureCall(context: Context, name: string, operands: readonly Operand[], span: Span): Operand {
+/** Gives `undefined` if no texture built-in has this name. */
+function textureCall(context: Context, name: string, operands: readonly Operand[], span: Span): Operand | undefined {
+  // The lean front end gives up at any other name either way.
+  if (IS_WHOLE && !BUILTIN.test(name)) return undefined;
   const operation = name.slice('texture'.length) as Operation;
   const mismatch = (): never => noOverload(name, operands, span);
   const texture = operands[operation === 'Gather' ? 1 : 0]?.type;
@@ -75,25 +79,30 @@ export function textureCall(context: Context, name: string, operands: readonly O
       component: whole,
       value: texel,
     };
-    if (!converts(operand.type, types[role])) mismatch();
+    // `convert` would reject it too, but in other words.
+    if (IS_WHOLE && !converts(operand.type, types[role])) mismatch();
     if (role === 'offset') checkRange(operand, role, -8, 7);
     if (role === 'component') checkRange(operand, role, 0, 3);
     return convert(context, operand, types[role]);
   });
 
-  if (operation === 'SampleGrad' || operation === 'SampleBaseClampToEdge')
+  if (IS_WHOLE && (operation === 'SampleGrad' || operation === 'SampleBaseClampToEdge'))
     return sampleByLevel(context, args, roles, span);
   const result =
     operation === 'Store' ? VOID : operation === 'Dimensions' ? perAxis('u32') : roles.length > 1 ? texel : U32;
-  return context.emit({ op: 'texture', operation, roles: roles as TextureRole[] }, args.map(nodeOf), span, result);
+  return context.emit(
+    { op: 'texture', operation: operation as TextureOperation, roles: roles as TextureRole[] },
+    args.map(nodeOf),
+    span,
+    result,
+  );
 }
 
 function sampleByLevel(context: Context, args: readonly Operand[], roles: readonly Role[], span: Span): Operand {
-  seldom();
   const apply = (name: BuiltinName, ...operands: Operand[]): Operand => operate(context, name, operands, span);
   const float = (value: number): Operand => constantOf(value, 'f32', span);
   const [texture, sampler, coords] = args;
-  const size = construct(context, coords.type, [textureCall(context, 'textureDimensions', [texture], span)], span);
+  const size = construct(context, coords.type, [textureCall(context, 'textureDimensions', [texture], span)!], span);
   const at = roles.indexOf('gradient');
   let sampled: Operand[];
   if (at < 0) {
@@ -105,5 +114,7 @@ function sampleByLevel(context: Context, args: readonly Operand[], roles: readon
     const level = apply('log2', apply('max', apply('max', across, down), float(0.5)));
     sampled = [...args.slice(0, at), level, ...args.slice(at + 2)];
   }
-  return textureCall(context, 'textureSampleLevel', sampled, span);
+  return textureCall(context, 'textureSampleLevel', sampled, span)!;
 }
+
+export const textures = { textureCall, textureType };

@@ -1,8 +1,7 @@
 // Turns the name of a type, with its template arguments, into the type.
-import type { Span } from '../../ir/errors.js';
 import { sizeOf } from '../../ir/layout.js';
 import { scalarType, vectorType, type Access, type AddressSpace, type PointerType } from '../../ir/types.js';
-import { fail, IS_WHOLE, unsupported, type Wording } from '../fault.js';
+import { fail, IS_WHOLE, unsupported, type Blame, type Wording } from '../fault.js';
 import { checkLimit, MAX_TYPE_BYTES, MAX_TYPE_DEPTH } from '../limits.js';
 import type { Expression, Name } from '../syntax/tree.js';
 import { CONST, OVERRIDE, type Context } from './context.js';
@@ -54,7 +53,7 @@ export function enumerant<T extends string>(
 export function pointerType(
   context: Context,
   target: WgslType,
-  span: Span,
+  span: Blame,
   spaceName?: Expression,
   accessName?: Expression,
 ): PointerType<Kind> {
@@ -72,13 +71,13 @@ export function pointerType(
   return { form: 'pointer', space, access, target };
 }
 
-export function checkTypeLimits<T extends WgslType>(type: T, span: Span): T {
+export function checkTypeLimits<T extends WgslType>(type: T, span: Blame): T {
   checkLimit(factsOf(type).depth, MAX_TYPE_DEPTH, 'the nesting of this type', span);
   checkLimit(sizeOf(type), MAX_TYPE_BYTES, 'the size in bytes of this type', span);
   return type;
 }
 
-function arrayType(context: Context, [elementName, countExpression]: readonly Expression[], span: Span): WgslArray {
+function arrayType(context: Context, [elementName, countExpression]: readonly Expression[], span: Blame): WgslArray {
   const element = resolveType(context, elementName);
   if (has(element, NOT_PLAIN | RUNTIME_SIZED | OVERRIDE_SIZED))
     fail(`an array cannot hold ${quote(element)}`, elementName.span);
@@ -116,7 +115,7 @@ export function elementKind<K extends Kind>(context: Context, node: Name, choice
 }
 
 /** The kind that the last letter of `1u` or `vec3h` stands for. */
-export function kindOfSuffix(context: Context, suffix: string, span: Span): Kind {
+export function kindOfSuffix(context: Context, suffix: string, span: Blame): Kind {
   if (suffix !== 'h') return `${suffix}32` as Kind;
   context.needsExtension('f16', 'f16', span);
   return 'f16';

@@ -9,7 +9,7 @@ import {
   type Type,
   type ValueKind,
 } from '../../ir/types.js';
-import { seldom } from '../fault.js';
+import { IS_WHOLE } from '../fault.js';
 import { resultStruct } from './result-structs.js';
 
 export const INT = 'abstract-int';
@@ -69,15 +69,16 @@ export function innermostElement(type: WgslType): WgslType {
 /** The kind that decides whether a type is abstract. */
 export function kindOf(type: WgslType): Kind | undefined {
   const element = innermostElement(type);
-  if (element.form === 'struct') return element.predeclared ? kindOf(element.members[0].type) : undefined;
+  if (IS_WHOLE && element.form === 'struct' && element.predeclared) return kindOf(element.members[0].type);
   return element.form === 'scalar' || element.form === 'vector' || element.form === 'matrix' ? element.kind : undefined;
 }
 
 export function withKind(type: WgslType, kind: Kind): WgslType {
   if (type.form === 'array') return { ...type, element: withKind(type.element, kind) };
-  if (type.form !== 'struct') return { ...type, kind } as WgslType;
-  seldom();
-  return resultStruct(type.name.split('_')[2], withKind(type.members[0].type, kind));
+  if (IS_WHOLE && type.form === 'struct') {
+    return resultStruct(type.name.split('_')[2], withKind(type.members[0].type, kind));
+  }
+  return { ...type, kind } as WgslType;
 }
 
 export function sameType(a: WgslType, b: WgslType): boolean {

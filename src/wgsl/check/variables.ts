@@ -1,7 +1,6 @@
 // `const`, `let`, `var` and `const_assert`, in functions and at module scope.
-import type { Span } from '../../ir/errors.js';
 import type { Constant, Global } from '../../ir/nodes.js';
-import { fail } from '../fault.js';
+import { fail, type Blame } from '../fault.js';
 import { attributeOf, type Assertion, type Attribute, type Variable } from '../syntax/tree.js';
 import { checkValueSize, CONST, OVERRIDE, type Context, type Operand } from './context.js';
 import { condition, integer, value } from './expressions.js';
@@ -53,7 +52,7 @@ export function declareValue(context: Context, variable: Variable): Operand {
   );
 }
 
-function slotOf(context: Context, variable: Variable, isBindable: boolean, span: Span): Global['slot'] {
+function slotOf(context: Context, variable: Variable, isBindable: boolean, span: Blame): Global['slot'] {
   const [group, binding] = ['group', 'binding'].map((name) => attributeOf(variable, name));
   if (!isBindable)
     return group || binding ? fail(`'${variable.name}' cannot have '@group' or '@binding'`, span) : undefined;

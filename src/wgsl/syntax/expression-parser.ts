@@ -1,6 +1,7 @@
 import type { Span } from '../../ir/errors.js';
-import { fail, type Wording } from '../fault.js';
+import { fail, IS_WHOLE, type Wording } from '../fault.js';
 import { checkLimit, MAX_EXPRESSION_DEPTH } from '../limits.js';
+import type { GetPart } from '../parts.js';
 import type { Token } from './tokens.js';
 import type { Chain, Expression, Name, Word } from './tree.js';
 import { isKeyword, isReserved } from './words.js';
@@ -22,9 +23,13 @@ function canNest(outer: number, inner: number): boolean {
   return inner > outer && inner !== BITWISE && outer !== BITWISE && outer !== SHIFT;
 }
 
+function rejectMixing(earlier: Wording, later: Token): never {
+  fail(`mixing '${earlier}' and '${later.text}' needs parentheses`, later);
+}
+
 /** Reads tokens, names and expressions, and keeps track of which names are in scope. */
 export class ExpressionParser {
-  protected token: Token;
+  token: Token;
   /** Where the names that are not local are gathered. */
   protected references: Name[] = [];
   /** The innermost is last. */
@@ -32,50 +37,53 @@ export class ExpressionParser {
   private position = 0;
   private expressionDepth = 0;
 
-  constructor(private readonly tokens: readonly Token[]) {
+  constructor(
+    private readonly tokens: readonly Token[],
+    protected readonly part: GetPart,
+  ) {
     this.token = tokens[0];
   }
 
-  protected next(): Token {
+  next(): Token {
     const { token } = this;
     this.token = this.tokens[++this.position];
     return token;
   }
 
-  protected peek(): Token | undefined {
+  peek(): Token | undefined {
     return this.tokens[this.position + 1];
   }
 
-  protected at(text: string): boolean {
+  at(text: string): boolean {
     return this.token.text === text;
   }
 
-  protected accept(text: string): boolean {
+  accept(text: string): boolean {
     return this.at(text) && !!this.next();
   }
 
-  protected expect(text: string): void {
+  expect(text: string): void {
     if (!this.accept(text)) this.expected(`'${text}'`);
   }
 
-  protected expected(what: Wording): never {
+  expected(what: Wording): never {
     const { text } = this.token;
     fail(`expected ${what}, found ${text ? `'${text}'` : 'the end of the source'}`, this.token);
   }
 
   /** From the start of a token to the end of the last one read. */
-  protected since({ start }: Span): Span {
+  since({ start }: Span): Span {
     return { start, end: this.tokens[this.position - 1].end };
   }
 
   /** Any word, keywords included. */
-  protected word(): Word {
+  word(): Word {
     if (this.token.kind !== 'word') this.expected('a name');
     const token = this.next();
     return { name: token.text, span: this.since(token) };
   }
 
-  protected identifier(): Word {
+  identifier(): Word {
     const { text } = this.token;
     if (isKeyword(text)) this.expected('a name');
     if (isReserved(text)) fail(`'${text}' is a reserved word`, this.token);
@@ -83,7 +91,7 @@ export class ExpressionParser {
   }
 
   /** Reads items separated by commas, and the token that closes them. */
-  protected list<T>(close: string, item: () => T): T[] {
+  list<T>(close: string, item: () => T): T[] {
     const items: T[] = [];
     while (!this.at(close)) {
       items.push(item());
@@ -93,14 +101,14 @@ export class ExpressionParser {
     return items;
   }
 
-  protected template(): Expression[] | undefined {
+  template(): Expression[] | undefined {
     if (this.token.kind !== 'open') return undefined;
     this.next();
     if (this.at('>')) this.expected('a template argument');
     return this.list('>', () => this.expression());
   }
 
-  protected name(): Name {
+  name(): Name {
     const { name, span } = this.identifier();
     let local: Word | undefined;
     for (let i = this.scopes.length; i-- && !local;) local = this.scopes[i].get(name);
@@ -110,8 +118,8 @@ export class ExpressionParser {
     return node;
   }
 
-  protected expression(): Expression {
-    return this.binary(-1);
+  expression(): Expression {
+    return this.binary(-1, '');
   }
 
   private operatorLevel(): number {
@@ -120,7 +128,7 @@ export class ExpressionParser {
   }
 
   /** Reads the operators that bind tighter than level `outer`. */
-  private binary(outer: number, outerOperator?: string): Expression {
+  private binary(outer: number, outerOperator: Wording): Expression {
     const start = this.token;
     const first = this.unary();
     const links: Chain['links'][number][] = [];
@@ -131,10 +139,8 @@ export class ExpressionParser {
       const repeats =
         level === previousLevel &&
         (level >= ADDITIVE || (level !== RELATIONAL && level !== SHIFT && operator === previous));
-      const clash =
-        (outer >= LOGICAL && !canNest(outer, level) && outerOperator) ||
-        (!repeats && !canNest(level, previousLevel) && previous);
-      if (clash) fail(`mixing '${clash}' and '${operator}' needs parentheses`, token);
+      if (outer >= LOGICAL && !canNest(outer, level)) rejectMixing(outerOperator, token);
+      if (previous && !repeats && !canNest(level, previousLevel)) rejectMixing(previous, token);
       links.push({ operator, right: this.binary(level, operator), span: this.since(start) });
       [previous, previousLevel] = [operator, level];
     }
@@ -145,7 +151,7 @@ export class ExpressionParser {
     checkLimit(++this.expressionDepth, MAX_EXPRESSION_DEPTH, 'the nesting of this expression', this.token);
   }
 
-  protected unary(): Expression {
+  unary(): Expression {
     const { token: start, expressionDepth } = this;
     this.descend();
     let node: Expression;
@@ -178,7 +184,7 @@ export class ExpressionParser {
       this.expect(')');
       return inner;
     }
-    if (start.kind !== 'word') this.expected('an expression');
+    if (IS_WHOLE && start.kind !== 'word') this.expected('an expression');
     const callee = this.name();
     if (!this.accept('(')) return callee;
     return { kind: 'call', callee, args: this.list(')', () => this.expression()), span: this.since(start) };

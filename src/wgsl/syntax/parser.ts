@@ -1,67 +1,25 @@
-import type { Span } from '../../ir/errors.js';
-import { fail, seldom } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 import { checkLimit, MAX_MEMBERS, MAX_PARAMETERS } from '../limits.js';
+import type { GetPart } from '../parts.js';
+import { DIRECTIVES, readDirectives } from './directives.js';
 import { allowAttributes, StatementParser } from './statement-parser.js';
 import { tokenize } from './tokens.js';
 import type { Attribute, Declaration, Field, Func, Module, Name } from './tree.js';
 
-/** Naming one of these is harmless. None is supported, and the error comes at its use. */
-const OTHER_EXTENSIONS = /^(clip_distances|dual_source_blending|subgroups|subgroup_size_control|primitive_index)$/;
-const LANGUAGE_FEATURES = [
-  'buffer_view',
-  'fragment_depth',
-  'immediate_address_space',
-  'linear_indexing',
-  'packed_4x8_integer_dot_product',
-  'pointer_composite_access',
-  'readonly_and_readwrite_storage_textures',
-  'subgroup_id',
-  'subgroup_uniformity',
-  'swizzle_assignment',
-  'texture_and_sampler_let',
-  'texture_formats_tier1',
-  'uniform_buffer_standard_layout',
-  'unrestricted_pointer_parameters',
-];
-const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
-
-function checkLanguageFeature(name: string, span: Span): void {
-  seldom();
-  if (!LANGUAGE_FEATURES.includes(name)) fail(`unknown language feature '${name}'`, span);
-}
-
-function checkExtension(name: string, span: Span): string {
-  if (name === 'f16') return name;
-  seldom();
-  return OTHER_EXTENSIONS.test(name) ? name : fail(`unknown extension '${name}'`, span);
-}
-
 class ModuleParser extends StatementParser {
   module(): Module {
-    const extensions = this.directives();
+    const extensions = IS_WHOLE ? readDirectives(this) : this.halvesDirective();
     const declarations: Declaration[] = [];
     while (this.token.kind !== 'end') if (!this.accept(';')) declarations.push(this.declaration());
     return { extensions, declarations };
   }
 
-  /** Gives the extensions that are enabled. */
-  private directives(): Set<string> {
-    const extensions = new Set<string>();
-    const severities = new Map<string, string>();
-    while (DIRECTIVES.includes(this.token.text)) {
-      const directive = this.next().text;
-      if (directive === 'diagnostic') {
-        this.diagnostic(severities, true);
-        this.expect(';');
-        continue;
-      }
-      if (this.at(';')) this.expected('a name');
-      for (const { name, span } of this.list(';', () => this.word())) {
-        if (directive === 'requires') checkLanguageFeature(name, span);
-        else extensions.add(checkExtension(name, span));
-      }
-    }
-    return extensions;
+  /** Reads `enable f16;`, which is the only directive in common use. */
+  private halvesDirective(): string[] {
+    if (!this.accept('enable')) return [];
+    this.expect('f16');
+    this.expect(';');
+    return ['f16'];
   }
 
   private declaration(): Declaration {
@@ -86,8 +44,8 @@ class ModuleParser extends StatementParser {
       const word = this.identifier();
       this.expect('=');
       declaration = { kind: 'alias', ...word, attributes, type: this.name(), references };
-    } else if (DIRECTIVES.includes(kind)) fail('directives must come before all declarations', this.token);
-    else if (kind === 'let') fail("'let' is not valid at module scope; use 'const'", this.token);
+    } else if (IS_WHOLE && DIRECTIVES.includes(kind)) fail('directives must come before all declarations', this.token);
+    else if (IS_WHOLE && kind === 'let') fail("'let' is not valid at module scope; use 'const'", this.token);
     else this.expected('a declaration');
     this.expect(';');
     return declaration;
@@ -117,6 +75,6 @@ class ModuleParser extends StatementParser {
   }
 }
 
-export function parse(source: string): Module {
-  return new ModuleParser(tokenize(source)).module();
+export function parse(source: string, part: GetPart): Module {
+  return new ModuleParser(tokenize(source), part).module();
 }

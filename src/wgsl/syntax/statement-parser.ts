@@ -1,29 +1,36 @@
-import { fail, seldom } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 import { checkLimit, MAX_STATEMENT_DEPTH } from '../limits.js';
+import { readDiagnostic } from './directives.js';
 import { ExpressionParser } from './expression-parser.js';
-import type { Assertion, Attribute, Clause, Expression, Loop, Statement, Variable, Word } from './tree.js';
+import type { Assertion, Attribute, Continuing, Expression, Loop, Statement, Variable, Word } from './tree.js';
 
 /** The most arguments that each attribute takes. Those that take any need one. */
-const ATTRIBUTES: Readonly<Record<string, number>> = {
+const COMMON_ATTRIBUTES = {
   align: 1,
   binding: 1,
-  blend_src: 1,
   builtin: 2,
   compute: 0,
-  diagnostic: 2,
-  fragment: 0,
   group: 1,
   id: 1,
+  must_use: 0,
+  size: 1,
+  workgroup_size: 3,
+};
+const SELDOM_ATTRIBUTES = {
+  blend_src: 1,
+  diagnostic: 2,
+  fragment: 0,
   interpolate: 2,
   invariant: 0,
   location: 1,
-  must_use: 0,
-  size: 1,
   subgroup_size: 1,
   vertex: 0,
-  workgroup_size: 3,
 };
+const ATTRIBUTES: Readonly<Record<string, number>> = IS_WHOLE
+  ? { ...COMMON_ATTRIBUTES, ...SELDOM_ATTRIBUTES }
+  : COMMON_ATTRIBUTES;
 
+const COMPOUND = ['{', 'if', 'switch', 'loop', 'for', 'while'];
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>|)=$/;
 
 /** Fails on the first attribute that is not one of `allowed`. */
@@ -35,21 +42,6 @@ export function allowAttributes(attributes: readonly Attribute[], allowed: reado
 
 /** Reads attributes and the statements of a function. */
 export class StatementParser extends ExpressionParser {
-  /** Reads `(severity, rule)`. No rule concerns compute shaders, so only conflicts among `severities` matter. */
-  protected diagnostic(severities: Map<string, string>, mayRepeat: boolean): void {
-    seldom();
-    this.expect('(');
-    const { name: severity, span } = this.word();
-    if (!['error', 'warning', 'info', 'off'].includes(severity)) fail(`unknown severity '${severity}'`, span);
-    this.expect(',');
-    const rule = this.word().name + (this.accept('.') ? `.${this.word().name}` : '');
-    const earlier = severities.get(rule);
-    if (earlier && !(mayRepeat && earlier === severity)) fail(`the severity of '${rule}' is already set`, span);
-    severities.set(rule, severity);
-    this.accept(',');
-    this.expect(')');
-  }
-
   protected attributes(): Attribute[] {
     const attributes: Attribute[] = [];
     let severities: Map<string, string> | undefined;
@@ -58,11 +50,11 @@ export class StatementParser extends ExpressionParser {
       const most = ATTRIBUTES[name];
       if (typeof most !== 'number') fail(`unknown attribute '@${name}'`, span);
       let args: Expression[] = [];
-      if (name === 'diagnostic') this.diagnostic((severities ??= new Map<string, string>()), false);
+      if (IS_WHOLE && name === 'diagnostic') readDiagnostic(this, (severities ??= new Map<string, string>()), false);
       else if (attributes.some((other) => other.name === name)) fail(`'@${name}' is repeated`, span);
       else if (most) {
         // The arguments of these two are plain words, which no declaration can shadow.
-        const takesWords = name === 'builtin' || name === 'interpolate';
+        const takesWords = name === 'builtin' || (IS_WHOLE && name === 'interpolate');
         this.expect('(');
         args = this.list(')', () => (takesWords ? { kind: 'name', ...this.word() } : this.expression()));
         if (!args.length || args.length > most) fail(`wrong number of arguments for '@${name}'`, span);
@@ -79,7 +71,7 @@ export class StatementParser extends ExpressionParser {
     return declaration;
   }
 
-  protected scoped<T>(read: () => T): T {
+  scoped<T>(read: () => T): T {
     checkLimit(this.scopes.push(new Map()), MAX_STATEMENT_DEPTH, 'the nesting of this statement', this.token);
     const result = read();
     this.scopes.pop();
@@ -102,55 +94,41 @@ export class StatementParser extends ExpressionParser {
     return { kind: 'const_assert', condition: this.expression(), span: this.since(start) };
   }
 
-  private openBrace(): void {
-    allowAttributes(this.attributes(), ['diagnostic']);
+  openBrace(): void {
+    if (IS_WHOLE) allowAttributes(this.attributes(), ['diagnostic']);
     this.expect('{');
   }
 
-  /** Reads `{`, statements, whatever `ending` reads once `isEnding` holds, and `}`, in the current scope. */
-  protected braced(isEnding?: () => boolean, ending?: () => void): Statement[] {
+  /** Reads statements in braces, in the current scope. `readEnding` gives something once it has read the last of them. */
+  braced(readEnding?: () => unknown): Statement[] {
     const body: Statement[] = [];
     this.openBrace();
-    while (!this.at('}')) {
-      if (isEnding?.()) {
-        ending?.();
-        break;
-      }
-      if (!this.accept(';')) body.push(this.statement());
-    }
+    while (!this.at('}') && !readEnding?.()) if (!this.accept(';')) body.push(this.statement());
     this.expect('}');
     return body;
   }
 
-  private block(): Statement[] {
+  block(): Statement[] {
     return this.scoped(() => this.braced());
   }
 
   private statement(): Statement {
-    const attributes = this.attributes();
-    const start = this.token;
-    const span = { start: start.start, end: start.end };
-    const isCompound = ['{', 'if', 'switch', 'loop', 'for', 'while'].includes(start.text);
-    allowAttributes(attributes, isCompound ? ['diagnostic'] : []);
+    if (IS_WHOLE) allowAttributes(this.attributes(), COMPOUND.includes(this.token.text) ? ['diagnostic'] : []);
+    const { text: kind, start, end } = this.token;
+    const span = { start, end };
     if (this.at('{')) return { kind: 'block', body: this.block(), span };
     if (this.at('if')) return this.ifStatement();
     if (this.accept('loop')) return this.scoped(() => this.loop(span));
     if (this.accept('for')) return this.scoped(() => this.forLoop(span));
     if (this.accept('while')) {
-      return { kind: 'loop', condition: this.expression(), body: this.block(), continuing: [], span };
+      return { kind: 'loop', condition: this.expression(), body: this.block(), span };
     }
-    if (this.accept('switch')) {
-      const selector = this.expression();
-      const clauses: Clause[] = [];
-      this.openBrace();
-      while (!this.accept('}')) clauses.push(this.clause());
-      return { kind: 'switch', selector, clauses, span };
-    }
+    if (this.accept('switch')) return this.part('extras').readSwitch(this, span);
     let statement: Statement;
-    const kind = start.text;
-    if (kind === 'break' || kind === 'continue' || kind === 'discard' || kind === 'return') {
+    if (kind === 'break' || kind === 'continue' || kind === 'return' || (IS_WHOLE && kind === 'discard')) {
       this.next();
-      if (kind === 'break' && this.at('if')) fail("'break if' must be the last statement of a continuing block", span);
+      if (IS_WHOLE && kind === 'break' && this.at('if'))
+        fail("'break if' must be the last statement of a continuing block", span);
       statement = { kind, value: kind === 'return' && !this.at(';') ? this.expression() : undefined, span };
     } else statement = kind === 'const_assert' ? this.assertion() : this.declarationOrUpdate();
     this.expect(';');
@@ -168,7 +146,8 @@ export class StatementParser extends ExpressionParser {
       this.expect('=');
       return { kind: 'assign', operator: '', value: this.expression(), span: this.since(start) };
     }
-    if (start.kind !== 'word' && !['(', '*', '&'].includes(start.text)) this.expected('a statement');
+    // Nothing else can be assigned to.
+    if (IS_WHOLE && start.kind !== 'word' && !['(', '*', '&'].includes(start.text)) this.expected('a statement');
     const target = this.unary();
     if (target.kind === 'call' && start.kind === 'word') return target;
     if (this.at('++') || this.at('--')) {
@@ -189,36 +168,12 @@ export class StatementParser extends ExpressionParser {
     return { kind: 'if', condition, accept, reject, span };
   }
 
-  private clause(): Clause {
-    const start = this.token;
-    const selectors: (Expression | undefined)[] = [];
-    if (this.accept('default')) selectors.push(undefined);
-    else {
-      this.expect('case');
-      do selectors.push(this.accept('default') ? undefined : this.expression());
-      while (this.accept(',') && !this.at(':') && !this.at('{') && !this.at('@'));
-    }
-    const span = this.since(start);
-    this.accept(':');
-    return { selectors, span, body: this.block() };
-  }
-
   private loop(span: Loop['span']): Loop {
-    let continuing: Statement[] = [];
-    let breakIf: Expression | undefined;
-    const readBreakIf = (): void => {
-      this.next();
-      this.next();
-      breakIf = this.expression();
-      this.expect(';');
-    };
+    let continuing: Continuing | undefined;
     const body = this.braced(
-      () => this.accept('continuing'),
-      () => {
-        continuing = this.scoped(() => this.braced(() => this.at('break') && this.peek()?.text === 'if', readBreakIf));
-      },
+      () => this.accept('continuing') && (continuing = this.part('extras').readContinuing(this)),
     );
-    return { kind: 'loop', body, continuing, breakIf, span };
+    return { kind: 'loop', body, continuing, span };
   }
 
   private forLoop(span: Loop['span']): Loop {
@@ -227,8 +182,8 @@ export class StatementParser extends ExpressionParser {
     this.expect(';');
     const condition = this.at(';') ? undefined : this.expression();
     this.expect(';');
-    const continuing = this.at(')') ? [] : [this.update()];
+    const update = this.at(')') ? [] : [this.update()];
     this.expect(')');
-    return { kind: 'loop', initial, condition, body: this.block(), continuing, span };
+    return { kind: 'loop', initial, condition, body: this.block(), update, span };
   }
 }

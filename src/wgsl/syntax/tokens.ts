@@ -1,5 +1,5 @@
 import type { Span } from '../../ir/errors.js';
-import { fail } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 
 /** `open` and `close` are the angle brackets of a template list. */
 export type TokenKind = 'word' | 'number' | 'symbol' | 'open' | 'close' | 'end';
@@ -12,11 +12,18 @@ export interface Token extends Span {
 const BLANK = /[ \t-\r\x85\u200e\u200f\u2028\u2029]+|\/\/[^\n-\r\x85\u2028\u2029]*/y;
 const COMMENT_EDGE = /\/\*|\*\//g;
 const WORD = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
-const HEX = /0[xX](?=\.?[\da-fA-F])[\da-fA-F]*(?:(?:\.[\da-fA-F]*)?[pP][+-]?\d+[fh]?|\.[\da-fA-F]*|[iu]?)/y;
-const DECIMAL = /(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?[fh]?|\d+[eE][+-]?\d+[fh]?|(?:0|[1-9]\d*)[iufh]?/y;
+const HEX_FLOAT = /0[xX](?=\.?[\da-fA-F])[\da-fA-F]*(?:(?:\.[\da-fA-F]*)?[pP][+-]?\d+[fh]?|\.[\da-fA-F]*)/y;
+const NUMBER = /0[xX][\da-fA-F]+[iu]?|(\d+\.\d*|\.\d+|\d+(?=[eE][+-]?\d))([eE][+-]?\d+)?[fh]?|(0|[1-9]\d*)[iufh]?/y;
 // `--` is one token only where it can end a statement, since `a--b` is a subtraction.
-const SYMBOL = /--(?=\s*[;)/])|\+\+|->|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|[~@()[\]{}:;,.]/y;
-const ENDS_EXPRESSION = /^(?:[;{:]|(?:[-+*/%&|^]|<<|>>)?=)$/;
+const SYMBOL = /--(?=\s*[;)/])|\+\+|->|&&|\|\||(<<|>>|[-+*/%&|^<>=!])=?|[~@()[\]{}:;,.]/y;
+const ENDS_EXPRESSION = /^[;{:]|^([-+*/%&|^]|<<|>>|)=$/;
+
+function rejectCharacter(source: string, start: number): never {
+  const span = { start, end: start + 1 };
+  const code = source.codePointAt(start)!;
+  if (!code) fail('the source has a null character; is it UTF-16 read as UTF-8?', span);
+  fail(`invalid character U+${code.toString(16).toUpperCase().padStart(4, '0')}`, span);
+}
 
 function skipComment(source: string, start: number): number {
   COMMENT_EDGE.lastIndex = start;
@@ -41,30 +48,25 @@ export function tokenize(source: string): Token[] {
     if (found) position = pattern.lastIndex;
     return found;
   };
-  const isPendingHere = (): boolean => pending.length > 0 && pending[pending.length - 1].depth >= depth;
+  const isPendingHere = (): boolean => pending[pending.length - 1]?.depth >= depth;
 
-  const nul = source.indexOf('\0');
-  if (nul >= 0) fail('the source has a null character; is it UTF-16 read as UTF-8?', { start: nul, end: nul });
+  if (source.includes('\0')) rejectCharacter(source, source.indexOf('\0'));
 
   while (position < source.length) {
     if (advance(BLANK)) continue;
     const start = position;
-    const first = source[start];
-    if (first === '/' && source[start + 1] === '*') {
+    if (source.startsWith('/*', start)) {
       position = skipComment(source, start);
       continue;
     }
     let kind: TokenKind = 'symbol';
-    if (first === '>' && isPendingHere()) {
+    if (source[start] === '>' && isPendingHere()) {
       pending.pop()!.token.kind = 'open';
       kind = 'close';
       position++;
     } else if (advance(WORD)) kind = 'word';
-    else if (first <= '9' && first >= '.' && (advance(HEX) || advance(DECIMAL))) kind = 'number';
-    else if (!advance(SYMBOL)) {
-      const code = source.codePointAt(start)!.toString(16).toUpperCase().padStart(4, '0');
-      fail(`invalid character U+${code}`, { start, end: start + 1 });
-    }
+    else if ((IS_WHOLE && advance(HEX_FLOAT)) || advance(NUMBER)) kind = 'number';
+    else if (!advance(SYMBOL)) rejectCharacter(source, start);
     const text = source.slice(start, position);
     const token: Token = { kind, text, start, end: position };
     if (kind === 'symbol') {

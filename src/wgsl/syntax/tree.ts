@@ -1,5 +1,6 @@
 // The syntax tree. The parser has already matched each name to its local declaration, if it has one.
 import type { Span } from '../../ir/errors.js';
+import type { Blame } from '../fault.js';
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -94,7 +95,7 @@ export interface Clause {
   /** `undefined` stands for `default`. */
   readonly selectors: readonly (Expression | undefined)[];
   readonly body: readonly Statement[];
-  readonly span: Span;
+  readonly span: Blame;
 }
 
 export interface Switch extends Node<'switch'> {
@@ -102,13 +103,19 @@ export interface Switch extends Node<'switch'> {
   readonly clauses: readonly Clause[];
 }
 
+export interface Continuing {
+  readonly body: readonly Statement[];
+  readonly breakIf?: Expression;
+}
+
 /** `loop`, `for` or `while`. */
 export interface Loop extends Node<'loop'> {
   readonly initial?: Statement;
   readonly condition?: Expression;
+  /** The last part of the header of a `for`, which may be empty. */
+  readonly update?: readonly Statement[];
   readonly body: readonly Statement[];
-  readonly continuing: readonly Statement[];
-  readonly breakIf?: Expression;
+  readonly continuing?: Continuing;
 }
 
 export interface Jump extends Node<'break' | 'continue' | 'discard' | 'return'> {
@@ -138,7 +145,7 @@ export type Declaration = (Variable | Alias | Struct | Func | (Assertion & Attri
 };
 
 export interface Module {
-  readonly extensions: ReadonlySet<string>;
+  readonly extensions: readonly string[];
   readonly declarations: readonly Declaration[];
 }
 

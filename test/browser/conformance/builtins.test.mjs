@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { BUILTINS } from '../../../src/ir/builtins.js';
+import { BIT_BUILTINS } from '../../../src/ir/bit-signatures.js';
+import { BUILTINS, FLOAT_PART_BUILTINS } from '../../../src/ir/signatures.js';
 import { random } from '../../cases/data.mjs';
 import { forEachMode, useEngine } from '../../support/backends.mjs';
 import { requestBareDevice, runBare } from '../../support/generator/bare-webgpu.mjs';
@@ -78,7 +79,11 @@ describe('built-ins', () => {
       .flatMap((entries) => entries.map(({ wgsl }) => wgsl))
       .join(' ');
     const spelling = (name) => (name === 'negate' ? '-(' : /^\w/.test(name) ? `${name}(` : name);
-    expect(Object.keys(BUILTINS).filter((name) => !text.includes(spelling(name)))).to.deep.equal([]);
+    expect(
+      Object.keys({ ...BUILTINS, ...BIT_BUILTINS, ...FLOAT_PART_BUILTINS }).filter(
+        (name) => !text.includes(spelling(name)),
+      ),
+    ).to.deep.equal([]);
   });
 
   function describeGroups(options) {

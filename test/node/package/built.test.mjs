@@ -48,23 +48,11 @@ describe('the built package', () => {
     });
     after(() => site.close());
 
-    it('finds and places every error without the whole front end, or says that it needs it', async () => {
-      const programs = Object.values(invalidPrograms).flat();
-      const errors = await site.call(
-        'errorsOf',
-        programs.map(({ source }) => source),
-      );
-      const reference = await source.createEngine({ backend: 'cpu' });
-      for (const [i, { name, source }] of programs.entries()) {
-        if (errors[i].code === 'unavailable') continue;
-        const { code, line, column } = await reference.kernel(source).catch((error) => error);
-        expect(errors[i], name).to.include({ code, line, column });
-        expect(errors[i].message).to.match(/could not be downloaded\n.*\n\s*\^/);
+    it('says that it needs the whole front end for an error, or for a seldom used feature', async () => {
+      for (const error of await site.call('errorsOf', [inMain('let a = b;'), inMain('let a = 0x1p2;')])) {
+        expect(error.code).to.equal('unavailable');
+        expect(error.message).to.match(/has an error or a rare feature, and the code for it could not be downloaded/);
       }
-      reference.destroy();
-      // These are the programs with a seldom used feature.
-      expect(errors.filter(({ code }) => code === 'unavailable').length).to.be.below(programs.length / 10);
-      expect(await site.call('errorsOf', [inMain('let a = 0x1p2;')])).to.have.nested.property('0.code', 'unavailable');
     });
 
     describe('with every chunk in reach', () => {
