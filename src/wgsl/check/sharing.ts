@@ -2,6 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { AtomicOperation, Barrier } from '../../ir/nodes.js';
 import { scalarType, VOID, type AtomicType } from '../../ir/types.js';
+import { isPlainlyUniform } from '../analysis/plain-uniformity.js';
 import { IS_WHOLE } from '../fault.js';
 import type { Context, Operand } from './context.js';
 import { convert, nodeOf } from './operands.js';
@@ -51,4 +52,4 @@ function sharingCall(context: Context, name: string, operands: readonly Operand[
   return context.emit({ op: 'atomic', operation }, args, span, result);
 }
 
-export const sharing = { sharingCall };
+export const sharing = { isPlainlyUniform, sharingCall };

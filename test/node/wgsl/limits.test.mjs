@@ -45,6 +45,10 @@ describe("the compiler's limits", () => {
       inMain(
         `${repeat(4000, (i) => `var v${i} = 0;`)} loop { ${repeat(4000, (i) => `if id > 0 { v${i} = 1; break; }`)} } workgroupBarrier();`,
       ),
+    'many variables and many exits, where only the full analysis finds the barrier uniform': () =>
+      inMain(
+        `${repeat(4000, (i) => `var v${i} = 0;`)} if v0 == 0 { workgroupBarrier(); } loop { ${repeat(4000, (i) => `if id > 0 { v${i} = 1; break; }`)} }`,
+      ),
     'nested comments': () => nest(MANY, '/*', '', '*/') + MAIN,
     'the deepest expression in the deepest statement': () =>
       inMain(
