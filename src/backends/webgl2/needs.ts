@@ -1,14 +1,14 @@
 // Which parts a kernel needs.
 import { primitiveOf } from '../../ir/flat/flatten.js';
-import { walkProgram, type Program } from '../../ir/nodes.js';
+import { walk, walkProgram, type Instruction, type Program } from '../../ir/nodes.js';
 import type { ScalarKind } from '../../ir/types.js';
 import { needsLibrary } from './glsl/math.js';
 import {
   atomics,
   floatAddition,
   formulas,
-  heavy,
   library,
+  loops,
   MissingPart,
   rareFormulas,
   sampling,
@@ -19,6 +19,12 @@ import {
 /** Those of ir/rare-formulas.ts. */
 const RARE_BUILTINS = /pack|Bit|Zeros|F16|frexp|modf|determinant/i;
 
+function holdsCut(loop: Instruction): boolean {
+  let found = false;
+  walk([loop], ({ op }) => (found ||= op === 'barrier' || op === 'atomic'));
+  return found;
+}
+
 /** All that its source shows. Only a plan shows whether it needs records, or the general method. */
 function partsFor(program: Program): Set<Part<unknown>> {
   const parts = new Set<Part<unknown>>();
@@ -27,7 +33,7 @@ function partsFor(program: Program): Set<Part<unknown>> {
     if (type.form === 'texture' && type.storage?.format.endsWith('16float')) parts.add(library);
   }
   walkProgram(program, (node) => {
-    if (node.op === 'loop') parts.add(heavy);
+    if (node.op === 'loop' && !holdsCut(node)) parts.add(loops);
     if (node.op === 'atomic') parts.add(atomics);
     if (node.op === 'atomic' && node.operation === 'CompareExchangeWeak') parts.add(floatAddition);
     if (node.op !== 'compute') return;

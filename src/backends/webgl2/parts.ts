@@ -72,11 +72,12 @@ export const textures = new Part('textures', () => import('./textures/index.js')
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
-export const heavy = new Part('loops and records', () => import('./heavy/index.js'));
+export const loops = new Part('loops', () => import('./loops/index.js'));
+export const records = new Part('records', () => import('./records/index.js'));
 export const witnessing = new Part('points', () => import('./device/witness.js'));
 export const scattering = new Part('points', () => import('./scattering.js'), [witnessing]);
-export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'));
-export const general = new Part('the general method', () => import('./general/index.js'), [heavy]);
+export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'), [records]);
+export const general = new Part('the general method', () => import('./general/index.js'), [records]);
 export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
 export const views = new Part('views', () => import('./view/surface.js'), [textures, library, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));

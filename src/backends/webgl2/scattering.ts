@@ -13,7 +13,7 @@ import { HEADER } from './glsl/header.js';
 import { helpersFor } from './glsl/math.js';
 import { splitAddress } from './glsl/buffers.js';
 import type { Storage } from './glsl/shader.js';
-import type { Records } from './heavy/recorded-passes.js';
+import type { Records } from './records/recorded-passes.js';
 import { textures } from './parts.js';
 import { NO_ADDRESS, type PassContext } from './passes/invocation.js';
 import type { Write } from './plan/phase.js';

@@ -1,12 +1,13 @@
 // A kernel compiled for one answer to the question of which bindings the host knows the contents of.
+import { countersOf } from '../../ir/flat/counters.js';
 import { HOST, reachable, type Memory } from '../../ir/flat/expr.js';
 import { flatten, type Expansions } from '../../ir/flat/flatten.js';
 import { simplify } from '../../ir/flat/simplify.js';
-import { contains, statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
+import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
 import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { floatAddition, formulas, heavy, limits, rareFormulas, textures, tiles } from './parts.js';
+import { floatAddition, formulas, limits, loops, rareFormulas, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
@@ -53,6 +54,13 @@ function applyShortcuts(plain: FlatKernel): [FlatKernel, Memory[]] {
     : [kernel, []];
 }
 
+/** Whether any loop has a counter that the host cannot keep as it is. */
+function hasUnevenCounter({ graph, body }: FlatKernel): boolean {
+  return statementsIn(body)
+    .flatMap((statement) => (statement.op === 'loop' ? countersOf(graph, statement) : []))
+    .some(({ initial, step }) => initial.source !== HOST || step.source !== HOST);
+}
+
 /** `known` has the variables whose contents the host knows. By default, that is every buffer. */
 export function compileVariant(
   settings: Settings,
@@ -60,7 +68,7 @@ export function compileVariant(
 ): Variant {
   const plain = simplify(flatten(settings.program, new Set(known), EXPANSIONS));
   const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(plain) : [plain, []];
-  const whole = simplify(contains(shortened.body, 'loop') ? heavy.code.countIterations(shortened) : shortened);
+  const whole = simplify(hasUnevenCounter(shortened) ? loops.code.countIterations(shortened) : shortened);
   const kernel = settings.stripped ? simplify(limits.code.stripLoops(whole, settings)) : whole;
 
   const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>

@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import * as methods from '../../../src/backends/webgl2/atomics/methods.js';
 import { localArrays } from '../../../src/backends/webgl2/general/outline.js';
 import * as exported from '../../../src/backends/webgl2/parts.js';
+import { tuning } from '../../../src/backends/webgl2/tuning.js';
 import { forEachBackend } from '../../support/backends.mjs';
 import { contents, useSandbox } from '../../support/engine.mjs';
 import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
@@ -11,9 +12,9 @@ const PARTS = Object.entries({ ...exported, ...methods, localArrays }).filter(
   ([, value]) => value instanceof exported.Part,
 );
 const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] : []));
-const GENERAL = ['general', 'heavy'];
+const GENERAL = ['general', 'records'];
 const ATOMICS = ['atomics', ...GENERAL];
-const SCATTER = ['heavy', 'scattering', 'witnessing'];
+const SCATTER = ['records', 'scattering', 'witnessing'];
 const TILE = { declarations: 'var<workgroup> tile: array<u32, 8>;' };
 /** Its stores are own elements for the rehearsal's uniform, but not for a stride of 0. */
 const STRIDED = kernelOver('params: u32, o', 'o[i * params] = 7;');
@@ -40,7 +41,7 @@ describe('parts', () => {
         'a built-in with a helper': ['o[i] = reverseBits(i << 29);', (i) => [0, 4, 2, 6, 1, 5, 3, 7][i], ['library']],
         'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas']],
         'a rare built-in': ['o[i] = extractBits(i, 1, 2);', (i) => i >> 1, ['formulas', 'rareFormulas', 'library']],
-        'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, ['heavy']],
+        'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, ['loops']],
         'a tile that is forwarded': ['tile[l] = i; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, ['tiles']],
         'a barrier': ['tile[l] = o[i]; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, [...GENERAL, 'tiles']],
         'a scatter': ['o[(i * i + i) / 2 % 8] = i;', (i) => [0, 1, 4, 2, 7, 6, 3, 5][i], SCATTER],
@@ -54,15 +55,20 @@ describe('parts', () => {
           (i) => (i % 2 ? 0 : 5),
           [...GENERAL, 'localArrays'],
         ],
+        'a loop with a barrier': [
+          'for (var k = 0u; k < 3; k++) { let other = o[7 - i]; storageBarrier(); o[i] = other + 1; storageBarrier(); }',
+          (i) => 10 - i,
+          GENERAL,
+        ],
         'a loop with no bound': [
           'var n = o[i]; while (n * n < 50) { n += 3; } o[i] = n;',
           (i) => 8 + ((i + 1) % 3),
-          ['heavy', 'limits'],
+          ['loops', 'records', 'limits'],
         ],
         'a driven loop that data ends': [
           'for (var k = 0u; k < o[i]; k++) { o[i + 8 * k] += 1; }',
           (i) => i + Math.min(i, 1),
-          [...GENERAL, 'limits'],
+          [...GENERAL, 'loops', 'limits'],
         ],
       };
       for (const [name, [body, expected, parts]] of Object.entries(kernels)) {
@@ -126,6 +132,14 @@ describe('parts', () => {
           expect(error.code).to.equal('unavailable');
         });
       }
+
+      it('are fetched for a loop that only a specialised shader has, once the dispatch has written', async () => {
+        sandbox.patch(tuning, 'worthSpecialising', () => 0);
+        const body = 'o[i] += 1; storageBarrier(); var few: array<u32, 40>; few[o[i]] = 5; o[i] += few[i / 2 * 2 + 1];';
+        const { o } = await runOnce(engine, kernelOver('o', body), { o: wordsOf(8) }, { workgroups: 1 });
+        expect(o).to.eql(listOf(8, (i) => i + (i % 2 ? 1 : 6)));
+        expect(loadedParts()).to.include('loops');
+      });
 
       it('are fetched by a dispatch that needs more than its rehearsal, and commands keep their order', async () => {
         const kernel = await engine.kernel(STRIDED);

@@ -1,7 +1,7 @@
 // Decides which of a kernel's control flow the host must drive, and which values it can keep for itself.
 import { HOST, type Expr } from '../../../ir/flat/expr.js';
 import { breaksIn, regionsOf, type Body, type FlatKernel, type Statement } from '../../../ir/flat/statements.js';
-import { heavy } from '../parts.js';
+import { isCut } from '../plan/cuts.js';
 
 export interface HostControl {
   /** The statements that cannot run inside one pass, or that leave a loop that cannot. */
@@ -34,7 +34,7 @@ export function hostControlOf({ graph, body: whole }: FlatKernel): HostControl {
   function mark(body: Body): boolean {
     for (const statement of body) {
       const { op } = statement;
-      if (op === 'load' || op === 'store' || (op === 'loop' && heavy.code.fitsOnePass(graph, statement))) continue;
+      if (op === 'load' || op === 'store' || (op === 'loop' && !isCut(graph, statement))) continue;
       const inside = regionsOf(statement).filter((region) => mark(region.body));
       if (op === 'if' && !inside.length) continue;
       driven.add(statement);

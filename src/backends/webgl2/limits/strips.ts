@@ -4,7 +4,7 @@ import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { regionsOf, type Body, type FlatKernel, type Loop } from '../../../ir/flat/statements.js';
 import type { Settings } from '../plan/context.js';
-import { heavy } from '../parts.js';
+import { isCut } from '../plan/cuts.js';
 import { budgetOf } from './budget.js';
 
 /** Loops that plainly run fewer iterations than this, those inside them included, are left whole. */
@@ -22,7 +22,7 @@ class Stripper extends Rewriter {
 
   protected override loop(loop: Loop): void {
     const { emitter, graph } = this;
-    if (this.iterationsIn([loop]) <= SHORT || !heavy.code.fitsOnePass(graph, loop)) return super.loop(loop);
+    if (this.iterationsIn([loop]) <= SHORT || isCut(graph, loop)) return super.loop(loop);
     const inside = this.iterationsIn(loop.region.body);
     // A long loop inside makes the host drive this one too.
     if (inside > SHORT) return super.loop(loop);

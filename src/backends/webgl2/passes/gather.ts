@@ -6,7 +6,7 @@ import { VECTORS } from '../glsl/scalars.js';
 import { laneLeaf, ownTexel } from '../glsl/leaves.js';
 import { fetchTexel, splitAddress } from '../glsl/buffers.js';
 import { buildShader, type Merging, type Shader } from '../glsl/shader.js';
-import { heavy, textures } from '../parts.js';
+import { records, textures } from '../parts.js';
 import { probeLeaves, type Owner } from '../plan/owners.js';
 import type { Write } from '../plan/phase.js';
 import { runInvocation, type PassContext, type Recorded } from './invocation.js';
@@ -48,7 +48,7 @@ export function runOwner(
   if (ranks?.has(first)) {
     const slot = graph.read(ranks.get(first)!, ticket, 'u32');
     plausible = graph.all([plausible, graph.with('<', slot, 0xffffffff)]);
-    identity = heavy.code.atSlot(context, slot).set(first, ticket);
+    identity = records.code.atSlot(context, slot).set(first, ticket);
   }
   const repeated = gather.owners.length > 1 || owner.probes > 1;
   const finish = (values: Expr[]): void => {

@@ -4,11 +4,9 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import type { Domain } from '../../../ir/flat/ranges.js';
 import { operandsOf, regionsOf, type Body, type Loop } from '../../../ir/flat/statements.js';
-import type { LoopModel } from '../heavy/loop-model.js';
-import { heavy } from '../parts.js';
+import type { LoopModel } from '../loops/loop-model.js';
+import { loops } from '../parts.js';
 
-/** What an unbounded loop is taken to run, for an estimate of time. */
-const GUESSED_TRIPS = 64;
 /** A fetch, in arithmetic operations. */
 const TEXEL_COST = 16;
 
@@ -28,12 +26,12 @@ export class CostModel {
 
   /** Expressions below `level` are computed outside the code. */
   constructor(graph: Graph, body: Body, outputs: readonly Expr[], level = 0) {
-    const loops: Loop[] = [];
+    const outermost: Loop[] = [];
     const uses = [...outputs];
     const visit = (statements: Body): void => {
       for (const statement of statements) {
         uses.push(...operandsOf(statement));
-        if (statement.op === 'loop') loops.push(statement);
+        if (statement.op === 'loop') outermost.push(statement);
         for (const side of statement.op === 'if' ? regionsOf(statement) : []) {
           uses.push(...side.values);
           visit(side.body);
@@ -41,7 +39,7 @@ export class CostModel {
       }
     };
     visit(body);
-    this.loops = loops.map((loop) => new heavy.code.LoopModel(graph, loop));
+    this.loops = outermost.map((loop) => new loops.code.LoopModel(graph, loop));
     const costOf = ({ op }: Expr): number => (op === 'texel' ? TEXEL_COST : op === 'read' ? TEXEL_COST / 4 : 1);
     this.operations = reachable(uses, (expr) => expr.level < level).reduce((sum, expr) => sum + costOf(expr), 1);
   }
@@ -52,13 +50,9 @@ export class CostModel {
   }
 
   cost(axes: Axes, host: HostValues): Cost {
-    let [iterations, operations] = [0, this.operations];
-    for (const loop of this.loops) {
-      const [trips, inner] = loop.trips(axes, host);
-      const each = loop.inside.cost(inner, host);
-      iterations += (trips + 1) * (each.iterations + 1);
-      operations += (Number.isFinite(trips) ? trips : GUESSED_TRIPS) * each.operations;
-    }
-    return { iterations, operations };
+    return this.loops.reduce((cost, loop) => loop.addTo(cost, axes, host), {
+      iterations: 0,
+      operations: this.operations,
+    });
   }
 }

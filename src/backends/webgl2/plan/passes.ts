@@ -3,7 +3,7 @@ import { reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { prune } from '../../../ir/flat/prune.js';
 import { contains, usesIn } from '../../../ir/flat/statements.js';
 import type { Shader } from '../glsl/shader.js';
-import { heavy } from '../parts.js';
+import { records } from '../parts.js';
 import { gatherShader, outputsOf, type Gather } from '../passes/gather.js';
 import type { PassContext } from '../passes/invocation.js';
 import type { Scatter } from '../scattering.js';
@@ -87,7 +87,7 @@ export function planPasses(context: PassContext, choices: Choices): Passes {
   const repeats = runs > (choices.runOnce ? 0 : 1);
   const keepsState = choices.inputs.size || phase.saved.size || phase.updates.length || phase.exhausted;
   if (repeats || keepsState || choices.owners.size < phase.stores.size)
-    return heavy.code.planRecorded(context, choices, gathered, repeats);
+    return records.code.planRecorded(context, choices, gathered, repeats);
   const gathers = gathered.map((gather) => gatherPass(context, { ...gather, recorded: new Map() }));
   return { records: [], gathers, scatters: [], updates: [], saved: new Map(), sheetCount: 0 };
 }

@@ -13,7 +13,7 @@ import {
   type Store,
   type Update,
 } from '../../../ir/flat/statements.js';
-import { heavy } from '../parts.js';
+import { loops } from '../parts.js';
 import { groupStride, type ChunkGeometry } from './chunk.js';
 import { overlapOf, type Extent } from './overlap.js';
 
@@ -120,7 +120,7 @@ export class PieceWriter extends Rewriter {
 
   protected override loop(loop: Loop): void {
     const { emitter, graph } = this;
-    for (const store of heavy.code.repeatedStores(loop.region.body)) {
+    for (const store of loops.code.repeatedStores(loop.region.body)) {
       if (this.reserved.has(store)) continue;
       const extent = this.extent(store, store.values.length);
       const site = this.pending.siteFor(extent);

@@ -1,16 +1,10 @@
 // Turns one dispatch into a stream of jobs for the device. It touches no GPU state, so it can also rehearse.
-import type { Graph } from '../../../ir/flat/graph.js';
-import {
-  isSharedWrite,
-  memoriesIn,
-  statementsIn,
-  type FlatKernel,
-  type Statement,
-} from '../../../ir/flat/statements.js';
+import { isSharedWrite, memoriesIn, statementsIn, type FlatKernel } from '../../../ir/flat/statements.js';
 import type { Repeat } from '../general/outline.js';
-import { fetching, general, heavy, MissingPart } from '../parts.js';
+import { fetching, general, MissingPart, records } from '../parts.js';
 import { ChunkGeometry, volumeOf, type Chunk } from './chunk.js';
 import type { Dispatch, Planning, Run, Settings } from './context.js';
+import { isCut } from './cuts.js';
 import type { Jobs } from './jobs.js';
 import { PhasePlanner } from './phase-planner.js';
 import { wholePhase } from './phase.js';
@@ -28,12 +22,6 @@ export interface Course {
   /** At most this many scratch sheets are needed, beyond those that record each write once. */
   readonly extraSheets: number;
   plan(run: Run): Jobs;
-}
-
-/** Whether the host has to step in at a statement. */
-function isCut(graph: Graph, statement: Statement): boolean {
-  if (statement.op === 'loop') return !heavy.code.fitsOnePass(graph, statement);
-  return statement.op === 'barrier' || statement.op === 'update';
 }
 
 function onePhase(planning: Planning): Course {
@@ -78,7 +66,7 @@ export class Planner implements Planning {
     size.forEach((count, axis) => dispatch.host.set(ids.groupCount[axis], count));
     const whole = { origin: [0, 0, 0], size };
     const fits = volumeOf(size) <= this.groupsPerChunk || this.needsNoRecords(dispatch, whole);
-    for (const chunk of fits ? [whole] : heavy.code.chunksOf(size, this.groupsPerChunk)) {
+    for (const chunk of fits ? [whole] : records.code.chunksOf(size, this.groupsPerChunk)) {
       yield { job: 'chunk', groups: volumeOf(chunk.size), slots: volumeOf(chunk.size) * this.geometry.groupSize };
       yield* this.planChunk(dispatch, chunk);
     }

@@ -1,9 +1,10 @@
 // Chooses the best shader for a draw that does much work, and times it. It is loaded with the first such draw.
 import type { HostValues } from '../../../ir/flat/host-values.js';
+import { contains } from '../../../ir/flat/statements.js';
 import type { Gpu } from '../device/gpu.js';
 import type { Rect } from '../device/sheet.js';
 import type { Grids, Shader } from '../glsl/shader.js';
-import { lanes, seek } from '../parts.js';
+import { lanes, loops, seek } from '../parts.js';
 import type { Task } from '../task.js';
 import { tuning } from '../tuning.js';
 import { Specialiser } from './specialiser.js';
@@ -22,7 +23,12 @@ export function* specialise(
   rect: Rect,
   operations: number,
 ): Task<Shader | undefined> {
-  if (!specialisers.has(general)) specialisers.set(general, new Specialiser(general.draft));
+  if (!specialisers.has(general)) {
+    // A shader may have a loop that its kernel lacks, to clear a local array.
+    const hasLoop = contains(general.draft.region.body, 'loop');
+    if (hasLoop) yield* seek(loops);
+    specialisers.set(general, hasLoop && !loops.loaded ? undefined : new Specialiser(general.draft));
+  }
   const specialiser = specialisers.get(general);
   const worthWidening =
     !!specialiser?.hasLoop && Math.min(rect.width * rect.height, operations) >= tuning.worthWidening;

@@ -6,8 +6,8 @@ import { outputsOf, placementLeaves } from '../passes/gather.js';
 import { NO_ADDRESS, type PassContext, type Recorded } from '../passes/invocation.js';
 import { gatherPass, isHeavy, type Channel, type Choices, type Gathered, type Passes } from '../plan/passes.js';
 import type { Write } from '../plan/phase.js';
-import { scratchMemory } from '../plan/scratch.js';
 import { recordShader, type RecordTexel } from './record.js';
+import { scratchMemory } from './scratch-memory.js';
 
 /** Where a write goes in its sheet: the index of a buffer's word, or a texel's column and row. */
 function sheetAddress(graph: Graph, { memory, valid, address }: Write): Expr {

@@ -1,15 +1,7 @@
 // What a loop stores, and so whether one pass can run it.
 import { isCounted } from '../../../ir/flat/counters.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import {
-  endsInBreak,
-  regionsOf,
-  statementsIn,
-  type Body,
-  type Loop,
-  type Statement,
-  type Store,
-} from '../../../ir/flat/statements.js';
+import { endsInBreak, regionsOf, statementsIn, type Body, type Loop, type Store } from '../../../ir/flat/statements.js';
 import { overlapOf, type Extent } from '../plan/overlap.js';
 
 function extentOf(store: Store): Extent {
@@ -37,14 +29,9 @@ function sharedStores(body: Body): Store[] {
   );
 }
 
-function needsHost(statement: Statement): boolean {
-  return statement.op === 'barrier' || statement.op === 'update' || (statement.op === 'loop' && !!statement.strip);
-}
-
-/** Whether one pass can run the loop: its stores must each keep to one address, so that the last value is all that counts. */
+/** For a loop with no cut in it. Its stores must each keep to one address, so that the last value is all that counts. */
 export function fitsOnePass(graph: Graph, loop: Loop): boolean {
   const statements = statementsIn(loop.region.body);
-  if ([loop, ...statements].some(needsHost)) return false;
   // A loop that waits for an atomic to change would never see it change within a pass.
   if (statements.some((statement) => statement.op === 'load' && statement.atomic) && !isCounted(graph, loop))
     return false;

@@ -6,10 +6,12 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import { makeDomain, Ranges } from '../../../ir/flat/ranges.js';
 import { exitCondition, usesIn, type Loop } from '../../../ir/flat/statements.js';
-import { CostModel, type Axes } from '../plan/costs.js';
+import { CostModel, type Axes, type Cost } from '../plan/costs.js';
 
 const MOST_COUNTED = 2 ** 24;
 const MOST_SIMULATED = 1024;
+/** What an unbounded loop is taken to run, for an estimate of time. */
+const GUESSED_TRIPS = 64;
 
 export class LoopModel {
   readonly inside: CostModel;
@@ -31,6 +33,15 @@ export class LoopModel {
     const opening = loop.region.body.slice(0, 1);
     this.openingExit = opening.length ? exitCondition(opening[0]) : undefined;
     this.openingTests = reachable(usesIn(opening), ({ level }) => level < loop.level);
+  }
+
+  addTo({ iterations, operations }: Cost, axes: Axes, host: HostValues): Cost {
+    const [trips, inner] = this.trips(axes, host);
+    const each = this.inside.cost(inner, host);
+    return {
+      iterations: iterations + (trips + 1) * (each.iterations + 1),
+      operations: operations + (Number.isFinite(trips) ? trips : GUESSED_TRIPS) * each.operations,
+    };
   }
 
   /** A bound on the iterations that run to their end, and the axes that hold past its opening test. */
