@@ -5,6 +5,7 @@ import { expandOperation } from '../../ir/builtins.js';
 import { addFloats } from '../../ir/flat/add-floats.js';
 import { reachable } from '../../ir/flat/expr.js';
 import { flatten } from '../../ir/flat/flatten.js';
+import * as indexing from '../../ir/flat/indexing.js';
 import { simplify } from '../../ir/flat/simplify.js';
 import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
 import { flattenTextureCall } from '../../ir/flat/texture-calls.js';
@@ -59,7 +60,11 @@ function findContended({ body }: FlatKernel): Span | undefined {
 }
 
 export function prepare(program: Program, { shortcuts, loopBudget }: CompileOptions): Prepared {
-  let kernel = flatten(program, new Set(), { formula: expandOperation, texture: flattenTextureCall });
+  let kernel = flatten(program, new Set(), {
+    formula: expandOperation,
+    texture: flattenTextureCall,
+    indexing: () => indexing,
+  });
   const retries = statementsIn(kernel.body).some(
     (statement) => statement.op === 'update' && statement.values.length > 1,
   );

@@ -7,9 +7,9 @@ import { GlBuffer } from './device/buffer.js';
 import type { Gpu } from './device/gpu.js';
 import type { Uniforms } from './device/pass.js';
 import { spanOf, wordsOf, type Rect, type Writable } from './device/sheet.js';
-import type { Listed } from './device/words.js';
+import { bufferUniforms } from './glsl/buffers.js';
 import type { Storage } from './glsl/shader.js';
-import { sampling, textures } from './parts.js';
+import { arrays, sampling, textures } from './parts.js';
 import { placementLeaves } from './passes/gather.js';
 import { groupStride } from './plan/chunk.js';
 import type { GlTexture } from './textures/texture.js';
@@ -81,22 +81,13 @@ export class BoundResources {
     return binding?.kind === 'texture' ? (binding.texture as GlTexture) : this.buffer(memory);
   }
 
-  /** Undefined for what a shader does not read as a list of texels. */
-  listed(memory: Memory): Listed | undefined {
-    if (memory.space === 'texture' || memory.space === 'sampler' || this.variant.inUniforms.has(memory))
-      return undefined;
-    return { sheet: this.buffer(memory).sheet, first: this.firstTexel(memory) };
-  }
-
-  /** For what is not `listed`. */
   uniformsOf(memory: Memory): Uniforms {
-    const { name, size } = memory;
-    const binding = this.bindingOf(memory)!;
-    if (binding.kind === 'texture') return textures.code.textureUniforms(name, binding);
-    if (binding.kind === 'sampler') return sampling.code.samplerUniforms(name, binding.sampler);
-    const words = new Uint32Array(4 * Math.ceil(size / 4));
-    words.set(this.words.get(memory)!.subarray(0, size));
-    return { [`${name}_words`]: words };
+    const { name } = memory;
+    const binding = this.bindingOf(memory);
+    if (binding?.kind === 'texture') return textures.code.textureUniforms(name, binding);
+    if (binding?.kind === 'sampler') return sampling.code.samplerUniforms(name, binding.sampler);
+    if (this.variant.inUniforms.has(memory)) return arrays.code.uniformsOf(memory, this.words.get(memory)!);
+    return bufferUniforms(name, this.buffer(memory).sheet, this.firstTexel(memory));
   }
 
   /** The part of the resource's sheet that holds the given addresses, unless they are all outside the binding. */

@@ -7,7 +7,7 @@ import type { BoundResources } from './bound-resources.js';
 import type { Gpu } from './device/gpu.js';
 import type { Pass, Uniforms } from './device/pass.js';
 import { log2Width, sheetShapeFor, wholeOf, type Rect, type Sheet } from './device/sheet.js';
-import type { Listed } from './device/words.js';
+import { bufferUniforms } from './glsl/buffers.js';
 import { targetShift } from './glsl/leaves.js';
 import type { Shader } from './glsl/shader.js';
 import { drawPaced, TooLongForOnePass } from './pacing.js';
@@ -22,10 +22,6 @@ import { tuning } from './tuning.js';
 const SEARCH_OPERATIONS = 32;
 
 const linked = new WeakSet<Passes>();
-
-function gridOf({ sheet, first }: Listed): number[] {
-  return [first, sheet.width - 1, log2Width(sheet)];
-}
 
 export async function link(gpu: Gpu, passes: Passes): Promise<void> {
   const shaders: { fragment: string; vertex?: string }[] = [
@@ -133,40 +129,30 @@ export class Executor {
     const { gpu, graph, resources } = this;
     const { host } = resources;
     host.set(targetShift(graph), log2Width(targets[0]));
-    const scratchOf = (memory: Memory): Scratch => job.sheets[(memory as ScratchMemory).sheet];
-    const lists = new Map<Memory, Listed>();
     const uniforms: Uniforms = {};
-    for (const memory of shader.memories) {
-      const list = memory.global
-        ? resources.listed(memory)
-        : !isRanks(memory) && { sheet: this.sheetOf(scratchOf(memory)), first: 0 };
-      if (list) lists.set(memory, list);
-      else if (memory.global) Object.assign(uniforms, resources.uniformsOf(memory));
-      else Object.assign(uniforms, (this.scratch.get(scratchOf(memory)) as AtomicResults).ranks!(memory.name));
-    }
+    for (const memory of shader.memories)
+      Object.assign(uniforms, memory.global ? resources.uniformsOf(memory) : this.scratchUniforms(job, memory));
 
-    const busy = rect.width * rect.height * operations >= tuning.worthSpecialising;
-    const wanted = (shader.draft.merging?.lanes ?? 1) > 1 ? [specialising, lanes] : [specialising];
-    if (busy) yield* seek(...wanted);
     shader.specialised = undefined;
-    if (busy && specialising.loaded) {
-      const grids = new Map([...lists].map(([memory, list]) => [memory, gridOf(list).join(', ')]));
-      shader.specialised = yield* specialising.code.specialise(gpu, shader, host, grids, rect, operations);
+    if (rect.width * rect.height * operations >= tuning.worthSpecialising) {
+      yield* (shader.draft.merging?.lanes ?? 1) > 1 ? seek(specialising, lanes) : seek(specialising);
+      if (specialising.loaded)
+        shader.specialised = yield* specialising.loaded.specialise(gpu, shader, host, uniforms, rect, operations);
     }
     const { fragment, passed, packed, isWide } = shader.specialised ?? shader;
-    const surplus = packed.map((memory) => lists.get(memory)!);
-    const together = surplus.length ? limits.code.packSheets(gpu, surplus) : [];
-    if (together.length) this.scratch.set({}, together[0].sheet);
-    for (const [memory, own] of lists) {
-      const list = together[packed.indexOf(memory)] ?? own;
-      uniforms[list === own ? `${memory.name}_sheet` : 'packedSheet'] = list.sheet;
-      uniforms[`${memory.name}_grid`] = gridOf(list);
-    }
+    if (packed.length) this.scratch.set({}, limits.code.packSheets(gpu, packed, uniforms));
     const words = (uniforms.host = new Uint32Array(4 * Math.ceil(passed.length / 4)));
     passed.forEach((expr, i) => (words[i] = toBits(host.get(expr), expr.kind)));
     const pass = { fragment, uniforms, targets, rect };
     const draw = (drawn: Pass, runs = 1): Task => drawPaced(gpu, shader, drawn, runs * operations, job.bounded);
     yield* isWide ? lanes.code.drawWide(gpu, pass, draw) : draw(pass);
+  }
+
+  private scratchUniforms({ sheets }: PhaseJob, memory: Memory): Uniforms {
+    const scratch = sheets[(memory as ScratchMemory).sheet];
+    return isRanks(memory)
+      ? (this.scratch.get(scratch) as AtomicResults).ranks!(memory.name)
+      : bufferUniforms(memory.name, this.sheetOf(scratch));
   }
 
   /** The sheet is released at the end of the phase, unless that retains it. */

@@ -4,7 +4,7 @@ import type { Memory } from '../../ir/flat/expr.js';
 import { HostValues } from '../../ir/flat/host-values.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Shader, Storage } from './glsl/shader.js';
-import { general, lanes, limits, MissingPart, records, scattering } from './parts.js';
+import { general, lanes, limits, MissingPart, records, scattering, tiles } from './parts.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
 import type { Job, PhaseJob } from './plan/jobs.js';
@@ -57,10 +57,7 @@ export class Journal {
     );
     const notes = [
       ...this.preface,
-      ...this.variant.forwarded.map(
-        (memory) => `${nameOf(memory)} only caches other data, which is read directly instead.`,
-      ),
-      ...[general, scattering, limits, records, lanes].flatMap((part) => part.loaded?.notesOn(this) ?? []),
+      ...[tiles, general, scattering, limits, records, lanes].flatMap((part) => part.loaded?.notesOn(this) ?? []),
     ];
     return { passes, notes: [...new Set(notes)] };
   }

@@ -1,22 +1,17 @@
 import type { Bindings, CompileOptions, DeviceKernel, DispatchSize, Explanation } from '../../core/backend.js';
-import { DownlevelError } from '../../ir/errors.js';
 import type { Global, Program, Triple } from '../../ir/nodes.js';
 import type { Appraiser } from './appraiser.js';
 import { BoundResources, hostWordsOf } from './bound-resources.js';
-import type { GlBuffer } from './device/buffer.js';
 import type { Gpu } from './device/gpu.js';
-import { wordsOf } from './device/sheet.js';
 import { Executor, link } from './executor.js';
 import { Journal, rehearse } from './explain.js';
+import type { IndirectSize } from './indirect.js';
 import { withParts } from './needs.js';
 import { TooLongForOnePass } from './pacing.js';
-import { appraising, MissingPart } from './parts.js';
+import { appraising, indirect, limits, MissingPart } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { runTask, type Task } from './task.js';
 import { compileVariant, type Variant } from './variant.js';
-
-const INDIRECT_NOTE =
-  'The device wrote the counts of an indirect dispatch, so their 12 bytes are read back, without blocking the page.';
 
 class GlKernel implements DeviceKernel {
   /** The variables that the host can make use of knowing. */
@@ -38,7 +33,8 @@ class GlKernel implements DeviceKernel {
   }
 
   dispatch(bindings: Bindings, size: DispatchSize): void | Promise<void> {
-    return runTask(this.run(bindings, size), this.gpu.adopted);
+    const task = 'threads' in size ? this.attempt(bindings, size.threads) : this.indirectly(bindings, size);
+    return runTask(task, this.gpu.adopted);
   }
 
   adviseMove(bindings: Bindings, size: DispatchSize): Promise<string | void> | undefined {
@@ -65,15 +61,14 @@ class GlKernel implements DeviceKernel {
     return this.variants.get(key)!;
   }
 
-  private *run(bindings: Bindings, size: DispatchSize): Task {
-    const notes = 'indirect' in size && !(size.indirect as GlBuffer).hostWords ? [INDIRECT_NOTE] : [];
-    const threads =
-      'threads' in size ? size.threads : this.threadsOf((yield size.indirect.read(size.byteOffset, 12)) as Uint8Array);
+  private *indirectly(bindings: Bindings, size: IndirectSize): Task {
+    yield indirect.load();
+    const [threads, notes] = yield* indirect.code.readThreads(size, this.settings.program.workgroupSize);
     if (!threads.includes(0)) yield* this.attempt(bindings, threads, notes);
   }
 
   /** A dispatch that has not yet written can start again: with a part that its plan needs, or with its loops in strips. */
-  private *attempt(bindings: Bindings, threads: Triple, notes: readonly string[]): Task {
+  private *attempt(bindings: Bindings, threads: Triple, notes?: readonly string[]): Task {
     const { gpu } = this;
     let executor: Executor | undefined;
     try {
@@ -91,35 +86,15 @@ class GlKernel implements DeviceKernel {
         },
       );
     } catch (error) {
-      if (error instanceof TooLongForOnePass) this.stripLoops();
-      else if (error instanceof MissingPart && !executor?.hasWritten) yield error.part.load();
-      else throw error;
+      if (error instanceof MissingPart && !executor?.hasWritten) yield error.part.load();
+      else if (error instanceof TooLongForOnePass) {
+        yield limits.load();
+        this.settings = limits.code.inStrips(this.settings);
+        this.variants.clear();
+        if (executor!.hasWritten) return limits.code.interrupt(gpu);
+      } else throw error;
     }
-    if (!executor?.hasWritten) return yield* this.attempt(bindings, threads, notes);
-    const interrupted = new DownlevelError(
-      'lost',
-      'a loop outran one WebGL2 pass after the dispatch had begun to write',
-    );
-    if (!gpu.hooks?.onCorrupt) throw interrupted;
-    gpu.hooks.onCorrupt(interrupted);
-  }
-
-  /** From now on, long loops run in strips. */
-  private stripLoops(): void {
-    if (this.settings.stripped)
-      throw new DownlevelError(
-        'unsupported',
-        'this WebGL2 device cannot run even a short part of the kernel in one pass',
-      );
-    this.settings = { ...this.settings, stripped: true };
-    this.variants.clear();
-  }
-
-  private threadsOf(counts: Uint8Array): Triple {
-    const { workgroupSize } = this.settings.program;
-    const [x, y, z] = Array.from(wordsOf(counts), (count, axis) => count * workgroupSize[axis]);
-    if (!(x && y && z) || Math.max(x, y, z) < 2 ** 32) return [x, y, z];
-    throw new DownlevelError('limit', `an indirect dispatch of ${x} x ${y} x ${z} threads has ids beyond 32 bits`);
+    yield* this.attempt(bindings, threads, notes);
   }
 }
 

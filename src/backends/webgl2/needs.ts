@@ -1,9 +1,10 @@
 // Which parts a kernel needs.
 import { primitiveOf } from '../../ir/flat/flatten.js';
 import { walk, walkProgram, type Instruction, type Program } from '../../ir/nodes.js';
-import type { ScalarKind } from '../../ir/types.js';
+import type { PointerType, ScalarKind } from '../../ir/types.js';
 import { needsLibrary } from './glsl/math.js';
 import {
+  arrays,
   atomics,
   floatAddition,
   formulas,
@@ -36,6 +37,9 @@ function partsFor(program: Program): Set<Part<unknown>> {
     if (node.op === 'loop' && !holdsCut(node)) parts.add(loops);
     if (node.op === 'atomic') parts.add(atomics);
     if (node.op === 'atomic' && node.operation === 'CompareExchangeWeak') parts.add(floatAddition);
+    const picks = node.op === 'extract' || node.op === 'access';
+    if (picks && node.args[1].op !== 'constant' && !/storage|workgroup/.test((node.args[0].type as PointerType).space))
+      parts.add(arrays);
     if (node.op !== 'compute') return;
     const primitive = primitiveOf(node);
     if (!primitive) parts.add(RARE_BUILTINS.test(node.operation) ? rareFormulas : formulas);

@@ -68,6 +68,7 @@ export function* seek(...parts: Part<unknown>[]): Task {
 export const library = new Part('built-ins', () => import('./glsl/library.js'));
 export const formulas = new Part('built-ins', () => import('../../ir/formulas.js'));
 export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [formulas, library]);
+export const arrays = new Part('arrays', () => import('./arrays.js'));
 export const textures = new Part('textures', () => import('./textures/index.js'));
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
@@ -79,6 +80,7 @@ export const scattering = new Part('points', () => import('./scattering.js'), [w
 export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'), [records]);
 export const general = new Part('the general method', () => import('./general/index.js'), [records]);
 export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
+export const indirect = new Part('indirect dispatches', () => import('./indirect.js'));
 export const views = new Part('views', () => import('./view/surface.js'), [textures, library, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));
 export const lanes = new Part('lanes', () => import('./specialising/lanes.js'));

@@ -7,13 +7,12 @@ import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.
 import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { floatAddition, formulas, limits, loops, rareFormulas, textures, tiles } from './parts.js';
+import { arrays, floatAddition, formulas, limits, loops, rareFormulas, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
-// WebGL2 promises 224 uniform vectors. These leave the rest to sizes and to what the host works out.
+/** WebGL2 promises 224 uniform vectors, which these share with sizes, arrays and what the host works out. */
 const MAX_HOST_READS = 256;
-const MAX_UNIFORM_ARRAY_WORDS = 320;
 
 const EXPANSIONS: Expansions = {
   formula: (graph, node, operands) =>
@@ -23,6 +22,7 @@ const EXPANSIONS: Expansions = {
       node.args.map(({ type }) => type),
     ) ?? rareFormulas.code.expandOperation(graph, node, operands),
   texture: (...args) => textures.code.flattenTextureCall(...args),
+  indexing: () => arrays.code.indexing,
 };
 
 export interface Variant {
@@ -82,11 +82,10 @@ export function compileVariant(
       known.filter((global) => global !== largest.global),
     );
   }
-  let room = MAX_UNIFORM_ARRAY_WORDS;
-  const indexed = new Set(
-    reads.filter(({ source, memory }) => source !== HOST && memory.space === 'uniform').map(({ memory }) => memory),
+  const indexed = reads.flatMap(({ source, memory }) =>
+    source !== HOST && memory.space === 'uniform' ? [memory] : [],
   );
-  const inUniforms = new Set([...indexed].filter(({ size }) => size <= room && (room -= size) >= 0));
+  const inUniforms = new Set(indexed.length ? arrays.code.fitUniforms(indexed) : []);
   const useful = new Set([...fixedReads.map(({ memory }) => memory), ...inUniforms]);
   for (const memory of kernel.memories) memory.onHost = useful.has(memory);
   return {

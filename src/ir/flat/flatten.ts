@@ -2,7 +2,6 @@
 import type { expandOperation } from '../builtins.js';
 import { sourceError, type Span } from '../errors.js';
 import {
-  textureArgument,
   type Atomic,
   type Block,
   type Call,
@@ -19,6 +18,7 @@ import { partCount, scalarCount, type PointerType, type Type } from '../types.js
 import { Emitter, type Cell } from './emitter.js';
 import { times, type Expr, type Memory } from './expr.js';
 import { Graph } from './graph.js';
+import type * as Indexing from './indexing.js';
 import { makeIds, makeMemory } from './inputs.js';
 import { kindsOf, Places, sliceOf, type Place } from './places.js';
 import type { FlatKernel, Ids } from './statements.js';
@@ -50,6 +50,7 @@ export interface Expansions {
   /** For an operation that `primitiveOf` has no answer for. */
   readonly formula: typeof expandOperation<Expr>;
   readonly texture: typeof flattenTextureCall;
+  readonly indexing: () => typeof Indexing;
 }
 
 /** The primitive that an operation applies to each component, if that is all that it does. */
@@ -70,7 +71,7 @@ export function flatten(program: Program, onHost: ReadonlySet<Global>, expansion
 class Flattener {
   private readonly graph = new Graph();
   private readonly emitter = new Emitter(this.graph, true);
-  private readonly places = new Places(this.emitter);
+  private readonly places: Places;
   private readonly shared = new Map<Value, Flat>();
   private readonly usage: Usage;
   private readonly ids: Ids;
@@ -82,6 +83,7 @@ class Flattener {
     private readonly program: Program,
     private readonly expansions: Expansions,
   ) {
+    this.places = new Places(this.emitter, expansions.indexing);
     this.usage = findUsage(program);
     this.ids = makeIds(this.graph, program.workgroupSize);
   }
@@ -120,7 +122,9 @@ class Flattener {
   private variable(node: Value, initial: readonly Expr[] | undefined, span: Span): Place {
     const { target } = node.type as PointerType;
     this.spend(scalarCount(target), span);
-    return this.places.variable(target, this.usage.indexed.has(node), initial, this.loopDepth > 0, span);
+    return this.usage.indexed.has(node)
+      ? this.expansions.indexing().variable(this.places, target, initial, this.loopDepth > 0, span)
+      : this.places.variable(target, initial);
   }
 
   private target(): Target {
@@ -130,7 +134,7 @@ class Flattener {
   }
 
   private inline(callee: Call['callee'], args: Flat[]): Expr[] {
-    const result = this.places.variable(callee.result, false, undefined, false, callee.span);
+    const result = this.places.variable(callee.result);
     const returns = this.target();
     const values = new Map<Value, Flat>(callee.parameters.map((parameter, i) => [parameter, args[i]]));
     this.block(callee.body, { values, result, returns });
@@ -242,7 +246,10 @@ class Flattener {
     if (value.op === 'constant' && !this.shared.has(value)) {
       const scalars = this.constants(value.type, value.values, span);
       const large = value.type.form === 'array' && scalars.length > 16;
-      this.shared.set(value, large ? this.places.holding(scalars, value.type, span) : scalars);
+      this.shared.set(
+        value,
+        large ? this.expansions.indexing().holding(this.places, scalars, value.type, span) : scalars,
+      );
     }
     return frame.values.get(value) ?? this.shared.get(value)!;
   }
@@ -302,16 +309,8 @@ class Flattener {
         emitter.emit({ op: 'barrier', orders: 'workgroup' });
         return loaded;
       }
-      case 'texture': {
-        const [texture, sampler] = (['texture', 'sampler'] as const).map((role) => {
-          const handle = textureArgument(node, role);
-          return handle && (place(handle).root as Memory);
-        });
-        return this.expansions.texture(emitter, node, texture!, sampler, (role) => {
-          const argument = textureArgument(node, role);
-          return argument ? scalars(argument) : [];
-        });
-      }
+      case 'texture':
+        return this.expansions.texture(emitter, node, (handle) => place(handle).root as Memory, scalars);
       default:
         return this.inline(
           (node as Call).callee,
@@ -338,7 +337,7 @@ class Flattener {
       return inRange ? sliceOf(composite, type, index.value) : this.constants(node.type, [], node.span);
     }
     this.spend(composite.length, node.span);
-    return places.load(places.part(places.holding(composite, type, node.span), index));
+    return places.load(places.part(this.expansions.indexing().holding(places, composite, type, node.span), index));
   }
 
   private atomic({ operation, span, type }: Atomic, place: Place, operands: Expr[]): Expr[] {

@@ -1,17 +1,21 @@
-import type { TextureCall, TextureRole } from '../nodes.js';
+import { textureArgument, type TextureCall, type TextureRole, type Value } from '../nodes.js';
 import { scalarCount, type TextureType } from '../types.js';
 import type { Emitter } from './emitter.js';
 import { times, type Expr, type Memory } from './expr.js';
 
-/** Flattens a texture built-in. `scalars` gives an argument by its role, or nothing where the call lacks it. */
 export function flattenTextureCall(
   emitter: Emitter,
   call: TextureCall,
-  memory: Memory,
-  sampler: Memory | undefined,
-  scalars: (role: TextureRole) => readonly Expr[],
+  memoryOf: (handle: Value) => Memory,
+  scalarsOf: (argument: Value) => readonly Expr[],
 ): Expr[] {
   const { graph } = emitter;
+  const memory = memoryOf(textureArgument(call, 'texture')!);
+  const sampler = (): Memory => memoryOf(textureArgument(call, 'sampler')!);
+  const scalars = (role: TextureRole): readonly Expr[] => {
+    const argument = textureArgument(call, role);
+    return argument ? scalarsOf(argument) : [];
+  };
   const padded = (values: readonly Expr[], count: number, kind: Expr['kind']): Expr[] =>
     times(count, (i) => (values[i] ? graph.reinterpret(values[i], kind) : graph.constant(0, kind)));
   const one = (role: TextureRole, kind: Expr['kind']): Expr => padded(scalars(role), 1, kind)[0];
@@ -52,11 +56,11 @@ export function flattenTextureCall(
         one('level', 'f32'),
         ...padded(scalars('offset'), 3, 'i32'),
       ];
-      return graph.texel('sample', memory, args, memory.kind, sampler);
+      return graph.texel('sample', memory, args, memory.kind, sampler());
     }
     case 'Gather': {
       const args = [one('component', 'i32'), ...scalars('coords'), layer(), ...padded(scalars('offset'), 2, 'i32')];
-      return graph.texel('gather', memory, args, memory.kind, sampler);
+      return graph.texel('gather', memory, args, memory.kind, sampler());
     }
   }
 }

@@ -41,6 +41,18 @@ describe('parts', () => {
         'a built-in with a helper': ['o[i] = reverseBits(i << 29);', (i) => [0, 4, 2, 6, 1, 5, 3, 7][i], ['library']],
         'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas']],
         'a rare built-in': ['o[i] = extractBits(i, 1, 2);', (i) => i >> 1, ['formulas', 'rareFormulas', 'library']],
+        'a computed index into a local': [
+          'var a: array<u32, 8>; a[i] = i; o[i] = a[3];',
+          (i) => (i === 3 ? 3 : 0),
+          ['arrays'],
+        ],
+        'a computed index into a constant': ['o[i] = array(5u, 4, 3, 2, 1)[i % 5];', (i) => 5 - (i % 5), ['arrays']],
+        'fixed indices': ['var a: array<u32, 8>; a[3] = i; o[i] = a[3] + a[4];', (i) => i, []],
+        'a fixed index past the end': [
+          'var a = vec2(i); let k = 2; a[k] = 9; o[i] = a[k] + a.y;',
+          (i) => i,
+          ['arrays'],
+        ],
         'a loop in one pass': ['for (var k = 0u; k < 3; k++) { o[i] += k; }', (i) => i + 3, ['loops']],
         'a tile that is forwarded': ['tile[l] = i; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, ['tiles']],
         'a barrier': ['tile[l] = o[i]; workgroupBarrier(); o[i] = tile[7 - l];', (i) => 7 - i, [...GENERAL, 'tiles']],
@@ -53,7 +65,7 @@ describe('parts', () => {
         'a local array that crosses a barrier': [
           'var kept: array<u32, 8>; kept[o[i]] = 5; o[i] = 0; storageBarrier(); o[i] += kept[i / 2 * 2];',
           (i) => (i % 2 ? 0 : 5),
-          [...GENERAL, 'localArrays'],
+          [...GENERAL, 'arrays', 'localArrays'],
         ],
         'a loop with a barrier': [
           'for (var k = 0u; k < 3; k++) { let other = o[7 - i]; storageBarrier(); o[i] = other + 1; storageBarrier(); }',
@@ -83,7 +95,7 @@ describe('parts', () => {
         'a reduction': ['atomicAdd(&bins[0], i);', []],
         'a few sums': ['atomicAdd(&bins[i % 16], i);', []],
         'a histogram': ['atomicAdd(&bins[i % 256], 1u);', ['counting']],
-        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning', 'oldValues']],
+        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning', 'oldValues', 'library']],
         'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['sorting', 'oldValues', 'witnessing']],
         'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', ['floatAddition']],
       };
@@ -153,6 +165,15 @@ describe('parts', () => {
           [9, 1, 2],
         ]);
         expect(loadedParts()).to.have.members(SCATTER);
+      });
+
+      it('are fetched by the first indirect dispatch, which reads its counts as of the call', async () => {
+        const kernel = await engine.kernel(kernelOver('o', 'o[i] = 7;'));
+        const [o, counts] = [wordsOf(9), Uint32Array.of(1, 1, 1)].map((data) => engine.buffer(data));
+        kernel.dispatch({ o }, { indirect: counts });
+        counts.write(Uint32Array.of(2));
+        expect(await contents(o)).to.eql([...listOf(8, () => 7), 8]);
+        expect(loadedParts()).to.eql(['indirect']);
       });
 
       it('that do not arrive fail a compile, which can be tried again', async () => {

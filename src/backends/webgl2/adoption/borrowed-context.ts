@@ -189,7 +189,7 @@ export function borrowContext(real: WebGL2RenderingContext): BorrowedContext {
     if (STATELESS.test(name)) return realMethods[name].bind(real);
     if (CREATES.test(name)) return creating(name);
     if (DELETES.test(name)) return deleting(name);
-    if (/^uniform(Matrix)?\d/.test(name)) return command(name, () => lease.apply([slots.program]));
+    if (/^uniform\d/.test(name)) return command(name, () => lease.apply([slots.program]));
     return methods[name as keyof WebGL2RenderingContext];
   }
 

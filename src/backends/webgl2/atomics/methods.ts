@@ -1,12 +1,12 @@
 // Chooses how to apply a job. Gathers serve reductions and small jobs, and each other method is a download of its own.
-import { Part, witnessing } from '../parts.js';
+import { library, Part, witnessing } from '../parts.js';
 import { gatherDirectly, gatherInBlocks } from './gathers.js';
 import { isAppend, spreadOf, type AtomicResults, type JobShape } from './job.js';
 import type { Work } from './work.js';
 
 export const counting = new Part('atomics', () => import('./counting.js'));
 export const oldValues = new Part('atomics', () => import('./old-values.js'));
-export const scanning = new Part('atomics', () => import('./scanning.js'), [oldValues]);
+export const scanning = new Part('atomics', () => import('./scanning.js'), [oldValues, library]);
 export const sorting = new Part('atomics', () => import('./sorting.js'), [oldValues, witnessing]);
 
 // An idiom is taken while it costs less than sorting, counted in texel fetches.

@@ -2,7 +2,7 @@ import { listReader } from '../device/words.js';
 
 /**
  * Declares `uint NAME_find(uint oldValue)`: the index of the record of an append that saw that value, or 0xffffffff.
- * It searches the directory that scanning.ts makes, and calls the helpers of glsl/math.ts.
+ * It searches the directory that scanning.ts makes, and calls the helpers of glsl/library.ts.
  */
 export function findGlsl(name: string): string {
   const directory = `${name}_directory`;

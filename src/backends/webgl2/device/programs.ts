@@ -12,34 +12,28 @@ const COVERING_TRIANGLE = `${HEADER}void main() {
 export interface LinkedProgram {
   readonly handle: WebGLProgram;
   readonly shaders: WebGLShader[];
-  readonly vertex: string;
   /** Absent until the link is known to have worked. */
   inputs?: ProgramInputs;
 }
 
 /** Programs by their source. The one that has gone unused for longest makes room for a new one. */
 export class Programs {
-  private readonly byFragment = new Map<string, LinkedProgram[]>();
+  private readonly bySource = new Map<string, LinkedProgram>();
   private current?: LinkedProgram;
 
   constructor(private readonly gl: WebGL2RenderingContext) {}
 
   /** Finds the program or starts to link it, without waiting. */
-  request(fragment: string, vertex = COVERING_TRIANGLE): LinkedProgram {
-    const { gl, byFragment } = this;
-    const variants = byFragment.get(fragment) ?? [];
-    byFragment.delete(fragment);
-    byFragment.set(fragment, variants);
-    let program = variants.find((variant) => variant.vertex === vertex);
-    if (!program) {
-      // Many vertex shaders may share one fragment shader, so the bound counts programs.
-      const groups = [...byFragment];
-      if (groups.reduce((count, [, group]) => count + group.length, 0) >= MAX_PROGRAMS) {
-        const [source, oldest] = groups[0];
-        gl.deleteProgram(oldest.shift()?.handle ?? null);
-        if (!oldest.length && oldest !== variants) byFragment.delete(source);
-      }
-      variants.push((program = this.link(fragment, vertex)));
+  request(fragment: string, vertex?: string): LinkedProgram {
+    const { bySource } = this;
+    const source = vertex ? vertex + fragment : fragment;
+    const program = bySource.get(source) ?? this.link(fragment, vertex);
+    bySource.delete(source);
+    bySource.set(source, program);
+    if (bySource.size > MAX_PROGRAMS) {
+      const [[oldest, { handle }]] = bySource;
+      this.gl.deleteProgram(handle);
+      bySource.delete(oldest);
     }
     return program;
   }
@@ -57,7 +51,7 @@ export class Programs {
     return (program.inputs ??= inputsOf(gl, handle));
   }
 
-  private link(fragment: string, vertex: string): LinkedProgram {
+  private link(fragment: string, vertex = COVERING_TRIANGLE): LinkedProgram {
     const { gl } = this;
     const handle = gl.createProgram();
     const shaders = [vertex, fragment].map((source, stage) => {
@@ -70,6 +64,6 @@ export class Programs {
     gl.linkProgram(handle);
     // They live, with their logs, for as long as the program does.
     for (const shader of shaders) gl.deleteShader(shader);
-    return { handle, shaders, vertex };
+    return { handle, shaders };
   }
 }

@@ -9,16 +9,14 @@ export interface ProgramInputs {
   readonly samplers: string[];
 }
 
-/** `type` is the name of a constant, such as `UNSIGNED_INT_VEC3`. A value that the uniform has already costs no call. */
+/** `type` names a scalar or a vector, as `UNSIGNED_INT_VEC3` does. A value that the uniform has already costs no call. */
 function setterFor(gl: WebGL2RenderingContext, location: WebGLUniformLocation | null, type: string): Setter {
   const kind = type.startsWith('UNSIGNED') ? 'ui' : type.startsWith('INT') ? 'i' : 'f';
   const method = `uniform${/\d/.exec(type)?.[0] ?? 1}${kind}v` as 'uniform1fv';
-  const isMatrix = type.includes('MAT4');
   let last: number[] = [];
   return (elements) => {
     if (last.length === elements.length && last.every((element, i) => Object.is(element, elements[i]))) return;
-    if (isMatrix) gl.uniformMatrix4fv(location, false, elements as number[]);
-    else gl[method](location, elements as number[]);
+    gl[method](location, elements as number[]);
     last = Array.from(elements);
   };
 }

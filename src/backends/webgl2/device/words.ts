@@ -2,12 +2,6 @@
 import type { Uniforms } from './pass.js';
 import { log2Width, type Sheet } from './sheet.js';
 
-/** A list of texels, which starts at the texel `first` of its sheet. */
-export interface Listed {
-  readonly sheet: Sheet;
-  readonly first: number;
-}
-
 /** Declares `uvec4 NAME(int index)`, which gives the bits of a texel. */
 export function listReader(name: string, floats = false): string {
   return `uniform ${floats ? '' : 'u'}sampler2D ${name}Sheet;

@@ -5,6 +5,8 @@ import { splitMultiples } from '../../../ir/flat/fold.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
+import type { Uniforms } from '../device/pass.js';
+import { log2Width, type Sheet } from '../device/sheet.js';
 import type { Storage, Target } from './shader.js';
 
 /** The index of the texel that holds a word, and the word's channel there. */
@@ -38,10 +40,7 @@ export function fetchByTexel(graph: Graph, target: Target, region: Region): Regi
   return rewriter.rewriteRegion(region);
 }
 
-export function declareBuffer({ name, size }: Memory, storage: Storage, packed: boolean, grid?: string): string {
-  const last = Math.ceil(size / 4) - 1;
-  if (storage === 'uniforms')
-    return `uniform uvec4 ${name}_words[${last + 1}];\nuvec4 ${name}_fetch(uint texel) { return ${name}_words[min(texel, ${last}u)]; }\n`;
+export function declareBuffer({ name }: Memory, storage: Storage, packed: boolean, grid?: string): string {
   const sign = storage === 'floats' ? '' : 'u';
   const fetch = `texelFetch(${packed ? 'packedSheet' : `${name}_sheet`}, ivec2(at & ${name}_grid.y, at >> ${name}_grid.z), 0)`;
   const sampler = packed ? '' : `uniform ${sign}sampler2D ${name}_sheet;\n`;
@@ -51,4 +50,9 @@ ${sign}vec4 ${name}_fetch(uint texel) {
   return ${packed && !sign ? `uintBitsToFloat(${fetch})` : fetch};
 }
 `;
+}
+
+/** The uniforms that `declareBuffer` asks for. The binding starts at the texel `first`. */
+export function bufferUniforms(name: string, sheet: Sheet, first = 0): Uniforms {
+  return { [`${name}_sheet`]: sheet, [`${name}_grid`]: [first, sheet.width - 1, log2Width(sheet)] };
 }

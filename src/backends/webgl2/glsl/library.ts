@@ -46,6 +46,11 @@ export const HELPERS = [
   int fraction = scaled == 0 || scaled == 255 ? 0 : bits & 0x7fffff;
   return field == 255 ? a : intBitsToFloat(bits & ~0x7fffffff | scaled << 23 | fraction);
 }`,
+  `uint wgsl_ones(uint a) {
+  a -= a >> 1 & 0x55555555u;
+  a = (a & 0x33333333u) + (a >> 2 & 0x33333333u);
+  return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
+}`,
   `uint wgsl_leadingZeros(uint a) {
   a |= a >> 1;
   a |= a >> 2;

@@ -18,12 +18,6 @@ const HELPERS = [
   `uint wgsl_toUint(float a) {
   return uint(a > 0.0 ? min(a, 4294967040.0) : 0.0);
 }`,
-  // Atomics call this too.
-  `uint wgsl_ones(uint a) {
-  a -= a >> 1 & 0x55555555u;
-  a = (a & 0x33333333u) + (a >> 2 & 0x33333333u);
-  return ((a + (a >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24;
-}`,
 ];
 
 const HELPER_NAMES = /\bwgsl_\w+/g;

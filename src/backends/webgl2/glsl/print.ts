@@ -10,7 +10,7 @@ import {
   type Region,
   type Statement,
 } from '../../../ir/flat/statements.js';
-import { textures } from '../parts.js';
+import { arrays, textures } from '../parts.js';
 import { primitiveGlsl } from './math.js';
 import { literal, SCALARS, VECTORS } from './scalars.js';
 
@@ -167,18 +167,9 @@ class Printer {
         return this.line('break;');
       case 'load':
       case 'store': {
-        const { memory, address, valid } = statement;
-        const always = valid.op === 'constant' && valid.value;
-        const element = `${memory.name}[${always ? this.name(address[0]) : `min(${this.name(address[0])}, ${memory.size - 1}u)`}]`;
-        this.memories.add(memory);
-        if (statement.op === 'store')
-          return this.line(
-            `${always ? '' : `if (${this.name(valid)}) `}${element} = ${this.name(statement.values[0])};`,
-          );
-        return this.declare(
-          statement.results[0],
-          always ? element : `${this.name(valid)} ? ${element} : ${literal(0, memory.kind)}`,
-        );
+        const code = arrays.code.printAccess(statement, this.name);
+        this.memories.add(statement.memory);
+        return statement.op === 'store' ? this.line(code) : this.declare(statement.results[0], code);
       }
       default:
         throw new TypeError(`a pass cannot hold a ${statement.op}`);
@@ -197,7 +188,7 @@ class Printer {
       }
       case 'read':
         return expr.memory.table
-          ? `${expr.memory.name}[min(${args[0]}, ${expr.memory.size - 1}u)]`
+          ? arrays.code.printElement(expr.memory, args[0])
           : `${expr.memory.name}_find(${args[0]})`;
       case 'channel':
         return `${args[0]}.${'xyzw'[expr.index]}`;

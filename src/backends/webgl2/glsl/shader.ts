@@ -5,13 +5,12 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
 import type { StorageFormat } from '../../../ir/texture-formats.js';
-import { atomics, limits, sampling, textures } from '../parts.js';
+import { arrays, atomics, limits, sampling, textures } from '../parts.js';
 import { declareBuffer, fetchByTexel } from './buffers.js';
 import { HEADER } from './header.js';
 import { fragmentLeaves, laneLeaf } from './leaves.js';
 import { helpersFor } from './math.js';
 import { printRegion } from './print.js';
-import { literal, SCALARS } from './scalars.js';
 
 /** How a memory reaches a shader: a texture by its format, and `'ranks'` for the inverse of an append's results. */
 export type Storage = 'floats' | 'bits' | 'uniforms' | 'ranks' | StorageFormat;
@@ -72,11 +71,6 @@ export function wordsEnding(count: number): Ending {
   };
 }
 
-function declareArray({ name, kind, size, table }: Memory): string {
-  const type = `${SCALARS[kind]}[${size}]`;
-  return `${table ? 'const ' : ''}${type} ${name} = ${type}(${times(size, (i) => literal(table?.[i] ?? 0, kind)).join(', ')});\n`;
-}
-
 /** Runs the lanes one after another, in a loop, which keeps the shader short. */
 export function lanesInTurn({ graph, region, merging }: Draft): Region {
   if (!merging) return region;
@@ -106,8 +100,8 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
   const packed = sheets.length > target.textureUnits ? limits.code.choosePacked(sheets, target) : [];
   const declarations = memories.map((memory) => {
     const { name, space } = memory;
-    if (space === 'local' || space === 'table') return declareArray(memory);
     if (space === 'sampler') return sampling.code.declareSampler(name);
+    if (!sheets.includes(memory)) return arrays.code.declareArray(memory);
     const storage = target.storageOf(memory);
     if (space === 'texture') return textures.code.declareTexture(memory, storage as StorageFormat, texels, ending);
     if (storage === 'ranks') return atomics.code.findGlsl(name);

@@ -4,3 +4,4 @@ export { isUnproved, overrun } from './budget.js';
 export { choosePacked, packSheets } from './pack.js';
 export { anySlotSet } from './poll.js';
 export { stripLoops } from './strips.js';
+export { inStrips, interrupt } from './too-long.js';

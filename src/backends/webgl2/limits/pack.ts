@@ -2,8 +2,10 @@
 import { DownlevelError } from '../../../ir/errors.js';
 import type { Memory } from '../../../ir/flat/expr.js';
 import type { Gpu } from '../device/gpu.js';
-import { log2Width, sheetShapeFor } from '../device/sheet.js';
-import { listReader, listUniforms, OWN_INDEX, type Listed } from '../device/words.js';
+import type { Uniforms } from '../device/pass.js';
+import { log2Width, sheetShapeFor, type Sheet } from '../device/sheet.js';
+import { listReader, listUniforms, OWN_INDEX } from '../device/words.js';
+import { bufferUniforms } from '../glsl/buffers.js';
 import { HEADER } from '../glsl/header.js';
 import type { Target } from '../glsl/shader.js';
 
@@ -24,9 +26,13 @@ out uvec4 result;
 void main() { result = source(ownIndex() - gap); }`;
 }
 
-/** Copies lists into one pooled sheet of bits, which takes one texture unit. The caller releases it. */
-export function packSheets(gpu: Gpu, lists: readonly Listed[]): Listed[] {
-  const areas = lists.map(({ sheet }) => sheet.width * sheet.height);
+/**
+ * Copies buffers into one pooled sheet of bits, which takes one texture unit, and turns their `uniforms` to it. The
+ * caller releases the sheet.
+ */
+export function packSheets(gpu: Gpu, packed: readonly Memory[], uniforms: Uniforms): Sheet {
+  const sheets = packed.map(({ name }) => uniforms[`${name}_sheet`] as Sheet);
+  const areas = sheets.map((sheet) => sheet.width * sheet.height);
   const { width } = sheetShapeFor(
     areas.reduce((sum, area) => sum + area),
     gpu.abilities.maxTextureSize,
@@ -38,7 +44,7 @@ export function packSheets(gpu: Gpu, lists: readonly Listed[]): Listed[] {
     'rgba32ui',
   );
   let y = 0;
-  return lists.map(({ sheet, first }, i) => {
+  sheets.forEach((sheet, i) => {
     const gap = y * width;
     gpu.draw({
       fragment: copyShader(sheet.format === 'rgba32f'),
@@ -47,6 +53,9 @@ export function packSheets(gpu: Gpu, lists: readonly Listed[]): Listed[] {
       rect: { x: 0, y, width, height: heights[i] },
     });
     y += heights[i];
-    return { sheet: target, first: first + gap };
+    const { name } = packed[i];
+    const [first] = uniforms[`${name}_grid`] as number[];
+    Object.assign(uniforms, bufferUniforms(name, target, first + gap));
   });
+  return (uniforms.packedSheet = target);
 }

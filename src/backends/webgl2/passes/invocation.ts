@@ -1,10 +1,10 @@
 import type { Emitter } from '../../../ir/flat/emitter.js';
 import type { Expr, Memory } from '../../../ir/flat/expr.js';
-import { clearArray } from '../../../ir/flat/places.js';
 import { prune } from '../../../ir/flat/prune.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { FlatKernel } from '../../../ir/flat/statements.js';
 import type { Target } from '../glsl/shader.js';
+import { arrays } from '../parts.js';
 import type { ChunkGeometry } from '../plan/chunk.js';
 import type { Phase } from '../plan/phase.js';
 
@@ -49,7 +49,7 @@ export function runInvocation(
     return graph.reinterpret(graph.read(place.memory, address, 'u32'), expr.kind);
   });
   emitter.branch(rewriter.map(geometry.exists), () => {
-    if (repeated) for (const array of phase.freshArrays) clearArray(emitter, array);
+    if (repeated) for (const array of phase.freshArrays) arrays.code.indexing.clearArray(emitter, array);
     rewriter.copy(
       prune(
         phase.body,

@@ -1,9 +1,11 @@
 // Chooses the best shader for a draw that does much work, and times it. It is loaded with the first such draw.
+import type { Memory } from '../../../ir/flat/expr.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import { contains } from '../../../ir/flat/statements.js';
 import type { Gpu } from '../device/gpu.js';
+import type { Uniforms } from '../device/pass.js';
 import type { Rect } from '../device/sheet.js';
-import type { Grids, Shader } from '../glsl/shader.js';
+import type { Shader } from '../glsl/shader.js';
 import { lanes, loops, seek } from '../parts.js';
 import type { Task } from '../task.js';
 import { tuning } from '../tuning.js';
@@ -19,7 +21,7 @@ export function* specialise(
   gpu: Gpu,
   general: Shader,
   host: HostValues,
-  grids: Grids,
+  uniforms: Uniforms,
   rect: Rect,
   operations: number,
 ): Task<Shader | undefined> {
@@ -33,6 +35,11 @@ export function* specialise(
   const worthWidening =
     !!specialiser?.hasLoop && Math.min(rect.width * rect.height, operations) >= tuning.worthWidening;
   if (worthWidening) yield* seek(lanes);
+  const grids = new Map<Memory, string>();
+  for (const memory of general.memories) {
+    const grid = uniforms[`${memory.name}_grid`] as number[] | undefined;
+    if (grid) grids.set(memory, grid.join(', '));
+  }
   const shader = specialiser?.choose(host, rect, grids, worthWidening && !!lanes.loaded?.mayBeWide(gpu, rect));
   if (!shader || linked.has(shader)) return shader;
   yield gpu.prepare(shader.fragment).then(

@@ -39,7 +39,7 @@ uniform int offset;
 uniform int components;
 uniform int colorOffset;
 uniform vec4 constantColor;
-uniform mat4 matrix;
+uniform vec4 columns[4];
 uniform vec2 pictureSize;
 uniform float radius;
 flat out vec3 circle;
@@ -54,6 +54,7 @@ vec4 floatsAt(int word, int count) {
 void main() {
   int start = gl_VertexID${asTriangles ? ' / 3' : ''} * stride;
   vec4 given = floatsAt(start + offset, components);
+  mat4 matrix = mat4(columns[0], columns[1], columns[2], columns[3]);
   vec4 clip = matrix * vec4(given.xy, components > 2 ? given.z : 0.0, components > 3 ? given.w : 1.0);
   vec2 centre = (0.5 + vec2(0.5, -0.5) * clip.xy / clip.w) * pictureSize;
   bool near = all(lessThan(abs(centre - 0.5 * pictureSize), 0.5 * pictureSize + radius + 1.0));

@@ -85,7 +85,7 @@ class GlSurface implements DeviceSurface {
         stride: stride / 4,
         offset: offset / 4,
         components,
-        matrix,
+        columns: matrix,
         pictureSize: [this.picture.width, this.picture.height],
         radius: size / 2,
       },
