@@ -3,7 +3,7 @@
 // The engine has checked every argument, so a backend checks only its own limits. Commands (`write`, `read`, `clear`,
 // `copyFrom`, `dispatch`, a surface's methods, `finish` and a resource's `destroy`) take effect in call order.
 // A backend may use the bytes that it is given only until the call returns, or its promise settles.
-import { DownlevelError } from '../ir/errors.js';
+import { DownlevelError, type ErrorCode } from '../ir/errors.js';
 import type { Global, Program, Triple } from '../ir/nodes.js';
 import type { StorageFormat } from '../ir/texture-formats.js';
 
@@ -128,6 +128,14 @@ export interface Explanation {
   readonly passes: readonly { readonly name: string; readonly code?: string }[];
   /** Why a slow path is taken, and any trip that data makes through the host. */
   readonly notes: readonly string[];
+}
+
+/** Wraps whatever else a browser or a backend throws. */
+export function toDownlevelError(cause: unknown, code: ErrorCode = 'unsupported'): DownlevelError {
+  if (cause instanceof DownlevelError) return cause;
+  // A RangeError is how JavaScript refuses an allocation.
+  const error = new DownlevelError(cause instanceof RangeError ? 'limit' : code, String(cause));
+  return Object.assign(error, { cause });
 }
 
 /** A `'limit'` of one device, which a later backend may not have. A dispatch that fails with it moves there. */

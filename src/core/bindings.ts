@@ -5,7 +5,7 @@ import { expected, isObject, refuse, refuseUnknown } from './arguments.js';
 import { bytesOf } from './arrays.js';
 import type { BoundValue } from './commands.js';
 import type { CompiledKernel, Slot } from './compile.js';
-import { download } from './device.js';
+import { download } from './deadline.js';
 import { bufferOf, Handle, handleOf } from './handle.js';
 import { createPacker } from './plain-values.js';
 import type { Runtime } from './runtime.js';

@@ -5,10 +5,11 @@ import { accessOf, type Global, type Program } from '../ir/nodes.js';
 import type { Type } from '../ir/types.js';
 import { compileOnDemand } from '../wgsl/on-demand.js';
 import type { BindingInfo } from './api/kernel.js';
-import type { BackendName, CompileOptions, DeviceKernel } from './backend.js';
-import { download, type Device } from './device.js';
+import type { BackendName, Bindings, CompileOptions, DeviceKernel } from './backend.js';
+import type { Dispatch } from './commands.js';
+import { download } from './deadline.js';
+import type { Device } from './device.js';
 import type { Runtime } from './runtime.js';
-import type { Check } from './test-mode.js';
 import { usageOf, type Usage } from './usage.js';
 
 /** A variable that the caller binds. */
@@ -42,12 +43,19 @@ export interface Recipe {
   readonly refusals: Map<BackendName, DownlevelError>;
 }
 
+export type Run = () => void | Promise<void>;
+
+/** Stands around each dispatch, and calls `run` to have the backend do it. */
+export type Watcher = (dispatch: Dispatch, bindings: Bindings, run: Run) => void | Promise<void>;
+
 /** Its placement changes when its device is lost, or turns out unable to run it. */
 export interface CompiledKernel extends Placement, Recipe {
   readonly slots: readonly Slot[];
   readonly hasBarrier: boolean;
-  /** Present in test mode. */
-  check?: Check;
+  /** Present with timing, and in test mode. */
+  watch?: Watcher;
+  /** What test mode adds to its explanation. */
+  remarks: readonly string[];
 }
 
 export interface KernelSettings extends CompileOptions {
@@ -81,7 +89,7 @@ export async function compileKernel(runtime: Runtime, wgsl: string, settings: Ke
   const program = await compileOnDemand(wgsl, { entryPoint, constants: options.constants }, download);
   const usage = usageOf(program);
   const slots = program.globals.filter(({ slot }) => slot).map((global) => slotOf(global, usage));
-  const kernel = { program, options, refusals: new Map(), slots, hasBarrier: usage.hasBarrier };
+  const kernel = { program, options, refusals: new Map(), slots, hasBarrier: usage.hasBarrier, remarks: [] };
   for (;;) {
     runtime.wake?.();
     await runtime.recovery;

@@ -1,4 +1,5 @@
 import { DownlevelError, type ErrorCode } from '../ir/errors.js';
+import { toDownlevelError } from './backend.js';
 
 export const DOWNLOAD_SECONDS = 60;
 
@@ -7,5 +8,12 @@ export function within<Result>(seconds: number, code: ErrorCode, what: string, w
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new DownlevelError(code, `${what} took over ${seconds} s`)), 1000 * seconds);
     void work.then(resolve, reject).then(() => clearTimeout(timer));
+  });
+}
+
+/** Follows an `import()`, but fails with `'unavailable'` if that fails or stalls. */
+export function download<Module>(loading: Promise<Module>): Promise<Module> {
+  return within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', loading).catch((cause) => {
+    throw toDownlevelError(cause, 'unavailable');
   });
 }

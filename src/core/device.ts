@@ -1,7 +1,14 @@
 import { DownlevelError, type ErrorCode } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
-import type { Backend, BackendFactory, BackendName, CompileOptions, DeviceKernel } from './backend.js';
-import { DOWNLOAD_SECONDS, within } from './deadline.js';
+import {
+  toDownlevelError,
+  type Backend,
+  type BackendFactory,
+  type BackendName,
+  type CompileOptions,
+  type DeviceKernel,
+} from './backend.js';
+import { download, within } from './deadline.js';
 
 export const BACKEND_NAMES: readonly BackendName[] = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 
@@ -14,21 +21,6 @@ export const LOADERS: Record<BackendName, () => Promise<{ createBackend: Backend
 
 const START_SECONDS = 15;
 const COMPILE_SECONDS = 60;
-
-/** Wraps whatever else a browser or a backend throws. */
-export function toDownlevelError(cause: unknown, code: ErrorCode = 'unsupported'): DownlevelError {
-  if (cause instanceof DownlevelError) return cause;
-  // A RangeError is how JavaScript refuses an allocation.
-  const error = new DownlevelError(cause instanceof RangeError ? 'limit' : code, String(cause));
-  return Object.assign(error, { cause });
-}
-
-/** Follows an `import()`, but fails with `'unavailable'` if that fails or stalls. */
-export function download<Module>(loading: Promise<Module>): Promise<Module> {
-  return within(DOWNLOAD_SECONDS, 'unavailable', 'downloading', loading).catch((cause) => {
-    throw toDownlevelError(cause, 'unavailable');
-  });
-}
 
 export function destroyedError(): DownlevelError {
   return new DownlevelError('destroyed', 'the engine has been destroyed');
@@ -96,6 +88,16 @@ export class Device {
     const error = toDownlevelError(cause, code);
     if (error.code === 'lost') this.lose(error);
     return this.lost ?? error;
+  }
+
+  /** Makes a call of the backend's, unless the device is lost. */
+  guard<Result>(call: () => Result, code?: ErrorCode): Result {
+    if (this.lost) throw this.lost;
+    try {
+      return call();
+    } catch (cause) {
+      throw this.blame(cause, code);
+    }
   }
 
   /** Follows the backend's promise, unless the device is lost first. */

@@ -1,18 +1,18 @@
 import type { Adoption } from './adoption.js';
 import type { Engine, EngineOptions } from './api/engine.js';
 import type { Bytes, TextureDescriptor } from './api/resources.js';
-import { checkChoice, checkFlag, checkInteger, checkOptions, expected, refuse } from './arguments.js';
+import { checkChoice, checkFlag, checkFunction, checkInteger, checkOptions, expected, refuse } from './arguments.js';
 import type { BackendName, SamplerState } from './backend.js';
 import { createBuffer } from './buffer.js';
 import { Cache } from './cache.js';
-import { BACKEND_NAMES, download } from './device.js';
+import { download } from './deadline.js';
+import { BACKEND_NAMES } from './device.js';
 import { checkLoopBudget, createKernelSource } from './kernel.js';
-import { startLoop } from './loop.js';
 import { Memory } from './memory.js';
 import { Runtime } from './runtime.js';
 import { createSampler } from './sampler.js';
 import { createTexture } from './texture.js';
-import { backendFlag, crosscheckFlag } from './url-flags.js';
+import type { UrlFlags } from './url-flags.js';
 import { createView } from './view.js';
 
 const ENGINE_KEYS = [
@@ -39,16 +39,25 @@ interface DriverHooks {
 }
 
 /** The backends to try in order, or undefined to rank them all. */
-function backendList(backend: EngineOptions['backend'] = 'auto', urlFlags: boolean): BackendName[] | undefined {
-  let list: BackendName[] | undefined;
-  if (Array.isArray(backend)) {
-    if (!backend.length) expected('backend', 'a list of at least one', backend);
-    list = Array.from(backend, (name) => checkChoice('each backend', name, BACKEND_NAMES));
-  } else if (checkChoice('backend', backend, ['auto', ...BACKEND_NAMES]) !== 'auto') {
-    list = [backend as BackendName];
+function backendList(backend: EngineOptions['backend'] = 'auto'): BackendName[] | undefined {
+  if (!Array.isArray(backend)) {
+    return checkChoice('backend', backend, ['auto', ...BACKEND_NAMES]) === 'auto'
+      ? undefined
+      : [backend as BackendName];
   }
-  const forced = urlFlags && list?.length !== 1 && backendFlag(list);
-  return forced ? [forced] : list;
+  if (!backend.length) expected('backend', 'a list of at least one', backend);
+  return Array.from(backend, (name) => checkChoice('each backend', name, BACKEND_NAMES));
+}
+
+function startLoop(runtime: Runtime, callback: (time: number) => unknown): () => void {
+  runtime.checkAlive();
+  checkFunction('the callback', callback);
+  const stopping = new AbortController();
+  download(import('./loop.js')).then(
+    ({ runLoop }) => runLoop(runtime, callback, stopping.signal),
+    (error) => runtime.fail(error),
+  );
+  return () => stopping.abort();
 }
 
 /** Starts the best backend that works here, or the one that `options` or the page's URL asks for. */
@@ -62,9 +71,8 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   checkLoopBudget(loopBudget);
   if (signal !== undefined && !signal?.addEventListener) expected('signal', 'an AbortSignal', signal);
   const { urlFlags = true, shortcuts = true, recover = true } = flags;
-  const list = backendList(backend, urlFlags);
-  const flagged = verify === undefined && urlFlags && crosscheckFlag();
-  const mode = flagged ? 'paced' : verify === true ? 'all' : verify || undefined;
+  let asked: UrlFlags = { list: backendList(backend) };
+  const query = new URLSearchParams(globalThis.location?.search);
 
   const runtime = new Runtime(new Memory(memoryBudget), recover);
   const { selection } = runtime;
@@ -72,21 +80,24 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
   signal?.addEventListener('abort', destroy);
   runtime.onDestroy(() => signal?.removeEventListener('abort', destroy));
   if (signal?.aborted) destroy();
-  let panel: typeof import('../verify/panel/index.js') | undefined;
   let adoption: Adoption | undefined;
   try {
+    // Spaces in a flag do not count, and here each is a plus.
+    if (urlFlags && /backend|crosscheck/i.test(`${query}`.replace(/\+/g, ''))) {
+      asked = await (await download(import('./url-flags.js'))).readFlags(query, asked.list, verify);
+    }
     if (device !== undefined || context !== undefined) {
       adoption = await (await download(import('./adoption.js'))).adopt(runtime, given);
     }
-    await runtime.promise((answer) => answer(selection.choose(list ?? adoption?.order)));
+    await runtime.promise((answer) => answer(selection.choose(asked.list ?? adoption?.order)));
     if (flags.timing) runtime.timing = new (await download(import('./timing.js'))).Timing(runtime);
-    if (flagged) panel = await download(import('../verify/panel/index.js'));
     runtime.checkAlive();
   } catch (error) {
     destroy();
     throw error;
   }
 
+  const mode = asked.showPanel ? 'paced' : verify === true ? 'all' : verify || undefined;
   const samplers = new Cache<SamplerState>(CACHED_SAMPLERS);
   const engine: Engine = {
     get backend() {
@@ -120,7 +131,7 @@ export async function createEngine(options?: EngineOptions): Promise<Engine> {
     on: (event, listener) => runtime.events.on(event, listener),
     destroy,
   };
-  panel?.showPanel(engine);
+  asked.showPanel?.(engine);
   if (typeof observer === 'function') observer(engine);
   return engine;
 }

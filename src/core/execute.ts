@@ -3,7 +3,7 @@ import type { DownlevelError } from '../ir/errors.js';
 import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize } from './backend.js';
 import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
 import { place, type CompiledKernel, type Slot } from './compile.js';
-import { download } from './device.js';
+import { download } from './deadline.js';
 import { Handle } from './handle.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
@@ -15,14 +15,11 @@ export function copy(command: Copy): void | Promise<void> {
   if (error) return spoilOutputs(command, error);
   const device = resource.home;
   const from = source.on<DeviceBuffer>(device);
-  if (!from) return source.moveTo(device).then(() => copy(command));
+  if (!from) return source.runtime.transfers!.move(source, device).then(() => copy(command));
   resource.mend(region);
   resource.changedOn(device);
-  try {
-    resource.on<DeviceBuffer>(device)!.copyFrom(from, regions[0].origin[0], region.origin[0], region.size[0]);
-  } catch (cause) {
-    throw device.blame(cause);
-  }
+  const to = resource.on<DeviceBuffer>(device)!;
+  device.guard(() => to.copyFrom(from, regions[0].origin[0], region.origin[0], region.size[0]));
 }
 
 /** What the backend binds for a handle whose data is on the kernel's device. */
@@ -76,7 +73,7 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
     if (!value.resource.on(device)) away = value.resource;
   }
   if (error) return spoilOutputs(command, error);
-  if (away) return away.moveTo(device).then(() => dispatch(runtime, command));
+  if (away) return runtime.transfers!.move(away, device).then(() => dispatch(runtime, command));
 
   const bindings = new Map<Slot['global'], Binding>();
   for (let index = 0; index < slots.length; index++) {
@@ -111,10 +108,7 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
       return refused(runtime, command, cause);
     }
   };
-  const timedRun = runtime.timing ? () => runtime.timing!.dispatch(command, run) : run;
-  const checkedRun = kernel.check ? () => kernel.check!(command, bindings, timedRun) : timedRun;
-  if (!spoiltOutputs) return checkedRun();
-  return download(import('./mending.js')).then(({ runAndMend }) =>
-    runAndMend(spoiltOutputs, checkedRun, !!kernel.program.enablesHalves),
-  );
+  const watchedRun = kernel.watch ? () => kernel.watch!(command, bindings, run) : run;
+  if (!spoiltOutputs) return watchedRun();
+  return download(import('./mending.js')).then(({ runAndMend }) => runAndMend(kernel, spoiltOutputs, watchedRun));
 }

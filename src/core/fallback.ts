@@ -7,6 +7,7 @@ import type { Device } from './device.js';
 import { warn } from './events.js';
 import { dispatch } from './execute.js';
 import type { Runtime } from './runtime.js';
+import { transfers } from './transfers.js';
 
 /** Warns of a move, and gives the notes that explain it. */
 function announce(note: string, main: BackendName): string[] {
@@ -22,6 +23,7 @@ export async function fallBack(
   refusal: DownlevelError,
 ): Promise<Placement> {
   const { selection } = runtime;
+  runtime.transfers = transfers;
   const main = selection.main.backend.name;
   for (const name of selection.after(from.backend.name)) {
     runtime.checkAlive();
@@ -49,6 +51,7 @@ export async function moveKernel(runtime: Runtime, { kernel }: Dispatch, refusal
 export async function moveToWasm(runtime: Runtime, { kernel }: Dispatch, reason: string): Promise<void> {
   const { selection } = runtime;
   const { program, options } = kernel;
+  runtime.transfers = transfers;
   const device = await selection.open('wasm');
   if (!device) return;
   const compiled = await device.compile(program, options);

@@ -18,7 +18,7 @@ import {
   type DispatchSize,
   type Explanation,
 } from './backend.js';
-import { download } from './device.js';
+import { download } from './deadline.js';
 
 /** Moves the halves that a dispatch has left in an overlay into their buffer. */
 const MERGE = `

@@ -15,7 +15,7 @@ import type { BackendName } from './backend.js';
 import { createBinder } from './bindings.js';
 import { Cache } from './cache.js';
 import { compileKernel, type CompiledKernel, type KernelSettings } from './compile.js';
-import { download } from './device.js';
+import { download } from './deadline.js';
 import { Handle } from './handle.js';
 import { createLayout } from './layout.js';
 import type { Runtime } from './runtime.js';
@@ -62,11 +62,10 @@ async function createKernel(runtime: Runtime, kernel: CompiledKernel): Promise<K
     explain() {
       const { passes, notes } = kernel.compiled.explain();
       const stale = kernel.device.lost ? ['Its device has gone. It is compiled again at its next dispatch.'] : [];
-      const checks = kernel.check ? ['Test mode reads its bindings back, and replays it on the CPU reference.'] : [];
       const saves = runtime.queue.journal.complete
         ? ['Checkpoints read its outputs back now and then, for recovery.']
         : [];
-      return { backend: backend(), passes, notes: [...stale, ...kernel.notes, ...checks, ...notes, ...saves] };
+      return { backend: backend(), passes, notes: [...stale, ...kernel.notes, ...kernel.remarks, ...notes, ...saves] };
     },
   };
 }
@@ -112,11 +111,8 @@ async function build(runtime: Runtime, wgsl: string, settings: KernelSettings, p
   const began = performance.now();
   const compiled = await compileKernel(runtime, wgsl, settings);
   const kernel = await createKernel(runtime, compiled);
-  await runtime.timing?.compiled(compiled, kernel, performance.now() - began);
-  if (plan) {
-    const { createCheck } = await download(import('./test-mode.js'));
-    compiled.check = await createCheck(runtime, compiled, kernel, plan);
-  }
+  await runtime.timing?.watch(compiled, kernel, began);
+  if (plan) await (await download(import('./test-mode.js'))).startChecking(runtime, compiled, kernel, plan);
   return kernel;
 }
 

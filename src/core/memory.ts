@@ -23,9 +23,9 @@ export class Memory {
   constructor(readonly budget = defaultBudget()) {}
 
   /** Throws `'limit'` unless there is room. */
-  check(byteLength: number, isTexture: boolean): void {
+  check({ byteLength, shape }: Resource): void {
     checkLimit('with this, the count of bytes held against memoryBudget', this.used + byteLength, this.budget);
-    if (isTexture) checkLimit("the texture's byte length", byteLength, Math.max(LARGEST_TEXTURE, this.budget / 2));
+    if (shape) checkLimit("the texture's byte length", byteLength, Math.max(LARGEST_TEXTURE, this.budget / 2));
   }
 
   take(resource: Resource): void {

@@ -1,6 +1,7 @@
 // A kernel that stores to spoilt data without reading it writes that data afresh, but only where its stores land.
 // To find out where, the spoilt parts, which are worthless anyway, are filled with a marker and read back afterwards.
 // A store of the marker itself is taken for no store, which errs on the safe side. This is loaded only when needed.
+import type { CompiledKernel, Run } from './compile.js';
 import type { Handle } from './handle.js';
 import { mapTriple, overlap, volumeOf, type Region } from './regions.js';
 import type { Resource, SpoiltPart } from './resource.js';
@@ -53,11 +54,7 @@ function boundMarkers(
 }
 
 /** Runs a dispatch that stores to `outputs`, and leaves spoilt only what it may have missed. */
-export async function runAndMend(
-  outputs: readonly Handle[],
-  run: () => void | Promise<void>,
-  storesHalves: boolean,
-): Promise<void> {
+export async function runAndMend({ program }: CompiledKernel, outputs: readonly Handle[], run: Run): Promise<void> {
   const marked = outputs.flatMap((output) => partsWithin(output).map((part) => ({ resource: output.resource, part })));
   for (const { resource, part } of marked) {
     const markers = new Uint32Array((volumeOf(part) * resource.bytesPerUnit) / 4).fill(MARKER);
@@ -65,7 +62,7 @@ export async function runAndMend(
   }
   await run();
   for (const { resource, part } of marked) {
-    const missed = boundMarkers(resource, part, await resource.read(part), storesHalves);
+    const missed = boundMarkers(resource, part, await resource.read(part), !!program.enablesHalves);
     if (missed) resource.spoil([missed], part.error);
   }
 }

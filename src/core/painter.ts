@@ -7,6 +7,7 @@ import type { Command } from './commands.js';
 import type { Device } from './device.js';
 import type { Resource } from './resource.js';
 import type { Keepsake, Runtime } from './runtime.js';
+import type { Taints } from './taint.js';
 
 /** The size of a canvas, in its own pixels. */
 export interface Frame {
@@ -29,11 +30,15 @@ export interface Picture {
   error?: DownlevelError;
 }
 
-interface Host {
+/** A view as its caller sees it now, which may be ahead of the queue. */
+export interface Stage {
   readonly fit: Fit;
   readonly alpha: boolean;
-  readonly canvas: HTMLCanvasElement;
-  newCanvas(): HTMLCanvasElement;
+  canvas: HTMLCanvasElement;
+  frame: Frame;
+  picture: Picture;
+  destroyed?: boolean;
+  followSize(): void;
 }
 
 /** Enough to draw a picture on another device: its layers, or its pixels if their data has since changed. */
@@ -64,8 +69,9 @@ function place(size: readonly number[] | undefined, fit: Fit, frame: Frame): Rec
 }
 
 export class Painter implements Keepsake {
+  /** Watches the canvas's size. */
+  readonly observer: ResizeObserver;
   private device: Device;
-  private canvas: HTMLCanvasElement;
   private surface?: DeviceSurface;
   private readonly fit: Fit;
   private picture?: Picture;
@@ -81,20 +87,22 @@ export class Painter implements Keepsake {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly host: Host,
+    private readonly stage: Stage,
     private frame: Frame,
+    window: typeof globalThis,
   ) {
     this.device = runtime.selection.main;
-    this.canvas = host.canvas;
-    this.fit = host.fit;
+    this.fit = stage.fit;
     this.saved = { frame, layers: [] };
     runtime.keepsakes.add(this);
+    this.observer = new window.ResizeObserver(stage.followSize);
+    this.watchSize();
   }
 
   /** Gets a surface if it has none, and draws the saved picture. */
   async open(): Promise<void> {
-    const { device, canvas, saved } = this;
-    this.surface ??= await device.wait(() => device.backend.createSurface(canvas, this.host.alpha));
+    const { device, stage, saved } = this;
+    this.surface ??= await device.wait(() => device.backend.createSurface(stage.canvas, stage.alpha));
     this.start(saved.frame, saved.picture);
     this.error = saved.error;
     if (saved.pixels) {
@@ -106,35 +114,19 @@ export class Painter implements Keepsake {
     if (!saved.error) for (const layer of saved.layers) await this.add(layer);
   }
 
-  start(frame: Frame, picture?: Picture): void {
-    this.picture = picture;
-    this.layers = [];
-    this.error = undefined;
-    this.dropStill();
-    this.clear(frame);
+  /** Adds a layer to a picture, or with none, resizes it. */
+  show(picture: Picture, frame: Frame, layer: Layer | undefined, again: boolean): void | Promise<void> {
+    // After a loss, a picture that has been replaced and that nobody waits for is not drawn again.
+    if (again && picture !== this.stage.picture && !picture.readers) return;
+    if (picture !== this.picture) this.start(frame, picture);
+    return layer ? this.add(layer) : this.resize(frame);
   }
 
-  add(layer: Layer): void | Promise<void> {
+  /** Hears that some data was not good after all. */
+  taint(picture: Picture, layer: Layer | undefined, taints: Taints): void {
+    if (!layer) return;
     const { resource } = layer;
-    if (!this.usable) return;
-    this.error ??= resource.spoiltBy(resource.levels.slice(0, 1));
-    if (!resource.on(this.device)) return resource.moveTo(this.device).then(() => this.add(layer));
-    if (this.layers.length <= REMEMBERED_LAYERS) this.layers.push({ layer, version: resource.version });
-    this.dropStill();
-    this.guard(() => this.draw(layer));
-  }
-
-  /** Draws the layers again if their data is unchanged, and otherwise scales a copy of the picture. */
-  resize(frame: Frame): void | Promise<void> {
-    if (!this.usable) return;
-    if (this.stale) return this.scaleTo(frame);
-    const { layers, error } = this;
-    this.start(frame, this.picture);
-    this.error = error;
-    return layers.reduce<void | Promise<void>>(
-      (before, { layer }) => (before ? before.then(() => this.add(layer)) : this.add(layer)),
-      undefined,
-    );
+    picture.error ??= taints.errorIn({ resource, regions: resource.levels.slice(0, 1) });
   }
 
   async read(): Promise<Uint8Array> {
@@ -157,7 +149,7 @@ export class Painter implements Keepsake {
     if (main !== this.device || !this.surface) {
       this.close();
       this.device = main;
-      this.canvas = this.host.newCanvas();
+      this.replaceCanvas();
     }
     this.closed = false;
     // A later recovery brings a command of its own.
@@ -187,6 +179,52 @@ export class Painter implements Keepsake {
     return layers.length > REMEMBERED_LAYERS || layers.some(({ layer, version }) => layer.resource.version !== version);
   }
 
+  private start(frame: Frame, picture?: Picture): void {
+    this.picture = picture;
+    this.layers = [];
+    this.error = undefined;
+    this.dropStill();
+    this.clear(frame);
+  }
+
+  private add(layer: Layer): void | Promise<void> {
+    const { runtime, device } = this;
+    const { resource } = layer;
+    if (!this.usable) return;
+    this.error ??= resource.spoiltBy(resource.levels.slice(0, 1));
+    if (!resource.on(device)) return runtime.transfers!.move(resource, device).then(() => this.add(layer));
+    if (this.layers.length <= REMEMBERED_LAYERS) this.layers.push({ layer, version: resource.version });
+    this.dropStill();
+    this.device.guard(() => this.draw(layer));
+  }
+
+  /** Draws the layers again if their data is unchanged, and otherwise scales a copy of the picture. */
+  private resize(frame: Frame): void | Promise<void> {
+    if (!this.usable) return;
+    if (this.stale) return this.scaleTo(frame);
+    const { layers, error } = this;
+    this.start(frame, this.picture);
+    this.error = error;
+    return layers.reduce<void | Promise<void>>(
+      (before, { layer }) => (before ? before.then(() => this.add(layer)) : this.add(layer)),
+      undefined,
+    );
+  }
+
+  private watchSize(): void {
+    this.observer.disconnect();
+    if (!this.stage.destroyed) this.observer.observe(this.stage.canvas);
+  }
+
+  /** A canvas keeps its first kind of context for ever, so each device gets a new one. */
+  private replaceCanvas(): void {
+    const { stage } = this;
+    const old = stage.canvas;
+    stage.canvas = old.cloneNode() as HTMLCanvasElement;
+    old.replaceWith(stage.canvas);
+    this.watchSize();
+  }
+
   private describe(): Memento {
     const { frame, picture, error } = this;
     return { frame, picture, error, layers: this.layers.map(({ layer }) => layer) };
@@ -196,17 +234,9 @@ export class Painter implements Keepsake {
     return this.device.confirm(() => this.surface!.read());
   }
 
-  private guard<Result>(work: () => Result): Result {
-    try {
-      return work();
-    } catch (error) {
-      throw this.device.blame(error);
-    }
-  }
-
   private clear(frame: Frame): void {
     this.frame = frame;
-    if (this.usable) this.guard(() => this.surface!.clear(frame.width, frame.height));
+    if (this.usable) this.device.guard(() => this.surface!.clear(frame.width, frame.height));
   }
 
   private draw({ resource, points }: Layer): void {
@@ -227,14 +257,14 @@ export class Painter implements Keepsake {
     this.clear(frame);
     const { texture } = this.still;
     const [x, y] = [to.x - from.x * scaleX, to.y - from.y * scaleY];
-    this.guard(() =>
+    this.device.guard(() =>
       this.surface!.drawTexture(texture, { x, y, width: old.width * scaleX, height: old.height * scaleY }),
     );
   }
 
   private stillOf(pixels: Uint8Array, frame: Frame): { texture: DeviceTexture; frame: Frame } {
     const size = [frame.width, frame.height, 1] as const;
-    return this.guard(() => {
+    return this.device.guard(() => {
       const texture = this.device.backend.createTexture({
         format: 'rgba8unorm',
         dimension: '2d',

@@ -1,6 +1,6 @@
 import type { DownlevelError } from '../ir/errors.js';
+import { toDownlevelError } from './backend.js';
 import { spoilOutputs, type Ask, type Command } from './commands.js';
-import { toDownlevelError } from './device.js';
 import { copy, dispatch } from './execute.js';
 import { Journal } from './journal.js';
 import type { Runtime } from './runtime.js';
@@ -15,7 +15,6 @@ export class Queue {
   /** Counts the questions that a device has answered. */
   answered = 0;
   private running = false;
-  private closed = false;
 
   constructor(private readonly runtime: Runtime) {
     this.journal = new Journal(runtime);
@@ -32,7 +31,7 @@ export class Queue {
   }
 
   submit(command: Command): void {
-    if (this.closed) return;
+    if (this.runtime.destroyed) return;
     this.runtime.wake?.();
     const mustKeep = this.held || this.running || this.journal.kept;
     if (mustKeep && command.op === 'write' && !command.uploaded) command.bytes = command.bytes?.slice();
@@ -51,12 +50,6 @@ export class Queue {
       journal.note(command);
     }
     this.running = false;
-  }
-
-  /** Drops what is waiting, and takes no more. */
-  close(): void {
-    this.closed = true;
-    this.journal.log.length = this.journal.cursor = 0;
   }
 
   private start(command: Command): void {

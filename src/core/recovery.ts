@@ -5,6 +5,7 @@ import type { Command } from './commands.js';
 import type { Device, Incident } from './device.js';
 import type { Runtime } from './runtime.js';
 import { openAfter } from './successor.js';
+import { transfers } from './transfers.js';
 
 export { takeCheckpoint } from './checkpoint.js';
 
@@ -116,6 +117,7 @@ export async function recover(runtime: Runtime): Promise<void> {
   const { journal } = queue;
   const history = histories.get(runtime) ?? { retried: new Set(), stalls: 0, answered: 0 };
   histories.set(runtime, history);
+  runtime.transfers = transfers;
   if (history.answered !== queue.answered) history.stalls = 0;
   const from = selection.main.backend.name;
   const [{ error }] = incidents;

@@ -50,7 +50,8 @@ export class Resource {
   readonly byteLength: number;
   /** Changes whenever the contents may have. */
   version = 0;
-  private recoveries: number;
+  /** How many of the engine's recoveries it has taken account of. */
+  recoveries: number;
 
   /** `levels` covers the whole resource. A buffer has one level, and no `shape`. */
   constructor(
@@ -62,7 +63,7 @@ export class Resource {
     this.recoveries = runtime.recoveries;
     this.bytesPerUnit = shape ? formatInfo(shape.format).bytesPerTexel : 1;
     this.byteLength = levels.reduce((sum, level) => sum + volumeOf(level) * this.bytesPerUnit, 0);
-    runtime.memory.check(this.byteLength, !!shape);
+    runtime.memory.check(this);
     const { main } = runtime.selection;
     try {
       this.allocate(main).current = true;
@@ -80,15 +81,7 @@ export class Resource {
   /** The backend's object, if `device` holds the latest data. */
   on<Storage extends DeviceBuffer | DeviceTexture>(device: Device): Storage | undefined {
     this.refresh();
-    for (const copy of this.copies) if (copy.device === device && copy.current) return copy.storage as Storage;
-    return undefined;
-  }
-
-  /** Brings the latest data to `device`, through the host. */
-  async moveTo(device: Device): Promise<void> {
-    if (this.on(device)) return;
-    if (!this.copies.length) this.restore(device);
-    else this.fill(device, await Promise.all(this.levels.map((level) => this.read(level))));
+    return this.copies.find((copy) => copy.device === device && copy.current)?.storage as Storage | undefined;
   }
 
   read(region: Region): Promise<Uint8Array> {
@@ -146,8 +139,7 @@ export class Resource {
   /** The error that has spoilt any part of `regions`. */
   spoiltBy(regions: readonly Region[]): DownlevelError | undefined {
     this.refresh();
-    for (const part of this.spoilt) if (regions.some((region) => overlap(part, region))) return part.error;
-    return undefined;
+    return this.spoilt.find((part) => regions.some((region) => overlap(part, region)))?.error;
   }
 
   spoil(regions: readonly Region[], error: DownlevelError): void {
@@ -168,69 +160,44 @@ export class Resource {
     discard(this.copies);
   }
 
+  /** Adds a copy, which is zeros and not yet current. */
+  allocate(device: Device): Copy {
+    const { backend, batch } = device;
+    const storage = device.guard(
+      () => (this.shape ? backend.createTexture(this.shape) : backend.createBuffer(this.byteLength)),
+      'limit',
+    );
+    const copy = { device, storage, current: false, batch };
+    this.copies.push(copy);
+    return copy;
+  }
+
+  store(copy: Copy, region: Region, bytes?: Uint8Array): void {
+    const { device, storage } = copy;
+    device.guard(() => {
+      copy.batch = device.batch;
+      if (this.shape) (storage as DeviceTexture).write(bytes!, region);
+      else if (bytes) (storage as DeviceBuffer).write(bytes, region.origin[0]);
+      else (storage as DeviceBuffer).clear(region.origin[0], region.size[0]);
+    });
+  }
+
   private latest(): Copy {
     this.refresh();
-    if (!this.copies.length) this.restore(this.runtime.selection.main);
+    // Only a recovery leaves it on no device.
+    if (!this.copies.length) this.runtime.transfers!.restore(this);
     return this.copies.find((copy) => copy.current)!;
   }
 
   /** Takes account of recoveries, and of failures that a device has reported late. */
   private refresh(): void {
     const { copies, runtime } = this;
-    if (this.recoveries !== runtime.recoveries) {
-      const survives =
-        this.recoveries >= runtime.lastReplay && copies.some((copy) => copy.current && !copy.device.lost);
-      this.recoveries = runtime.recoveries;
-      discard(copies, ({ device }) => !survives || !!device.lost);
-      if (!survives) this.spoilt = this.saved.spoilt;
-    }
+    if (this.recoveries !== runtime.recoveries) runtime.transfers!.catchUp(this);
     for (const copy of copies) {
       const error = copy.current && copy.batch.error;
       if (!error) continue;
       this.spoilt = this.levels.map((level) => ({ ...level, error }));
       copy.batch = {};
-    }
-  }
-
-  private restore(device: Device): void {
-    this.fill(device, this.saved.levels);
-    if (!this.runtime.queue.journal.kept) this.saved = { levels: [], spoilt: [] };
-  }
-
-  /** A level that `contents` lacks is left as it is, which in a new copy is zeros. */
-  private fill(device: Device, contents: Saved['levels']): void {
-    const copy = this.copies.find((other) => other.device === device) ?? this.allocate(device);
-    try {
-      contents.forEach((bytes, index) => bytes && this.store(copy, this.levels[index], bytes));
-      copy.current = true;
-    } finally {
-      discard(this.copies, (other) => other === copy && !copy.current);
-    }
-  }
-
-  private allocate(device: Device): Copy {
-    const { backend, batch, lost } = device;
-    if (lost) throw lost;
-    try {
-      const storage = this.shape ? backend.createTexture(this.shape) : backend.createBuffer(this.levels[0].size[0]);
-      const copy = { device, storage, current: false, batch };
-      this.copies.push(copy);
-      return copy;
-    } catch (error) {
-      throw device.blame(error, 'limit');
-    }
-  }
-
-  private store(copy: Copy, region: Region, bytes?: Uint8Array): void {
-    const { device, storage } = copy;
-    if (device.lost) throw device.lost;
-    copy.batch = device.batch;
-    try {
-      if (this.shape) (storage as DeviceTexture).write(bytes!, region);
-      else if (bytes) (storage as DeviceBuffer).write(bytes, region.origin[0]);
-      else (storage as DeviceBuffer).clear(region.origin[0], region.size[0]);
-    } catch (error) {
-      throw device.blame(error);
     }
   }
 }

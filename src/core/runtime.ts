@@ -1,12 +1,15 @@
 import { DownlevelError } from '../ir/errors.js';
+import { toDownlevelError } from './backend.js';
 import type { Draft } from './checkpoint.js';
 import type { Answer, Command, Question } from './commands.js';
-import { destroyedError, download, toDownlevelError, type Incident } from './device.js';
+import { download } from './deadline.js';
+import { destroyedError, type Incident } from './device.js';
 import { Events } from './events.js';
 import type { Memory } from './memory.js';
 import { Queue } from './queue.js';
 import { Selection } from './selection.js';
 import type { Timing } from './timing.js';
+import type { Transfers } from './transfers.js';
 
 /** State outside buffers and textures that must outlive a device: a view's picture. */
 export interface Keepsake {
@@ -23,6 +26,8 @@ export class Runtime {
   readonly queue = new Queue(this);
   readonly keepsakes = new Set<Keepsake>();
   timing?: Timing;
+  /** Present from the first fallback or recovery. Until then, all data is on the main device. */
+  transfers?: Transfers;
   destroyed = false;
   /** Present while the engine is recovering. It never rejects. */
   recovery?: Promise<void>;
@@ -121,7 +126,8 @@ export class Runtime {
     if (this.destroyed) return;
     this.destroyed = true;
     this.events.close();
-    this.queue.close();
+    // What is waiting never runs.
+    this.queue.journal.log.length = this.queue.journal.cursor = 0;
     for (const cleanup of this.cleanups) cleanup();
     this.cleanups.clear();
     this.keepsakes.clear();

@@ -1,7 +1,7 @@
 import { DownlevelError } from '../ir/errors.js';
 import type { BackendReport } from './api/engine.js';
-import type { BackendFactory, BackendName } from './backend.js';
-import { BACKEND_NAMES, Device, toDownlevelError, type DeviceListener } from './device.js';
+import { toDownlevelError, type BackendFactory, type BackendName } from './backend.js';
+import { BACKEND_NAMES, Device, type DeviceListener } from './device.js';
 
 /** Chooses the engine's backend, and starts later ones when a kernel needs them. */
 export class Selection {

@@ -2,7 +2,8 @@
 import { DownlevelError } from '../ir/errors.js';
 import type { SharedBuffer, SharedResource, SharedTexture } from './api/sharing.js';
 import { expected } from './arguments.js';
-import { toDownlevelError, type Device } from './device.js';
+import { toDownlevelError } from './backend.js';
+import type { Device } from './device.js';
 import { warn } from './events.js';
 import { handleOf } from './handle.js';
 import type { Lender, Outlet } from './lender.js';

@@ -4,25 +4,17 @@ import { checkDispatch, type CheckJob } from '../verify/index.js';
 import type { TextureDifference } from './api/engine.js';
 import type { Kernel } from './api/kernel.js';
 import { refuseUnknown } from './arguments.js';
-import type { Backend, Bindings } from './backend.js';
+import { toDownlevelError, type Backend, type Bindings } from './backend.js';
 import { CheckPacer } from './check-pacing.js';
 import type { Dispatch } from './commands.js';
-import type { CompiledKernel } from './compile.js';
-import { Device, toDownlevelError } from './device.js';
+import type { CompiledKernel, Run } from './compile.js';
+import { Device } from './device.js';
 import { dispatch } from './execute.js';
 import { moveKernel } from './fallback.js';
 import type { Runtime } from './runtime.js';
 import { snapshot, threadsOf, undo } from './snapshots.js';
 import { openAfter } from './successor.js';
 import type { Mismatch, Snapshot, Verdict, VerifyOptions } from './verification-types.js';
-
-type Run = () => void | Promise<void>;
-
-/**
- * Calls `run` between two snapshots, and rejects if the reference disagrees. The queue is held meanwhile, so nothing
- * can read or build on a result before its verdict, and only one dispatch's snapshots are in memory at a time.
- */
-export type Check = (dispatch: Dispatch, bindings: Bindings, run: Run) => void | Promise<void>;
 
 export interface CheckPlan {
   /** Every dispatch, as many as leave a page interactive, or a sample of the first. */
@@ -69,7 +61,11 @@ function textureDifference({ mismatch, expected }: Verdict, after: Snapshot): Te
   };
 }
 
-/** Checks one kernel's dispatches. */
+/**
+ * Runs each of a kernel's dispatches between two snapshots, and rejects if the reference disagrees. The queue is held
+ * meanwhile, so nothing can read or build on a result before its verdict, and only one dispatch's snapshots are in memory
+ * at a time.
+ */
 class Checker {
   /** The kinds and lines of the hazards that have been reported. */
   private readonly reported = new Set<string>();
@@ -195,13 +191,14 @@ class Checker {
   }
 }
 
-export async function createCheck(
+/** Puts a kernel in test mode. */
+export async function startChecking(
   runtime: Runtime,
   kernel: CompiledKernel,
   face: Kernel,
   plan: CheckPlan,
-): Promise<Check> {
-  const { program, slots } = kernel;
+): Promise<void> {
+  const { program, slots, watch } = kernel;
   const { unordered } = plan.options;
   const declared = [...slots.map(({ global }) => global.name), ...program.unusedBindings];
   for (const name of Array.isArray(unordered) ? unordered : []) {
@@ -210,5 +207,7 @@ export async function createCheck(
   if (!references.has(runtime)) references.set(runtime, openReference(runtime));
   if (!pacers.has(runtime)) pacers.set(runtime, new CheckPacer());
   const checker = new Checker(runtime, face, plan, await references.get(runtime)!);
-  return (command, bindings, run) => checker.check(command, bindings, run);
+  kernel.watch = (command, bindings, run) =>
+    checker.check(command, bindings, watch ? () => watch(command, bindings, run) : run);
+  kernel.remarks = ['Test mode reads its bindings back, and replays it on the CPU reference.'];
 }

@@ -3,13 +3,12 @@ import type { KernelTiming } from './api/engine.js';
 import type { Kernel } from './api/kernel.js';
 import type { DeviceTimer } from './backend.js';
 import { outputsOf, type Dispatch } from './commands.js';
-import type { CompiledKernel } from './compile.js';
+import type { CompiledKernel, Run } from './compile.js';
 import type { Device } from './device.js';
 import type { Region } from './regions.js';
 import type { Resource } from './resource.js';
 import type { Runtime } from './runtime.js';
 
-type Run = () => void | Promise<void>;
 type Totals = { -readonly [Key in keyof KernelTiming]: KernelTiming[Key] };
 
 /** A kernel, and the device that it was on when it did something. */
@@ -33,14 +32,17 @@ export class Timing {
 
   constructor(private readonly runtime: Runtime) {}
 
-  async compiled(compiled: CompiledKernel, kernel: Kernel, milliseconds: number): Promise<void> {
+  /** Starts to time a kernel, whose compiling `began` then and has just ended. */
+  async watch(compiled: CompiledKernel, kernel: Kernel, began: number): Promise<void> {
+    const milliseconds = performance.now() - began;
     const { device } = compiled;
     this.kernels.set(compiled, kernel);
+    compiled.watch = (command, _, run) => this.dispatch(command, run);
     await this.findTimer(device);
     this.totalsOf([compiled, device]).compile += milliseconds;
   }
 
-  dispatch(command: Dispatch, run: Run): void | Promise<void> {
+  private dispatch(command: Dispatch, run: Run): void | Promise<void> {
     const { kernel } = command;
     const { device } = kernel;
     if (!this.timers.has(device)) return this.findTimer(device).then(() => this.dispatch(command, run));

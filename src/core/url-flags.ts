@@ -1,11 +1,14 @@
+// What the page's URL asks of an engine. It is loaded only if the URL names a flag.
+import type { Engine } from './api/engine.js';
 import type { BackendName } from './backend.js';
+import { download } from './deadline.js';
 import { BACKEND_NAMES } from './device.js';
 import { warn } from './events.js';
 
 /** The flag's value, if the page's URL has a valid one. The site may use the same name for itself, so none throws. */
-function readFlag(name: string, valid: readonly string[]): string | undefined {
+function readFlag(name: string, valid: readonly string[], query: URLSearchParams): string | undefined {
   const tidy = (text: string): string => text.replace(/\s/g, '').toLowerCase();
-  for (const [key, given] of new URLSearchParams(globalThis.location?.search)) {
+  for (const [key, given] of query) {
     if (tidy(key) !== name) continue;
     const value = tidy(given).replace(/^webgl$/, 'webgl2');
     if (valid.includes(value)) return value;
@@ -14,13 +17,20 @@ function readFlag(name: string, valid: readonly string[]): string | undefined {
   return undefined;
 }
 
-/** The backend that the URL forces, out of those that the code allows. */
-export function backendFlag(allowed = BACKEND_NAMES): BackendName | undefined {
-  const value = readFlag('backend', ['auto', ...allowed]);
-  return allowed.find((name) => name === value);
+export interface UrlFlags {
+  /** The backends to try in order. */
+  readonly list?: readonly BackendName[];
+  /** Present if the URL turns test mode on. */
+  readonly showPanel?: (engine: Engine) => void;
 }
 
-export function crosscheckFlag(): boolean {
-  const value = readFlag('crosscheck', ['1', '0', 'true', 'false']);
-  return value === '1' || value === 'true';
+/** The URL may force one of the backends in the code's `list`, and turn on test mode unless the code sets `verify`. */
+export async function readFlags(query: URLSearchParams, list: UrlFlags['list'], verify: unknown): Promise<UrlFlags> {
+  const allowed = list ?? BACKEND_NAMES;
+  const backend = allowed.length > 1 && readFlag('backend', ['auto', ...allowed], query);
+  const forced = allowed.find((name) => name === backend);
+  const crosscheck = verify === undefined && readFlag('crosscheck', ['1', '0', 'true', 'false'], query);
+  const isChecked = crosscheck === '1' || crosscheck === 'true';
+  const panel = isChecked ? await download(import('../verify/panel/index.js')) : undefined;
+  return { list: forced ? [forced] : list, showPanel: panel?.showPanel };
 }

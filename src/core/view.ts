@@ -3,9 +3,9 @@ import { DownlevelError } from '../ir/errors.js';
 import type { Fit, View, ViewOptions } from './api/view.js';
 import { checkChoice, checkFlag, checkOptions, expected } from './arguments.js';
 import type { Observe } from './commands.js';
-import { download, toDownlevelError } from './device.js';
+import { download } from './deadline.js';
 import { bufferOf, handleOf } from './handle.js';
-import type { Frame, Layer, Painter, Picture } from './painter.js';
+import type { Layer, Painter, Stage } from './painter.js';
 import { checkPoints } from './points.js';
 import type { Runtime } from './runtime.js';
 
@@ -28,59 +28,46 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
   }
 
   const { document } = window;
-  let canvas = document.createElement('canvas');
+  const canvas = document.createElement('canvas');
   canvas.style.cssText = CANVAS_STYLE;
   element.append(canvas);
 
-  let frame: Frame = { width: 1, height: 1, pixelRatio: 1 };
+  const frame = { width: 1, height: 1, pixelRatio: 1 };
+  const stage: Stage = { fit, alpha, canvas, frame, picture: { readers: 0 }, followSize };
   let painter: Painter | undefined;
-  let failure: DownlevelError | undefined;
-  let destroyed = false;
   /** The time of the frame that is being drawn, and the request that ends it. */
   let frameTime: unknown;
   let frameEnd = 0;
-  /** The picture that is being drawn, and how many reads are waiting for it. */
-  let picture: Picture = { readers: 0 };
 
-  /** After a loss, a picture that has been replaced and that nobody waits for is not drawn again. */
-  function enqueue(draw: () => void | Promise<void>, taint?: Observe['taint']): void {
-    const own = picture;
-    const run = (again: boolean): void | Promise<void> =>
-      again && own !== picture && !own.readers ? undefined : draw();
-    runtime.queue.submit({ op: 'observe', run, taint });
+  /** Has a layer added to the present picture, or with none, the picture resized. */
+  function show(layer?: Layer): void {
+    const { picture, frame } = stage;
+    runtime.queue.submit({
+      op: 'observe',
+      run: (again) => painter?.show(picture, frame, layer, again),
+      taint: (taints) => painter?.taint(picture, layer, taints),
+    });
   }
 
-  /** A canvas keeps its first kind of context for ever, so each device gets a new one. */
-  function newCanvas(): HTMLCanvasElement {
-    const old = canvas;
-    canvas = old.cloneNode() as HTMLCanvasElement;
-    old.replaceWith(canvas);
-    observer.disconnect();
-    if (!destroyed) observer.observe(canvas);
-    return canvas;
-  }
-
-  /** Says whether the size has changed. A hidden canvas keeps the size that it had. */
+  /** Says whether the size has changed. A canvas that is hidden or removed keeps the size that it had. */
   function measure(): boolean {
-    const { clientWidth, clientHeight } = canvas;
-    if (!clientWidth || !clientHeight) return false;
+    const { clientWidth, clientHeight } = stage.canvas;
+    if (!clientWidth || !clientHeight || stage.destroyed) return false;
     const mostRatio = runtime.selection.main.backend.limits.maxTextureSize / Math.max(clientWidth, clientHeight);
     const pixelRatio = Math.min(window!.devicePixelRatio, maxPixelRatio, mostRatio);
     const [width, height] = [clientWidth, clientHeight].map((side) => Math.round(side * pixelRatio) || 1);
-    const before = frame;
-    frame = { width, height, pixelRatio };
+    const before = stage.frame;
+    stage.frame = { width, height, pixelRatio };
     return width !== before.width || height !== before.height;
   }
 
   function followSize(): void {
-    if (destroyed || !measure()) return;
-    const resized = frame;
-    enqueue(() => painter?.resize(resized));
+    if (measure()) show();
   }
 
   function checkAlive(): void {
     runtime.checkAlive();
-    if (destroyed) throw new DownlevelError('destroyed', 'the view has been destroyed');
+    if (stage.destroyed) throw new DownlevelError('destroyed', 'the view has been destroyed');
   }
 
   function paint(layer: Layer): void {
@@ -91,54 +78,40 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
       window!.cancelAnimationFrame(frameEnd);
       frameEnd = window!.requestAnimationFrame(() => (frameEnd = 0));
       measure();
-      const [started, next] = [frame, { readers: 0 }];
-      picture = next;
-      enqueue(() => painter?.start(started, next));
+      stage.picture = { readers: 0 };
     }
-    const own = picture;
-    const place = { resource: layer.resource, regions: layer.resource.levels.slice(0, 1) };
-    enqueue(
-      () => painter?.add(layer),
-      (taints) => (own.error ??= taints.errorIn(place)),
-    );
+    show(layer);
   }
 
   function remove(): void {
-    destroyed = true;
+    stage.destroyed = true;
     forget();
-    observer.disconnect();
+    painter?.observer.disconnect();
     window!.cancelAnimationFrame(frameEnd);
-    canvas.remove();
+    stage.canvas.remove();
   }
 
   measure();
-  const first = frame;
+  const first = stage.frame;
   [canvas.width, canvas.height] = [first.width, first.height];
-  const observer = new window.ResizeObserver(followSize);
-  observer.observe(canvas);
   const forget = runtime.onDestroy(remove);
-  async function open(again: boolean): Promise<void> {
-    try {
+  const opening: Observe = {
+    op: 'observe',
+    async run() {
       const { Painter } = await download(import('./painter.js'));
       runtime.checkAlive();
-      if (again && painter) return;
-      painter = new Painter(runtime, { fit, alpha, canvas, newCanvas }, first);
-      await painter.open();
-    } catch (error) {
-      const cause = toDownlevelError(error, 'unavailable');
-      if (cause.code !== 'lost') failure = cause;
-      throw cause;
-    }
-  }
-  runtime.queue.submit({ op: 'observe', run: open });
+      if (!painter) await (painter = new Painter(runtime, stage, first, window)).open();
+    },
+  };
+  runtime.queue.submit(opening);
 
   return {
     get canvas() {
-      return canvas;
+      return stage.canvas;
     },
     get size() {
       followSize();
-      return { width: frame.width, height: frame.height };
+      return { width: stage.frame.width, height: stage.frame.height };
     },
     draw(texture) {
       checkAlive();
@@ -157,13 +130,14 @@ export function createView(runtime: Runtime, element: Element, given?: ViewOptio
     async read() {
       checkAlive();
       followSize();
-      const own = picture;
-      own.readers++;
-      const ask = (): Promise<Uint8Array> => (painter && !failure ? painter.read() : Promise.reject(failure));
-      return runtime.ask({ ask, taint: () => !!own.error }).finally(() => own.readers--);
+      const { picture } = stage;
+      picture.readers++;
+      const ask = (): Promise<Uint8Array> =>
+        painter && !opening.error ? painter.read() : Promise.reject(opening.error);
+      return runtime.ask({ ask, taint: () => !!picture.error }).finally(() => picture.readers--);
     },
     destroy() {
-      if (destroyed) return;
+      if (stage.destroyed) return;
       remove();
       runtime.queue.submit({ op: 'observe', run: () => painter?.close(), retire: () => painter?.retire() });
     },

@@ -2,8 +2,8 @@
 import { preview } from '../../backends/webgl2/preview.js';
 import { fit } from '../../backends/webgpu/refusals.js';
 import { exposeResources, generateShader } from '../../backends/webgpu/wgsl/index.js';
-import type { BackendName, CompileOptions, Explanation } from '../../core/backend.js';
-import { Device, toDownlevelError } from '../../core/device.js';
+import { toDownlevelError, type BackendName, type CompileOptions, type Explanation } from '../../core/backend.js';
+import { Device } from '../../core/device.js';
 import { LOOP_BUDGET } from '../../core/engine.js';
 import { LINE_BREAK, locate } from '../../ir/errors.js';
 import { emulateHalves, MEDIUMP } from '../../ir/halves/index.js';

@@ -147,6 +147,16 @@ describe('engine: in Node', () => {
     });
   });
 
+  it('never calls back a loop that is stopped at once, or whose engine is destroyed at once', async () => {
+    const [engine, other] = [await sandbox.engine(), await sandbox.engine()];
+    const times = [];
+    engine.loop((time) => times.push(time))();
+    other.loop((time) => times.push(time));
+    other.destroy();
+    await new Promise((resolve) => engine.loop(resolve));
+    expect(times).to.eql([]);
+  });
+
   it('loops without requestAnimationFrame, until the engine is destroyed', async () => {
     const engine = await sandbox.engine();
     const times = [];
