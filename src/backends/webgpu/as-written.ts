@@ -1,7 +1,8 @@
 import type { Program } from '../../ir/nodes.js';
-import type { Source } from './kernel.js';
+import type { WebGpuKernel } from './kernel.js';
+import { createPipeline } from './pipeline.js';
 import type { Quirks } from './self-test.js';
-import { hasBarriers, lacksBarrier, type Shader } from './wgsl/assemble.js';
+import { hasBarriers, lacksBarrier } from './wgsl/assemble.js';
 
 /** Why the source would go wrong if the device were given it as written. */
 function obstacleToSource(program: Program, hasLoops: boolean, quirks: Quirks): string | undefined {
@@ -17,19 +18,20 @@ function obstacleToSource(program: Program, hasLoops: boolean, quirks: Quirks): 
   }
 }
 
-/** Has `build` compile an unchecked kernel's own source. Gives a note for `explain` if that cannot be done. */
-export async function buildAsWritten(
-  { original: program, options: { constants }, hasLoops }: Source,
-  quirks: Quirks,
-  build: (shader: Shader) => Promise<unknown>,
-): Promise<string | undefined> {
-  const code = program.source.replace(/^\uFEFF/, '');
-  const globals = program.globals.filter(({ slot }) => slot);
-  let obstacle = obstacleToSource(program, hasLoops, quirks);
+/** Gives the device an unchecked kernel's own source, or notes why that cannot be done. */
+export async function buildAsWritten(kernel: WebGpuKernel): Promise<void> {
+  const { context, source } = kernel;
+  const { original: program, options, hasLoops, textures } = source;
+  let obstacle = obstacleToSource(program, hasLoops, context.quirks);
   if (!obstacle) {
-    await build({ code, entryPoint: program.entry.name, globals, constants }).catch(
+    const code = program.source.replace(/^\uFEFF/, '');
+    const globals = program.globals.filter(({ slot }) => slot);
+    const shader = { code, entryPoint: program.entry.name, globals, constants: options.constants };
+    await createPipeline(context, shader, textures?.binder(false)).then(
+      (pipeline) => kernel.add(0, pipeline),
       (error: Error) => (obstacle = error.message),
     );
   }
-  return obstacle && `The source is printed afresh, with no bounds checks, since ${obstacle}`;
+  kernel.isAsWritten = !obstacle;
+  if (obstacle) kernel.notes.add(`The source is printed afresh, with no bounds checks, since ${obstacle}`);
 }

@@ -1,4 +1,5 @@
 import type { Backend, BackendHooks } from '../../core/backend.js';
+import { download } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { BindGroupCache } from './bind-groups.js';
 import type { Step } from './index.js';
@@ -49,7 +50,7 @@ export async function startBackend(
     // Mesa's software renderers may give no name, but no GPU caps loops.
     const softwareRendered =
       quirks.capsLoops || !!isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
-    const compatibility = quirks.isCompatibilityMode ? await import('./compatibility.js') : undefined;
+    const compatibility = quirks.isCompatibilityMode ? await download(import('./compatibility.js')) : undefined;
     const bindGroups = new BindGroupCache(device);
     const context = { device, siteDevice, queue, bindGroups, softwareRendered, quirks, compatibility };
     return backendOf(compatibility ? `${name}, in compatibility mode` : name, context);
@@ -79,8 +80,9 @@ function backendOf(name: string, context: Context): Backend {
     },
     createTexture: (shape) => new WebGpuTexture(context, shape, largestTexture),
     compile: (program, options) => compileKernel(context, program, options),
-    createSurface: async (canvas, alpha) => (await import('./surface.js')).createSurface(context, canvas, alpha),
-    createTimer: async () => (await import('./timer.js')).createTimer(queue),
+    createSurface: async (canvas, alpha) =>
+      (await download(import('./surface.js'))).createSurface(context, canvas, alpha),
+    createTimer: async () => (await download(import('./timer.js'))).createTimer(queue),
     finish: () => queue.finish(),
     destroy: () => queue.destroy(),
   };

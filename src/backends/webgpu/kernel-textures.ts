@@ -1,6 +1,7 @@
 // How a kernel's textures and samplers are laid out and bound, and what the device cannot do with them. This loads
 // only for a kernel that has some.
 import type { Binding, Bindings, SamplerState, TextureBinding } from '../../core/backend.js';
+import { download } from '../../core/deadline.js';
 import { textureArgument, walkProgram, type Global, type Program } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
 import type { TextureBinder } from './pipeline.js';
@@ -65,9 +66,13 @@ export class KernelTextures {
     });
   }
 
-  /** Whether the device can take these bindings as they are. */
-  suit(bindings: Bindings): boolean {
-    return !this.mustFilter(bindings) && !this.needingStandIns(bindings).length;
+  /** Dispatches with copies of any textures that the device cannot take as they are. With none, it does nothing. */
+  withStandIns(bindings: Bindings, dispatch: (bindings: Bindings) => void | Promise<void>): Promise<void> | undefined {
+    const affected = this.needingStandIns(bindings);
+    if (!affected.length) return undefined;
+    return download(import('./stand-ins.js')).then(({ withStandIns }) =>
+      withStandIns(this.context, bindings, affected, dispatch),
+    );
   }
 
   mustFilter(bindings: Bindings): boolean {
@@ -78,7 +83,7 @@ export class KernelTextures {
   }
 
   /** SwiftShader loads from the wrong level of a view that has several levels and does not start at level 0. */
-  needingStandIns(bindings: Bindings): Global[] {
+  private needingStandIns(bindings: Bindings): Global[] {
     const { softwareRendered, compatibility } = this.context;
     return this.textures.filter((global) => {
       const { baseMipLevel, mipLevelCount } = bindings.get(global) as TextureBinding;
@@ -90,6 +95,10 @@ export class KernelTextures {
     const filtered = filtersInShader ? [] : [...this.sampled].map(({ name }) => name);
     return {
       layoutOf: (global) => layoutOf(global, filtered.includes(global.name)),
+      identify(binding, parts) {
+        if (binding.kind === 'sampler') parts.push(binding.sampler, 0, 0);
+        else parts.push((binding.texture as WebGpuTexture).handle, binding.baseMipLevel, binding.mipLevelCount);
+      },
       resourceOf: (global, binding) => resourceOf(this.context, global, binding),
     };
   }

@@ -1,14 +1,26 @@
-// Compiles and dispatches a plain kernel. Any other, and any dispatch out of the ordinary, is handed to variants.ts.
-import type { Binding, Bindings, CompileOptions, DeviceKernel, DispatchSize } from '../../core/backend.js';
+// A kernel has a shader for each set of needs that its dispatches have had. The rarer ones, and the code that makes them,
+// load at the first dispatch that needs them.
+import type {
+  Binding,
+  Bindings,
+  BytesBinding,
+  CompileOptions,
+  DeviceKernel,
+  DispatchSize,
+  Explanation,
+} from '../../core/backend.js';
+import { download } from '../../core/deadline.js';
 import type { DownlevelError } from '../../ir/errors.js';
-import { walkProgram, type Program } from '../../ir/nodes.js';
+import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
 import { mayHaveSafeIndices } from '../../ir/passes/guard-bounds.js';
-import { GRID_NAME, gridOf, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
+import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
 import type { KernelTextures } from './kernel-textures.js';
-import { bindPipeline, createPipeline, type Pipeline } from './pipeline.js';
+import { FILTERS, FOLDS, SUPERVISED, VOUCHED } from './needs.js';
+import { bindPipeline, createPipeline, type Pipeline, type Supply } from './pipeline.js';
 import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
+import type { Fitting } from './refusals.js';
 import type { Context } from './resources.js';
-import type { Variants } from './variants.js';
+import type { Supervisor } from './supervision/index.js';
 import { assembleShader, exposeResources, type Tools } from './wgsl/assemble.js';
 
 /** What is known of a kernel before any shader is made for it. */
@@ -20,20 +32,29 @@ export interface Source {
   readonly hasLoops: boolean;
   readonly textures?: KernelTextures;
   readonly tools: Tools;
-  /** How many an invocation does. Unless the kernel is plain, this counts each loop once. */
+  /** How many an invocation does. Unless its loops are short, this counts each once. */
   readonly operations: number;
-  /** Whether it is checked, its loops are short, and the device has no fault that bears on it. */
-  readonly isPlain: boolean;
+  /** Whether it has loops that are not short, or that the driver may cut short. */
+  readonly needsSupervision: boolean;
 }
 
-/** One dispatch. */
+/** What one dispatch was given. */
 export interface Call {
   readonly bindings: Bindings;
   readonly size: DispatchSize;
   readonly grid: Grid;
-  /** A guess at how long it takes. */
-  readonly milliseconds: number;
   readonly fail?: (error: DownlevelError) => void;
+}
+
+/** Records a dispatch of `counts` workgroups, or of as many as an indirect size says. */
+export type Launch = (call: Call, uniform: BytesBinding, counts: Triple) => void;
+
+/** One of a kernel's shaders. */
+interface Variant {
+  readonly code: string;
+  readonly launch: Launch;
+  /** What its name says of how it is adapted. */
+  readonly traits?: string;
 }
 
 async function study(context: Context, original: Program, options: CompileOptions): Promise<Source> {
@@ -42,11 +63,13 @@ async function study(context: Context, original: Program, options: CompileOption
   let hasLoops = false;
   walkProgram(program, ({ op }) => (instructions++, (hasLoops ||= op === 'loop')));
   const { unchecked } = options;
-  const [forTextures, forLoops, forIndices] = await Promise.all([
-    program.globals.some(({ type }) => type.form !== 'pointer') ? import('./kernel-textures.js') : undefined,
-    hasLoops ? import('./short-loops.js') : undefined,
-    !unchecked && mayHaveSafeIndices(program) ? import('../../ir/passes/safe-indices.js') : undefined,
-  ]);
+  const [forTextures, forLoops, forIndices] = await download(
+    Promise.all([
+      program.globals.some(({ type }) => type.form !== 'pointer') ? import('./kernel-textures.js') : undefined,
+      hasLoops ? import('./loop-costs.js') : undefined,
+      !unchecked && mayHaveSafeIndices(program) ? import('../../ir/passes/safe-indices.js') : undefined,
+    ]),
+  );
   const textures = forTextures && new forTextures.KernelTextures(context, program, unchecked);
   const tools = {
     unchecked,
@@ -54,66 +77,101 @@ async function study(context: Context, original: Program, options: CompileOption
     isCounter: forLoops?.isCounter,
     forTextures: textures?.extension,
   };
-  const isTroubled = context.compatibility || textures?.alwaysFilters || (hasLoops && context.quirks.capsLoops);
-  const known = forLoops ? forLoops.operationsWithShortLoops(program) : instructions;
-  const isPlain = known !== undefined && !unchecked && !isTroubled;
-  return {
-    original,
-    program,
-    options,
-    hasLoops,
-    textures,
-    tools,
-    isPlain,
-    operations: isPlain ? known : instructions,
-  };
+  const known = forLoops?.operationsWithShortLoops(program);
+  const needsSupervision = hasLoops && (known === undefined || context.quirks.capsLoops);
+  return { original, program, options, hasLoops, textures, tools, operations: known ?? instructions, needsSupervision };
+}
+
+export class WebGpuKernel implements DeviceKernel {
+  /** By the sum of the needs that each meets. */
+  readonly variants = new Map<number, Variant>();
+  readonly notes = new Set<string>();
+  /** Whether the device has the kernel's own source, which is supervised only if its grid does not fit. */
+  isAsWritten = false;
+  supervisor?: Supervisor;
+  /** Present once the device has refused the program as it stands. */
+  fitting?: Fitting;
+  private readonly globalsByName: ReadonlyMap<string, Global>;
+  /** The last dispatch's. Most kernels are dispatched at one size again and again. */
+  private grid: Grid;
+
+  constructor(
+    readonly context: Context,
+    readonly source: Source,
+  ) {
+    this.globalsByName = new Map(source.original.globals.map((global) => [global.name, global]));
+    this.grid = gridOf(ORIGIN, source.program.workgroupSize);
+  }
+
+  dispatch(bindings: Bindings, size: DispatchSize, fail?: Call['fail']): void | Promise<void> {
+    const { program, textures, operations, needsSupervision } = this.source;
+    const detour = textures?.withStandIns(bindings, (others) => this.dispatch(others, size, fail));
+    if (detour) return detour;
+    const threads = 'threads' in size ? size.threads : ORIGIN;
+    if (threads.some((count, axis) => count !== this.grid.threads[axis]))
+      this.grid = gridOf(threads, program.workgroupSize);
+    const { grid } = this;
+    const milliseconds = volumeOf(threads) * operations * FIRST_GUESS;
+    const mayBeLong = !this.isAsWritten && (needsSupervision || milliseconds > TRUSTED_MILLISECONDS);
+    let needs = ('threads' in size ? 0 : FOLDS) | (textures?.mustFilter(bindings) ? FILTERS : 0);
+    if (mayBeLong || Math.max(...grid.groups) > SIDE) {
+      needs |= SUPERVISED | (this.supervisor?.vouchesFor(bindings, volumeOf(threads)) ? VOUCHED : 0);
+    }
+    const variant = this.variants.get(needs);
+    if (!variant) return this.build(needs).then(() => this.dispatch(bindings, size, fail));
+    const call = { bindings, size, grid, fail };
+    if (needs & SUPERVISED) return this.supervisor!.dispatch(call, variant.launch);
+    this.context.queue.expect(milliseconds);
+    variant.launch(call, grid.uniform, grid.groups);
+  }
+
+  explain(): Explanation {
+    const passes = [...this.variants].map(([needs, { code, traits = '' }]) => ({
+      name: `compute${traits}${needs & SUPERVISED ? ', supervised' : ''}`,
+      code,
+    }));
+    return { passes, notes: [...this.notes] };
+  }
+
+  /** Makes the variant for these needs. */
+  async build(needs: number): Promise<void> {
+    const { context, source } = this;
+    if (needs & SUPERVISED) {
+      this.supervisor ??= await (await download(import('./supervision/index.js'))).supervise(this);
+    }
+    const isOrdinary = !(needs & (FILTERS | FOLDS)) && !context.compatibility && !this.fitting;
+    if (isOrdinary) {
+      const shader = needs ? this.supervisor!.assemble(needs) : assembleShader(source.program, source.tools);
+      const pipeline = await createPipeline(context, shader, source.textures?.binder(false)).catch(() => undefined);
+      if (pipeline) return this.add(needs, pipeline);
+    }
+    await (await download(import('./adaptations.js'))).buildAdapted(this, needs, isOrdinary);
+  }
+
+  /** Adds a variant that is launched in the ordinary way. */
+  add(needs: number, pipeline: Pipeline): void {
+    const launch: Launch = ({ bindings }, uniform, counts) =>
+      bindPipeline(this.context, pipeline, this.supply(bindings, uniform)).dispatchWorkgroups(...counts);
+    this.variants.set(needs, { code: pipeline.code, launch });
+  }
+
+  supply(bindings: Bindings, grid: Binding): Supply {
+    return (name) => {
+      if (name === GRID_NAME) return grid;
+      return name === LEDGER_NAME ? this.context.ledger!.binding : bindings.get(this.globalsByName.get(name)!)!;
+    };
+  }
 }
 
 export async function compileKernel(
   context: Context,
-  original: Program,
+  program: Program,
   options: CompileOptions,
 ): Promise<DeviceKernel> {
-  const source = await study(context, original, options);
-  const { program, textures, operations } = source;
-  const globalsByName = new Map(original.globals.map((global) => [global.name, global]));
-  const plain = source.isPlain
-    ? await createPipeline(context, assembleShader(program, source.tools), textures?.binder(false)).catch(
-        () => 'refused' as const,
-      )
-    : undefined;
-
-  let variants: Variants | undefined;
-  async function loadVariants(): Promise<void> {
-    // Supervision is only fetched ahead, to save a round trip.
-    const needsSupervision = source.hasLoops && !options.unchecked;
-    const [{ Variants }] = await Promise.all([
-      import('./variants.js'),
-      needsSupervision && import('./supervision/index.js'),
-    ]);
-    variants = await new Variants(context, source).start(plain);
-  }
-  if (typeof plain !== 'object') await loadVariants();
-  const pipeline = plain as Pipeline;
-  // Most kernels are dispatched at one size again and again.
-  let grid = gridOf(ORIGIN, program.workgroupSize);
-
-  return {
-    dispatch(bindings, size, fail) {
-      const threads = 'threads' in size ? size.threads : ORIGIN;
-      if (threads.some((count, axis) => count !== grid.threads[axis])) grid = gridOf(threads, program.workgroupSize);
-      const { groups, uniform } = grid;
-      const milliseconds = volumeOf(threads) * operations * FIRST_GUESS;
-      const isLarge = milliseconds > TRUSTED_MILLISECONDS || Math.max(...groups) > SIDE;
-      if (variants || isLarge || 'indirect' in size || (textures && !textures.suit(bindings))) {
-        const call = { bindings, size, grid, milliseconds, fail };
-        return variants ? variants.dispatch(call) : loadVariants().then(() => variants!.dispatch(call));
-      }
-      const supply = (name: string): Binding =>
-        name === GRID_NAME ? uniform : bindings.get(globalsByName.get(name)!)!;
-      context.queue.expect(milliseconds);
-      bindPipeline(context, pipeline, supply).dispatchWorkgroups(groups[0], groups[1], groups[2]);
-    },
-    explain: () => variants?.explain() ?? { passes: [{ name: 'compute', code: pipeline.code }], notes: [] },
-  };
+  const source = await study(context, program, options);
+  const kernel = new WebGpuKernel(context, source);
+  const filters = source.textures?.alwaysFilters ? FILTERS : 0;
+  if (options.unchecked && !filters) await (await download(import('./as-written.js'))).buildAsWritten(kernel);
+  if (!kernel.isAsWritten) await kernel.build(filters | (source.needsSupervision ? SUPERVISED : 0));
+  return kernel;
 }

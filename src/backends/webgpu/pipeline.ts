@@ -1,5 +1,5 @@
 // A compiled shader with its explicit layout, and how a dispatch's bindings reach it.
-import type { Binding } from '../../core/backend.js';
+import type { Binding, SamplerBinding, TextureBinding } from '../../core/backend.js';
 import { within } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
@@ -9,12 +9,14 @@ import type { Parts } from './bind-groups.js';
 import { STAGE_COMPUTE } from './flags.js';
 import { GRID_NAME } from './grid.js';
 import { BINDING_ALIGNMENT } from './queue.js';
-import type { Context, WebGpuBuffer, WebGpuTexture } from './resources.js';
+import type { Context, WebGpuBuffer } from './resources.js';
 import type { Shader } from './wgsl/assemble.js';
 
 /** Deals with the variables that are textures or samplers. */
 export interface TextureBinder {
   layoutOf(global: Global): Partial<GPUBindGroupLayoutEntry>;
+  /** Adds the three parts that tell this binding from another. */
+  identify(binding: SamplerBinding | TextureBinding, parts: Parts[number][]): void;
   resourceOf(global: Global, binding: Binding): GPUBindingResource;
 }
 
@@ -100,17 +102,15 @@ export type Supply = (name: string) => Binding;
 /** This runs at every dispatch, so it makes no call of the browser's that it can do without. */
 function bindGroup(context: Context, pass: GPUComputePassEncoder, group: Group, index: number, supply: Supply): void {
   const { queue, bindGroups } = context;
-  const { layout, slots, dynamicOffsets } = group;
+  const { layout, slots, textures, dynamicOffsets } = group;
   // Three for each slot.
   const parts: Parts[number][] = [layout];
   let dynamicCount = 0;
   let hasMoved = false;
   for (const { global, isDynamic, uniformSize } of slots) {
     const binding = supply(global.name);
-    if (binding.kind === 'sampler') {
-      parts.push(binding.sampler, 0, 0);
-    } else if (binding.kind === 'texture') {
-      parts.push((binding.texture as WebGpuTexture).handle, binding.baseMipLevel, binding.mipLevelCount);
+    if (binding.kind === 'sampler' || binding.kind === 'texture') {
+      textures!.identify(binding, parts);
     } else {
       const isPlain = binding.kind === 'bytes';
       const offset = isPlain ? queue.stage(binding.bytes, global.name === GRID_NAME) : binding.byteOffset;

@@ -26,7 +26,7 @@ export class Queue {
   /** Each runs once, at the end of this batch. */
   readonly beforeSubmit = new Set<() => void>();
   /** Each looks for a fault that only the device knows of. It runs once, ahead of the next read or `finish`. */
-  readonly audits = new Set<() => Promise<DownlevelError | void>>();
+  readonly audits = new Set<() => Promise<DownlevelError | undefined>>();
   /** How many errors the device has reported. A batch with an error does not run at all. */
   errorCount = 0;
   /** Goes up while the device is getting through a long run of work. */
@@ -209,12 +209,7 @@ export class Queue {
     const due = [...this.audits];
     this.audits.clear();
     // If an audit's own read fails, that has been reported already.
-    const verdicts = due.map((audit) =>
-      audit().then(
-        (error) => error ?? undefined,
-        () => undefined,
-      ),
-    );
+    const verdicts = due.map((audit) => audit().catch(() => undefined));
     for (const verdict of verdicts) this.watch(verdict);
     return (await Promise.all(verdicts)).find(Boolean);
   }

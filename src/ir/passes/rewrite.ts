@@ -1,7 +1,16 @@
 // What every pass is built on: copying a function while a rule replaces some of its instructions.
 import type { Operation } from '../builtins.js';
 import type { Span } from '../errors.js';
-import type { Block, Constant, Func, Global, Instruction, Program, Value } from '../nodes.js';
+import {
+  walkProgram,
+  type Block,
+  type Constant,
+  type Func,
+  type Global,
+  type Instruction,
+  type Program,
+  type Value,
+} from '../nodes.js';
 import { scalarType, type ScalarType, type Type } from '../types.js';
 
 export const U32: ScalarType = { form: 'scalar', kind: 'u32' };
@@ -10,6 +19,13 @@ export const BOOL: ScalarType = { form: 'scalar', kind: 'bool' };
 /** With no values, it is the zero of its type. */
 export function constant(type: Type, ...values: number[]): Constant {
   return { op: 'constant', type, values };
+}
+
+/** How many times each value is an argument. */
+export function countUses(program: Program): Map<Value, number> {
+  const uses = new Map<Value, number>();
+  walkProgram(program, ({ args }) => args.forEach((arg) => uses.set(arg, (uses.get(arg) ?? 0) + 1)));
+  return uses;
 }
 
 /** Appends instructions to a block. They take the span of the instruction that is being replaced. */

@@ -1,6 +1,6 @@
-import { walk, walkProgram, type Instruction, type Loop, type Program, type Value } from '../nodes.js';
+import { walk, type Instruction, type Loop, type Program, type Value } from '../nodes.js';
 import { findCounters, type Counter } from './loop-counters.js';
-import { BOOL, constant, rewriteBlock, rewriteProgram, U32, type Builder } from './rewrite.js';
+import { BOOL, constant, countUses, rewriteBlock, rewriteProgram, U32, type Builder } from './rewrite.js';
 
 /** In a longer loop the checks hardly count, and a copy would slow the compiler. */
 const MOST_INSTRUCTIONS = 200;
@@ -48,8 +48,7 @@ function copyLoop(code: Builder, loop: Loop, { variable, test }: Counter, bound?
  * Where the caller `vouches` that the limit is within all the lengths, that copy is the only one.
  */
 export function splitCountedLoops(program: Program, vouches?: (limit: Value, lengths: Value[]) => boolean): Program {
-  const uses = new Map<Value, number>();
-  walkProgram(program, ({ args }) => args.forEach((arg) => uses.set(arg, (uses.get(arg) ?? 0) + 1)));
+  const uses = countUses(program);
 
   return rewriteProgram(program, (loop, code, original) => {
     if (loop.op !== 'loop') return;

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { operationsWithShortLoops } from '../../../src/backends/webgpu/short-loops.js';
+import { operationsWithShortLoops } from '../../../src/backends/webgpu/loop-costs.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
 
 const operationsOf = (body) =>

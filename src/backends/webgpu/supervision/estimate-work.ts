@@ -2,9 +2,10 @@
 import type { Bindings } from '../../../core/backend.js';
 import { fromHalfBits } from '../../../ir/half.js';
 import { offsetOfPart, runtimeArrayOf } from '../../../ir/layout.js';
-import { childBlocks, type Block, type Func, type Loop, type Program, type Value } from '../../../ir/nodes.js';
+import type { Loop, Program, Value } from '../../../ir/nodes.js';
 import { constantOf, findCounters } from '../../../ir/passes/loop-counters.js';
 import type { PointerType } from '../../../ir/types.js';
+import { costModel } from '../loop-costs.js';
 
 /** Gives NaN for what the host cannot know. */
 type Formula = (bindings: Bindings) => number;
@@ -79,32 +80,7 @@ function iterationsOf(loop: Loop): Formula {
   };
 }
 
-export function estimateWork({ functions, entry }: Program): Formula {
-  /** What each function costs under the bindings in hand. Callees come first. */
-  const costs = new Map<Func, number>();
-
-  function formulaOfBlock(block: Block): Formula {
-    let fixed = 0;
-    const terms: Formula[] = [];
-    const add = (nodes: Block): void => {
-      fixed += nodes.length;
-      for (const node of nodes) {
-        if (node.op === 'call') terms.push(() => costs.get(node.callee)!);
-        if (node.op === 'loop') {
-          const [iterations, each] = [iterationsOf(node), formulaOfBlock(childBlocks(node).flat())];
-          terms.push((bindings) => iterations(bindings) * each(bindings));
-        } else {
-          childBlocks(node).forEach(add);
-        }
-      }
-    };
-    add(block);
-    return (bindings) => terms.reduce((sum, term) => sum + term(bindings), fixed);
-  }
-
-  const formulas = [...functions, entry].map((func) => [func, formulaOfBlock(func.body)] as const);
-  return (bindings) => {
-    for (const [func, formula] of formulas) costs.set(func, formula(bindings));
-    return costs.get(entry)! + 1;
-  };
+export function estimateWork(program: Program): Formula {
+  const cost = costModel(program, iterationsOf);
+  return (bindings) => cost(bindings) + 1;
 }

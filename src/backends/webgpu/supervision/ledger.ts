@@ -30,7 +30,7 @@ export class Ledger {
     return WORDS_PER_ENTRY * this.listeners.push(listener);
   }
 
-  private readonly audit = async (): Promise<void> => {
+  private readonly audit = async (): Promise<undefined> => {
     const { listeners, errorsAtStart, context } = this;
     const { handle } = this.binding.buffer as WebGpuBuffer;
     const [start, byteLength] = [4 * WORDS_PER_ENTRY, 4 * WORDS_PER_ENTRY * listeners.length];

@@ -1,4 +1,5 @@
 // From the IR to a WGSL module.
+import { download } from '../../../core/deadline.js';
 import {
   walkProgram,
   type Global,
@@ -35,6 +36,9 @@ export interface Extension {
   /** What its WGSL uses besides `grid`. */
   readonly buffer?: OwnBuffer;
 }
+
+/** Those that a shader does without are undefined. */
+export type Extensions = readonly (Extension | undefined)[];
 
 export interface Shader {
   readonly code: string;
@@ -76,7 +80,8 @@ export async function exposeResources(program: Program): Promise<Program> {
   const passesResources = program.functions.some(({ parameters }) =>
     parameters.some(({ type }) => ['pointer', 'texture', 'sampler'].includes(type.form)),
   );
-  return passesResources ? (await import('../../../ir/passes/specialise-calls.js')).specialiseCalls(program) : program;
+  if (!passesResources) return program;
+  return (await download(import('../../../ir/passes/specialise-calls.js'))).specialiseCalls(program);
 }
 
 /** Calls the kernel for exactly the threads that were asked for. */
@@ -97,8 +102,8 @@ export interface Tools {
   readonly forTextures?: Extension;
 }
 
-export function assembleShader(source: Program, tools: Tools, more: readonly Extension[] = []): Shader {
-  const extensions = [tools.forTextures ?? {}, ...more];
+export function assembleShader(source: Program, tools: Tools, more: Extensions = []): Shader {
+  const extensions = [tools.forTextures, ...more].filter((extension) => !!extension);
   let program = tools.unchecked ? source : guardBounds(source, tools.findSafeIndices?.(source));
   const lines: string[] = [];
   for (const { rewrite } of extensions) {

@@ -1,15 +1,6 @@
 // Prints the IR as WGSL, as it stands. The entry point becomes a plain function, for a launcher to call.
-import {
-  walkProgram,
-  type Block,
-  type Compute,
-  type Func,
-  type InputName,
-  type Instruction,
-  type Loop,
-  type Program,
-  type Value,
-} from '../../../ir/nodes.js';
+import type { Block, Compute, Func, InputName, Instruction, Loop, Program, Value } from '../../../ir/nodes.js';
+import { countUses } from '../../../ir/passes/rewrite.js';
 import type { PointerType, Type } from '../../../ir/types.js';
 import { Declarations } from './declarations.js';
 
@@ -39,7 +30,7 @@ export function printProgram(program: Program, isCounter?: CounterTest): Printed
   const declarations = new Declarations();
   const ownFunctions = new Set(program.functions);
   const inputs = new Set<InputName>();
-  const uses = new Map<Value, number>();
+  const uses = countUses(program);
   /** Expressions that wait for their one use. Anything with an effect gives them names first. */
   const waiting = new Map<Value, string>();
   let lines: string[] = [];
@@ -207,7 +198,6 @@ export function printProgram(program: Program, isCounter?: CounterTest): Printed
     return `\nfn ${nameOf(func)}(${parameters.join(', ')})${result} {\n${body}\n}`;
   }
 
-  walkProgram(program, ({ args }) => args.forEach((arg) => uses.set(arg, (uses.get(arg) ?? 0) + 1)));
   program.globals.forEach((global) => declarations.global(global));
   const functions = [...program.functions, program.entry].map(printFunction);
   return {

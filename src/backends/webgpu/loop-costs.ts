@@ -1,0 +1,63 @@
+// What a kernel's loops cost. Those of a few rounds, fixed in the source, as in a reduction or a blur, need no supervision.
+// This loads for any kernel with loops, to tell them from the rest.
+import { childBlocks, walk, type Block, type Func, type Instruction, type Loop, type Program } from '../../ir/nodes.js';
+import { constantOf, findCounters } from '../../ir/passes/loop-counters.js';
+import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
+
+export { isCounter } from './wgsl/for-loops.js';
+
+/** A longer kernel would soon need its supervised shader as well, so it has only that. */
+const MOST_OPERATIONS = 2000;
+
+/** Counts the operations of one invocation. `roundsOf` says how a loop's rounds depend on what a dispatch is given. */
+export function costModel<Given>(
+  { functions, entry }: Program,
+  roundsOf: (loop: Loop, previous: Instruction | undefined) => (given: Given) => number,
+): (given: Given) => number {
+  /** What each function costs in the dispatch in hand. Callees come first. */
+  const costs = new Map<Func, number>();
+
+  function modelOf(block: Block): (given: Given) => number {
+    let fixed = 0;
+    const terms: ((given: Given) => number)[] = [];
+    const add = (node: Instruction, index: number, siblings: Block): void => {
+      const children = childBlocks(node).flat();
+      fixed++;
+      if (node.op === 'call') terms.push(() => costs.get(node.callee)!);
+      if (node.op !== 'loop') return children.forEach(add);
+      const [rounds, each] = [roundsOf(node, siblings[index - 1]), modelOf(children)];
+      terms.push((given) => rounds(given) * each(given));
+    };
+    block.forEach(add);
+    return (given) => terms.reduce((sum, term) => sum + term(given), fixed);
+  }
+
+  const models = [...functions, entry].map((func) => [func, modelOf(func.body)] as const);
+  return (given) => {
+    for (const [func, model] of models) costs.set(func, model(given));
+    return costs.get(entry)!;
+  };
+}
+
+/** For a loop that is proved finite. Gives NaN unless constants say how often it goes round. */
+function fixedRounds(loop: Loop, previous: Instruction | undefined): number {
+  // With a counter on each side of the test, neither limit is a constant.
+  const [{ variable, limit, update }] = findCounters(loop);
+  const [start, end, step] = [variable.args[0], limit, update.args[1]].map((value) => constantOf(value) ?? NaN);
+  // Supervision gives a loop along a buffer a copy without checks.
+  let walksBuffer = false;
+  walk([loop], ({ op, args: [array, index] }) => {
+    if (op !== 'access' || index.op !== 'load' || index.args[0] !== variable || array.type.form !== 'pointer') return;
+    walksBuffer ||= array.type.target.form === 'array' && !array.type.target.count;
+  });
+  if (walksBuffer || variable !== previous) return NaN;
+  const divides = update.operation === '/' || update.operation === '>>';
+  return 1 + (divides ? Math.log2(Math.abs(start) + 1) : Math.abs((end - start) / step));
+}
+
+/** About the most operations that an invocation does, if its loops are all short. */
+export function operationsWithShortLoops(program: Program): number | undefined {
+  if (findUnprovedLoops(program).size) return undefined;
+  const operations = costModel<void>(program, (loop, previous) => () => fixedRounds(loop, previous))();
+  return operations <= MOST_OPERATIONS ? operations : undefined;
+}

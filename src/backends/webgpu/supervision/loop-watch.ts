@@ -1,0 +1,101 @@
+// Finds out about loops that spend their budget, and loops that the driver cuts short. It loads only for a kernel with a
+// loop that is not proved finite, or with any loop on a driver that caps them.
+import { DeviceLimitError } from '../../../core/backend.js';
+import { sourceError, type DownlevelError, type Span } from '../../../ir/errors.js';
+import { roundUp, sizeOf } from '../../../ir/layout.js';
+import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
+import { budgetLoops } from '../../../ir/passes/budget-loops.js';
+import { VOID } from '../../../ir/types.js';
+import { volumeOf } from '../grid.js';
+import type { WebGpuKernel } from '../kernel.js';
+import { hasBarriers, type Extension, type Extensions } from '../wgsl/assemble.js';
+
+/** The fault of a loop that the driver cut short. Any other fault is one more than the number of an unproved loop. */
+const CUT_SHORT = 2 ** 32 - 2;
+const FAULT = 'ledger[grid[2].w]';
+const REPORT = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicStore(&${FAULT}, fault + 1); } }`;
+
+/** Once Mesa's count has run out, it lets every later loop go round only once. */
+const CANARY = `
+  var rounds = 0u;
+  while rounds < grid[1].w + 2 { rounds += 1 + grid[1].w; }
+  if rounds != 2 { report(${CUT_SHORT - 1}u); }`;
+
+function waitsAtBarrier(loop: Loop): boolean {
+  const seen = new Set<Func>();
+  let found = false;
+  const visit: Parameters<typeof walk>[1] = (node) => {
+    found ||= node.op === 'barrier' || node.op === 'uniformLoad';
+    if (node.op === 'call' && !seen.has(node.callee)) walk((seen.add(node.callee), node.callee.body), visit);
+  };
+  walk([loop], visit);
+  return found;
+}
+
+/** With `isCautious`, any loop of a kernel with barriers is taken to work out a value on which they depend. */
+function budgetExtension(loops: readonly Span[], iterations: number, isCautious: boolean): Extension {
+  return {
+    rewrite(program) {
+      const report: Func = { name: 'report', parameters: [], result: VOID, body: [], span: program.entry.span };
+      const mustStayUniform = isCautious && hasBarriers(program) ? () => true : waitsAtBarrier;
+      return { program: budgetLoops(program, { iterations, loops, report, mustStayUniform }) };
+    },
+  };
+}
+
+/** Once one invocation has spent its budget, the others need not each spend theirs. */
+function skipAfterFault(program: Program, { limits }: GPUDevice): Extension | undefined {
+  const around = (wrap: (body: string) => string, helpers?: string): Extension => ({
+    rewrite: (rewritten) => ({ program: rewritten, helpers }),
+    wrap: (launcher) => ({ ...launcher, body: wrap(launcher.body) }),
+  });
+  if (!hasBarriers(program)) return around((body) => `if atomicLoad(&${FAULT}) == 0 { ${body} }`);
+  let room = limits.maxComputeWorkgroupStorageSize;
+  for (const { type } of program.globals) {
+    if (type.form === 'pointer' && type.space === 'workgroup') room -= roundUp(sizeOf(type.target), 16);
+  }
+  if (room < 16) return undefined;
+  const share = `if local_invocation_index == 0 { seen = atomicLoad(&${FAULT}); }`;
+  return around((body) => `${share}\n  if workgroupUniformLoad(&seen) == 0 { ${body} }`, 'var<workgroup> seen: u32;');
+}
+
+export class LoopWatch {
+  /** `unproved` are the loops that draw on the budget. */
+  constructor(
+    private readonly kernel: WebGpuKernel,
+    private readonly unproved: readonly Span[],
+  ) {
+    if (unproved.length) kernel.notes.add('A loop is not proved finite, so it counts its iterations.');
+  }
+
+  /** What goes `inside` the extensions that give invocations their ids, and what goes `outside` them. */
+  extensions(): { inside?: Extension; outside: Extensions } {
+    const { unproved } = this;
+    const { context, source, fitting } = this.kernel;
+    const program = fitting?.program ?? source.program;
+    const reporting: Extension = {
+      rewrite: (rewritten) => ({ program: rewritten, helpers: REPORT }),
+      wrap: (launcher) => ({ ...launcher, body: launcher.body + (context.quirks.capsLoops ? CANARY : '') }),
+    };
+    if (!unproved.length) return { outside: [reporting] };
+    // An invocation that stands for several at once spends for them all.
+    const copies = volumeOf(source.program.workgroupSize) / volumeOf(program.workgroupSize);
+    return {
+      inside: budgetExtension(unproved, copies * source.options.loopBudget!, !!fitting),
+      outside: [skipAfterFault(program, context.device), reporting],
+    };
+  }
+
+  /** It is a `DeviceLimitError` if the driver cut a loop short. */
+  errorFor(fault: number): DownlevelError {
+    const { program, options } = this.kernel.source;
+    if (fault !== CUT_SHORT) {
+      const message = `this loop used up its budget of ${options.loopBudget} iterations; if it does end, raise loopBudget`;
+      return sourceError('limit', message, program.source, this.unproved[fault - 1]);
+    }
+    const problem = "this WebGPU driver cut the kernel's loops short, as Mesa does after 65,535 iterations in all";
+    const span = this.unproved[0] ?? program.entry.span;
+    const { message, line, column } = sourceError('limit', problem, program.source, span);
+    return Object.assign(new DeviceLimitError(message), { line, column });
+  }
+}
