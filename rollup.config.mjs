@@ -24,6 +24,8 @@ const ENTRIES = {
 
 let program;
 const source = () => (program ??= createProgram());
+let names;
+const findNames = () => (names ??= findInternalNames(source(), Object.values(ENTRIES)));
 
 const declarations = {
   name: 'declarations',
@@ -101,8 +103,8 @@ export default {
     clean,
     wgsl,
     privateCopies,
-    leanCompiler(),
-    compile(() => findInternalNames(source(), Object.values(ENTRIES))),
+    leanCompiler(findNames),
+    compile(findNames),
     // Papa Parse's build for browsers needs nothing from Node, and so serves both.
     nodeResolve({ browser: true }),
     commonjs({ include: /papaparse/ }),

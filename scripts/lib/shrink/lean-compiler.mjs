@@ -1,9 +1,9 @@
 // Gives src/wgsl/on-demand.ts a lean copy of the front end, which cannot explain an error and lacks what few kernels
 // use. That file turns to the whole front end, which is a chunk apart, when the lean one gives up.
 import { join, sep } from 'node:path';
-import { readFile } from 'node:fs/promises';
 import ts from 'typescript';
 import { findFiles, root } from '../paths.mjs';
+import { hostWith } from './program.mjs';
 
 const LEAN = '?lean';
 const FOLDER = join(root, 'src/wgsl');
@@ -85,20 +85,19 @@ function leanText(file, checker) {
 }
 
 /** Must come before the plugin that compiles TypeScript. */
-export function leanCompiler() {
+export function leanCompiler(findNames) {
   let program;
   return {
     name: 'lean-compiler',
     buildStart() {
       const options = { noLib: true, types: [], module: ts.ModuleKind.Preserve };
-      program = ts.createProgram(findFiles([FOLDER], '.ts'), options);
+      program = ts.createProgram(findFiles([FOLDER], '.ts'), options, hostWith(findNames().texts, options));
     },
     async resolveId(source, importer = '') {
       if (!importer.endsWith(LEAN) && importer !== ON_DEMAND) return null;
       const { id } = await this.resolve(source, importer.replace(LEAN, ''));
       return id.startsWith(FOLDER + sep) && id !== WHOLE ? id + LEAN : id;
     },
-    load: (id) => (id.endsWith(LEAN) ? readFile(id.replace(LEAN, ''), 'utf8') : null),
     transform(_, id) {
       if (!id.endsWith(LEAN)) return null;
       const checker = program.getTypeChecker();

@@ -1,6 +1,5 @@
 // Code that two chunks share becomes a chunk apart, which costs a request and compresses worse. Where few visitors load
 // both, one of them is given a copy of its own. Only modules that hold no state can be copied.
-import { readFile } from 'node:fs/promises';
 import { pathFrom, root } from '../paths.mjs';
 
 /** The modules under `owner` get their own copy of those under `of`. */
@@ -22,5 +21,4 @@ export const privateCopies = {
     const { id } = await this.resolve(source, importer.replace(MARK, ''));
     return isUnder(COPIES[index].of, id) ? `${id}?copy=${index}` : id;
   },
-  load: (id) => (MARK.test(id) ? readFile(id.replace(MARK, ''), 'utf8') : null),
 };

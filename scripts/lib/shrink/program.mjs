@@ -13,3 +13,10 @@ export function createProgram() {
   const { fileNames, options } = ts.getParsedCommandLineOfConfigFile(join(root, 'tsconfig.build.json'), {}, host);
   return ts.createProgram(fileNames, options);
 }
+
+/** Gives the compiler `texts`, a map from paths, in the place of those files. */
+export function hostWith(texts, options) {
+  const host = ts.createCompilerHost(options);
+  host.readFile = (path) => texts.get(path) ?? ts.sys.readFile(path);
+  return host;
+}

@@ -1,6 +1,7 @@
 // Reads source for each use of a property name, and for each place where a value changes its type.
 import ts from 'typescript';
 import {
+  argumentsOf,
   isLiteralObject,
   isOpen,
   isOurNode,
@@ -25,65 +26,93 @@ const isOfPlatform = (type) => isOpen(type) || !!type.getBaseTypes()?.some(isOfP
 const isMember = (node) =>
   ts.isClassElement(node) || ts.isObjectLiteralElement(node) || ts.isParameterPropertyDeclaration(node, node.parent);
 
-/** Tells `kept`, a `KeptNames`, what a file needs. Gives the property names in the file, once for each use. */
-export function survey(file, checker, kept) {
+/** Tells `flows` and `properties` what a file does. Gives each use of a property: the `node` of its name, and its `symbol`. */
+export function survey(file, checker, flows, properties) {
   const uses = [];
   const typeAt = (node) => checker.getTypeAtLocation(node);
+  const named = (name, type) => objectsOf(type).flatMap((object) => checker.getPropertyOfType(object, name) ?? []);
+  const keepIn = (type, name) => named(name, type).forEach((symbol) => properties.keep(symbol));
 
-  function access(name, type) {
-    uses.push(name);
-    const found = objectsOf(type).flatMap((object) => checker.getPropertyOfType(object, name) ?? []);
-    if (found.length === 0 || !found.every(isOurProperty)) kept.keep(name);
+  function access(node, type) {
+    const found = named(node.text, type);
+    if (isUntyped(type)) properties.keptNames.add(node.text);
+    if (found.length === 0) return;
+    properties.unite(found);
+    if (!found.every(isOurProperty)) keepIn(type, node.text);
+    uses.push({ node, symbol: found[0] });
   }
 
   /** As in `object[key]`. */
   function computedKey(key, object) {
     const type = typeAt(key);
     for (const part of membersOf(checker.getBaseConstraintOfType(type) ?? type)) {
-      if (part.isStringLiteral()) kept.keep(part.value);
+      if (part.isStringLiteral() && object) keepIn(typeAt(object), part.value);
+      else if (part.isStringLiteral()) properties.keptNames.add(part.value);
       else if (object && !(part.flags & (ts.TypeFlags.NumberLike | ts.TypeFlags.ESSymbolLike)))
-        kept.keepKeys(typeAt(object));
+        flows.keepKeys(typeAt(object));
     }
   }
 
   /** As in `key in object`. A quoted key is renamed too, unless the object might have the short name by chance. */
   function presence({ left: key, right: object }) {
     const isPlain = (type) => isOurs(type.symbol) && !type.getStringIndexType();
-    if (ts.isStringLiteral(key) && objectsOf(typeAt(object)).every(isPlain)) access(key.text, typeAt(object));
-    else computedKey(key, object);
+    const objects = objectsOf(typeAt(object));
+    flows.merge(objects);
+    if (ts.isStringLiteral(key) && objects.every(isPlain)) return access(key, typeAt(object));
+    computedKey(key, membersOf(typeAt(object)).some(isUntyped) ? undefined : object);
   }
 
   function destructuring({ propertyName, name, parent }) {
     const key = propertyName ?? name;
-    if (ts.isIdentifier(key)) access(key.text, typeAt(parent));
+    if (ts.isIdentifier(key)) access(key, typeAt(parent));
     else computedKey(key.expression ?? key, parent);
   }
 
   function member(node) {
     const { name, parent } = node;
     if (ts.isComputedPropertyName(name)) return computedKey(name.expression);
-    uses.push(name.text);
-    if (!ts.isIdentifier(name) || ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient) kept.keep(name.text);
-    if (ts.isObjectLiteralExpression(parent) && DATA_FILES.test(file.fileName)) kept.keep(name.text);
+    if (ts.isPrivateIdentifier(name)) return;
+    const isLiteral = ts.isObjectLiteralExpression(parent);
     // `({ a: x } = object)` reads a property.
-    if (ts.isObjectLiteralExpression(parent) && ts.isAssignmentTarget(parent)) {
-      access(name.text, checker.getTypeOfAssignmentPattern(parent));
-    }
+    if (isLiteral && ts.isAssignmentTarget(parent)) return access(name, checker.getTypeOfAssignmentPattern(parent));
+    const { symbol } = node;
+    uses.push({ node: name, symbol });
+    const isAmbient = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient;
+    if (!ts.isIdentifier(name) || isAmbient || (isLiteral && DATA_FILES.test(file.fileName))) properties.keep(symbol);
+    // A class holds its static members, and a later spread may hide a literal's own.
+    const siblings = isLiteral ? parent.symbol.members : ts.isClassLike(parent) && parent.symbol.exports;
+    if (siblings) properties.gather([...siblings.values()]);
+    if (isLiteral) properties.unite([symbol, ...named(name.text, typeAt(parent))]);
+  }
+
+  function literal(node) {
+    const spreads = node.properties.filter(ts.isSpreadAssignment).map(({ expression }) => typeAt(expression));
+    flows.merge([typeAt(node), ...spreads]);
+  }
+
+  /** The type of a choice among values may be that of just one of them. */
+  function resultOf(node) {
+    const { parent } = node;
+    if (ts.isConditionalExpression(parent)) return node !== parent.condition && typeAt(parent);
+    if (ts.isBinaryExpression(parent)) return /^(\?\?|\|\||&&)$/.test(parent.operatorToken.getText()) && typeAt(parent);
+    if (ts.isArrayLiteralExpression(parent))
+      return checker.isArrayType(typeAt(parent)) && typeAt(parent).getNumberIndexType();
+    const owner = ts.isReturnStatement(parent) && ts.findAncestor(parent, ts.isFunctionLike);
+    return owner && !owner.type && checker.getAwaitedType(checker.getSignatureFromDeclaration(owner).getReturnType());
   }
 
   function heritage({ parent, types }) {
     for (const base of types.map(typeAt)) {
-      kept.relate(typeAt(parent), base);
+      flows.relate(typeAt(parent), base);
       // The platform calls a subclass by names that no type has, such as `connectedCallback`.
       if (isOurs(base.symbol) || base.symbol?.name === 'Error') continue;
-      for (const { name } of parent.members) if (name?.text) kept.keep(name.text);
+      for (const { symbol } of parent.members) if (symbol) properties.keep(symbol);
     }
   }
 
-  /** A value that has no type may have come from outside. */
   function flow(node, to) {
-    if (isUntyped(typeAt(node))) kept.expose(to);
-    else kept.relate(typeAt(node), to);
+    if (isUntyped(typeAt(node))) flows.regain(to);
+    else flows.relate(typeAt(node), to);
   }
 
   function typeGuard({ parameterName, type }, { parameters }) {
@@ -92,13 +121,17 @@ export function survey(file, checker, kept) {
   }
 
   /** The body of a generic function sees only a constraint, and may list the keys of what it is given, or use a string as one. */
-  function genericArgument(argument, parameter) {
+  function genericArgument(argument, parameter, call, declaration) {
     const [given, declared] = [typeAt(argument), parameter && typeAt(parameter)];
-    if (declared) kept.relate(given, declared);
+    if (declared) flows.relate(given, declared);
     const isUnconstrained = (type) => type.isTypeParameter() && objectsOf(type).length === 0;
-    if (declared && membersOf(declared).some(isUnconstrained) && isLiteralObject(given)) kept.keepKeys(given);
+    if (declared && membersOf(declared).some(isUnconstrained) && isLiteralObject(given)) flows.keepKeys(given);
     const strings = ts.isArrayLiteralExpression(argument) ? argument.elements : [argument];
-    for (const { text } of strings.filter(ts.isStringLiteralLike)) kept.keep(text);
+    const receiver = call.expression.expression ? objectsOf(typeAt(call.expression.expression)).flatMap(argumentsOf) : [];
+    const keyed = (declaration.typeParameters ?? []).flatMap(({ constraint }) => constraint?.type ?? []);
+    for (const { text } of strings.filter(ts.isStringLiteralLike)) {
+      for (const type of [...[call, ...call.arguments, ...keyed].map(typeAt), ...receiver]) keepIn(type, text);
+    }
   }
 
   function foreignArgument(argument, parameter, call) {
@@ -106,14 +139,14 @@ export function survey(file, checker, kept) {
     const type = typeAt(argument);
     if (callee === 'Object.assign') {
       const target = typeAt(call.arguments[0]);
-      if (objectsOf(target).some(isOfPlatform)) kept.keepKeys(type);
-      else kept.relate(type, target);
-    } else if (SHALLOW.test(callee)) kept.keepKeys(type);
+      if (objectsOf(target).some(isOfPlatform)) flows.keepKeys(type);
+      else flows.relate(type, target);
+    } else if (SHALLOW.test(callee)) flows.keepKeys(type);
     else if (BLIND.test(callee)) return;
     // What takes anything, as `postMessage` does, may read any name in it.
     else if (!parameter || callee === 'CustomEvent' || TAKES_ANYTHING.test(parameter.type?.getText()))
-      kept.expose(type);
-    if (/^(Object|Reflect)\./.test(callee) && ts.isStringLiteralLike(argument)) kept.keep(argument.text);
+      flows.expose(type);
+    if (/^(Object|Reflect)\./.test(callee) && ts.isStringLiteralLike(argument)) properties.keptNames.add(argument.text);
   }
 
   function call(node) {
@@ -121,19 +154,39 @@ export function survey(file, checker, kept) {
     for (const [i, argument] of (node.arguments ?? []).entries()) {
       const parameter = declaration?.parameters[i] ?? declaration?.parameters.at(-1);
       if (!declaration || !isOurNode(declaration)) foreignArgument(argument, parameter, node);
-      else if (declaration.typeParameters ?? declaration.parent.typeParameters) genericArgument(argument, parameter);
+      else if (declaration.typeParameters ?? declaration.parent.typeParameters) genericArgument(argument, parameter, node, declaration);
     }
   }
 
-  function visit(node) {
+  /** Types are renamed too, so that the compiler can check the result. */
+  function visitType(node) {
+    const inType = (name, symbol) => symbol && isOurProperty(symbol) && uses.push({ node: name, symbol, isType: true });
+    const keysOf = (object, keys) => {
+      for (const { literal } of keys.types ?? [keys]) if (literal) inType(literal, named(literal.text, typeAt(object))[0]);
+    };
+    const utility = ts.isTypeReferenceNode(node) || ts.isExpressionWithTypeArguments(node);
+    const name = utility && node.typeArguments && (node.typeName ?? node.expression).getText();
     if (ts.isTypePredicateNode(node)) typeGuard(node, node.parent);
-    if (ts.isTypeNode(node) || ts.isInterfaceDeclaration(node) || ts.isImportDeclaration(node)) return;
-    if (ts.isPropertyAccessExpression(node)) access(node.name.text, typeAt(node.expression));
+    else if (ts.isTypeElement(node) && node.name) inType(node.name, node.symbol);
+    else if (ts.isQualifiedName(node)) inType(node.right, checker.getSymbolAtLocation(node.right));
+    else if (ts.isIndexedAccessTypeNode(node)) keysOf(node.objectType, node.indexType);
+    else if (ts.isIntersectionTypeNode(node)) flows.meet(typeAt(node));
+    else if (ts.isInterfaceDeclaration(node)) flows.merge([typeAt(node), ...(typeAt(node).getBaseTypes() ?? [])]);
+    else if (name === 'Pick' || name === 'Omit') keysOf(...node.typeArguments);
+    else if (name === 'Extract' || name === 'Exclude') flows.merge(node.typeArguments.map(typeAt));
+    ts.forEachChild(node, visitType);
+  }
+
+  function visit(node) {
+    if (ts.isImportDeclaration(node)) return;
+    if (ts.isTypeNode(node) || ts.isInterfaceDeclaration(node)) return visitType(node);
+    if (ts.isPropertyAccessExpression(node)) access(node.name, typeAt(node.expression));
     else if (ts.isElementAccessExpression(node)) computedKey(node.argumentExpression, node.expression);
     else if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword) presence(node);
-    else if (ts.isForInStatement(node)) kept.keepKeys(typeAt(node.expression));
+    else if (ts.isForInStatement(node)) flows.keepKeys(typeAt(node.expression));
     else if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken)
       destructuring(node);
+    else if (ts.isObjectLiteralExpression(node)) literal(node);
     else if (isMember(node) && node.name) member(node);
     else if (ts.isHeritageClause(node)) heritage(node);
     else if (ts.isAsExpression(node)) flow(node.expression, typeAt(node));
@@ -141,6 +194,9 @@ export function survey(file, checker, kept) {
 
     const context = ts.isExpression(node) && !ts.isAsExpression(node.parent) && checker.getContextualType(node);
     if (context) flow(node, context);
+    const result = ts.isExpression(node) && resultOf(node);
+    if (result) flows.relate(typeAt(node), result);
+    if (ts.isExpression(node) || ts.isClassDeclaration(node)) flows.meet(typeAt(node));
     ts.forEachChild(node, visit);
   }
 

@@ -11,18 +11,20 @@ import {
   objectsOf,
 } from './types.mjs';
 
-/** The language looks these up by itself. */
-const PROTOCOLS = 'constructor prototype toString valueOf toJSON then next done value return throw length'.split(' ');
-
-/** The property names that must stay as they are, and the ways in which a type makes them so. */
-export class KeptNames {
-  names = new Set(PROTOCOLS);
+/** Follows values from type to type, and tells a `Properties` what that means for their names. */
+export class Flows {
   #exposed = new Set();
   #related = new Map();
+  #met = new Set();
+  /** The types that are given to `unknown`, and those that are taken from it. */
+  #lost = new Set();
+  #found = new Set();
   #checker;
+  #properties;
 
-  constructor(checker) {
+  constructor(checker, properties) {
     this.#checker = checker;
+    this.#properties = properties;
   }
 
   #typeOf(symbol) {
@@ -33,13 +35,23 @@ export class KeptNames {
     return isForeign(object) ? [] : object.getProperties().filter((each) => !each.declarations || isOurs(each));
   }
 
-  keep(name) {
-    this.names.add(name);
+  /** Notes that a value has this type. */
+  meet(type) {
+    if (this.#met.has(type)) return;
+    this.#met.add(type);
+    for (const member of membersOf(type)) this.merge([member]);
+  }
+
+  /** Notes that one object has the properties of all these types. */
+  merge(types) {
+    const symbols = types.flatMap(objectsOf).flatMap((object) => this.#ownProperties(object));
+    this.#properties.gather(symbols);
+    for (const { name } of symbols) this.#properties.unite(symbols.filter((symbol) => symbol.name === name));
   }
 
   /** Keeps the names in a value of this type. */
   keepKeys(type) {
-    for (const object of objectsOf(type)) for (const { name } of this.#ownProperties(object)) this.keep(name);
+    for (const object of objectsOf(type)) for (const each of this.#ownProperties(object)) this.#properties.keep(each);
   }
 
   /** Keeps every name that can be reached from a value of this type. */
@@ -59,7 +71,19 @@ export class KeptNames {
     }
   }
 
-  /** Follows a value of type `from` into a place of type `to`, and keeps the names that are not ours on both sides. */
+  /** A value that has no type may have come from outside, or from any of ours that lost its type. */
+  regain(type) {
+    this.expose(type);
+    this.#found.add(type);
+  }
+
+  finish() {
+    for (const from of this.#lost) {
+      for (const to of this.#found) if (this.#checker.isTypeAssignableTo(from, to)) this.relate(from, to);
+    }
+  }
+
+  /** Follows a value of type `from` into a place of type `to`. */
   relate(from, to) {
     if (from === to || this.#related.get(from)?.has(to)) return;
     this.#related.set(from, (this.#related.get(from) ?? new Set()).add(to));
@@ -67,14 +91,19 @@ export class KeptNames {
     for (const member of membersOf(from)) {
       const sources = objectsOf(member);
       if (sources.length === 0 || choices.includes(member)) continue;
-      // Whatever takes a literal without saying what is in it can only go by its names.
-      if (isLiteralObject(member) && membersOf(to).some(isUntyped)) this.expose(member);
+      if (membersOf(to).some(isUntyped)) this.#lose(member);
       const fitting =
         choices.length > 1 ? choices.filter((each) => this.#checker.isTypeAssignableTo(member, each)) : [];
       // The names in a destructuring pattern are uses like any other.
       const targets = (fitting.length > 0 ? fitting : choices).flatMap(objectsOf).filter(({ pattern }) => !pattern);
       for (const target of targets) for (const source of sources) this.#relateObjects(source, target);
     }
+  }
+
+  #lose(type) {
+    this.#lost.add(type);
+    // Whatever takes a literal without saying what is in it can only go by its names.
+    if (isLiteralObject(type)) this.expose(type);
   }
 
   #relateObjects(source, target) {
@@ -85,6 +114,7 @@ export class KeptNames {
     if (isOurMappedType(target)) this.keepKeys(target);
     this.#relateRecord(source, target.getStringIndexType());
     this.#relateRecord(target, source.getStringIndexType());
+    this.merge([source, target]);
     for (const wanted of target.getProperties()) this.#relateProperty(source, wanted);
   }
 
@@ -116,10 +146,11 @@ export class KeptNames {
     const given = this.#checker.getPropertyOfType(source, wanted.name);
     if (!given) {
       if (!isOpen(source) || !isOurs(wanted)) return;
-      this.keep(wanted.name);
+      this.#properties.keep(wanted);
       this.expose(this.#typeOf(wanted));
     } else if (isOurs(given) || isOurs(wanted) || !given.declarations || !wanted.declarations) {
-      if (!isOurProperty(given) || !isOurProperty(wanted)) this.keep(wanted.name);
+      this.#properties.unite([given, wanted]);
+      if (![given, wanted].every(isOurProperty)) this.#properties.keep(wanted);
       this.relate(this.#typeOf(given), this.#typeOf(wanted));
     }
   }
