@@ -6,13 +6,14 @@ import { buildCli } from './scripts/lib/build-cli.mjs';
 import { buildClassicScript, buildPlugin } from './scripts/lib/build-embed.mjs';
 import { buildHash } from './scripts/lib/shrink/build-hash.mjs';
 import { compile } from './scripts/lib/shrink/compile.mjs';
-import { findInternalNames } from './scripts/lib/shrink/names/index.mjs';
 import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
 import { minify } from './scripts/lib/shrink/minify.mjs';
+import { shortNames } from './scripts/lib/shrink/naming/index.mjs';
+import { prepare } from './scripts/lib/shrink/prepare.mjs';
 import { privateCopies } from './scripts/lib/shrink/private-copies.mjs';
 import { createProgram } from './scripts/lib/shrink/program.mjs';
 
-const ENTRIES = {
+export const ENTRIES = {
   index: 'src/index.ts',
   elements: 'src/embed/elements/index.ts',
   nbody: 'src/kernels/nbody/index.ts',
@@ -24,8 +25,8 @@ const ENTRIES = {
 
 let program;
 const source = () => (program ??= createProgram());
-let names;
-const findNames = () => (names ??= findInternalNames(source(), Object.values(ENTRIES)));
+let preparation;
+const prepared = () => (preparation ??= prepare(source(), Object.values(ENTRIES)));
 
 const declarations = {
   name: 'declarations',
@@ -79,10 +80,16 @@ function manualChunks(id, { getModuleInfo }) {
   return needed.has(id) ? 'engine' : null;
 }
 
+/** The best names go to the code that most visitors download. */
+function weightOf(id) {
+  if (id.endsWith('src/core/engine.ts')) return 1;
+  return /src\/(backends\/web|ir\/(passes|formulas))|\?lean/.test(id) ? 0.6 : 0;
+}
+
 const hash = buildHash();
 
 function chunkFileNames({ name, facadeModuleId, moduleIds }) {
-  return `chunks/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}-${hash}.js`;
+  return `chunks/${hash}/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}.js`;
 }
 
 export default {
@@ -92,6 +99,7 @@ export default {
     format: 'es',
     generatedCode: { preset: 'es2015', symbols: false },
     freeze: false,
+    minifyInternalExports: false,
     chunkFileNames,
     manualChunks,
     onlyExplicitManualChunks: true,
@@ -103,12 +111,13 @@ export default {
     clean,
     wgsl,
     privateCopies,
-    leanCompiler(findNames),
-    compile(findNames),
+    leanCompiler(prepared),
+    compile(prepared),
     // Papa Parse's build for browsers needs nothing from Node, and so serves both.
     nodeResolve({ browser: true }),
     commonjs({ include: /papaparse/ }),
     ...minify,
+    shortNames(prepared, weightOf),
     licenses,
     declarations,
     standalones,

@@ -6,7 +6,7 @@ import { findFiles, pathFrom, root } from '../paths.mjs';
 const INPUTS = ['src', 'scripts/lib/shrink', 'rollup.config.mjs', 'package-lock.json'];
 
 /**
- * A hash of all that goes into a build. Every chunk has it in its name, so that a cache never mixes two builds, whose
+ * A hash of all that goes into a build. It names the folder of chunks, so that a cache never mixes two builds, whose
  * short names differ. A hash for each chunk would do that too, but a list of those does not compress.
  */
 export function buildHash() {

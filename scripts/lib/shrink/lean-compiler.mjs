@@ -85,13 +85,13 @@ function leanText(file, checker) {
 }
 
 /** Must come before the plugin that compiles TypeScript. */
-export function leanCompiler(findNames) {
+export function leanCompiler(prepared) {
   let program;
   return {
     name: 'lean-compiler',
     buildStart() {
       const options = { noLib: true, types: [], module: ts.ModuleKind.Preserve };
-      program = ts.createProgram(findFiles([FOLDER], '.ts'), options, hostWith(findNames().texts, options));
+      program = ts.createProgram(findFiles([FOLDER], '.ts'), options, hostWith(prepared().texts, options));
     },
     async resolveId(source, importer = '') {
       if (!importer.endsWith(LEAN) && importer !== ON_DEMAND) return null;

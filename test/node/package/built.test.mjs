@@ -44,7 +44,7 @@ describe('the built package', () => {
         headers: ISOLATION,
         onConsole() {},
       });
-      await site.page.route('**/chunks/wgsl-*', (route) => route.abort());
+      await site.page.route('**/chunks/*/wgsl*', (route) => route.abort());
     });
     after(() => site.close());
 

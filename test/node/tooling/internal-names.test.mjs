@@ -50,8 +50,8 @@ const PROGRAMS = {
 describe('the names that the build shortens', () => {
   const library = new Map();
 
-  /** The names that may be shortened in a program, which is given one that nothing depends on. */
-  function internalNames(source) {
+  /** The program is given one name that nothing depends on. */
+  function namesIn(source) {
     const folder = makeFolder();
     const entry = join(folder, 'entry.ts');
     writeFileSync(entry, `${source}\nconst own = { inner: 1 }; own.inner; export {};`);
@@ -66,7 +66,12 @@ describe('the names that the build shortens', () => {
     const { getSourceFile } = host;
     host.getSourceFile = (path, ...rest) =>
       library.set(path, library.get(path) ?? getSourceFile(path, ...rest)).get(path);
-    return findInternalNames(ts.createProgram([entry], options, host), [entry]).internal;
+    return findInternalNames(ts.createProgram([entry], options, host), [entry]);
+  }
+
+  function internalNames(source) {
+    const { families, kept } = namesIn(source);
+    return [...families.keys()].filter((name) => !kept.has(name));
   }
 
   for (const [what, program] of Object.entries(PROGRAMS)) {
@@ -78,4 +83,27 @@ describe('the names that the build shortens', () => {
     const source = 'class A { constructor(private width: number) {} private grow() { this.width++; } } new A(1);';
     expect(internalNames(source)).to.have.members(['inner', 'width', 'grow']);
   });
+
+  it('include a name in one type, though another must keep it', () => {
+    const { marks } = namesIn('export const a = { both: 1 }; const b = { both: 2 }; b.both;');
+    const marked = [...marks.values()].flat().map(({ node }) => node.parent.getText());
+    expect(marked).to.include.members(['both: 2', 'b.both']).and.not.include('both: 1');
+  });
+
+  // In each program, one object has both `first` and `second`.
+  const MEETINGS = {
+    'a subclass': 'class A { first = 1; } class B extends A { second = 2; }',
+    'a spread': 'const a = { first: 1 }; const b = { ...a, second: 2 };',
+    'an assignment': 'const a = { first: 1 }; Object.assign(a, { second: 2 });',
+    'an optional property': 'const a = { first: 1, both: 2 }; const b: { both: number; second?: 1 } = a; b.second;',
+    'a test for presence': 'const f = (x: { first: 1 } | { second: 2 }) => "first" in x;',
+  };
+  const areRelated = ({ families }, a, b) => [...families.get(a)].some((family) => families.get(b).has(family));
+  for (const [how, source] of Object.entries(MEETINGS)) {
+    it(`differ if they meet through ${how}`, () => {
+      const names = namesIn(source);
+      expect(areRelated(names, 'first', 'second')).to.equal(true);
+      expect(areRelated(names, 'first', 'inner')).to.equal(false);
+    });
+  }
 });

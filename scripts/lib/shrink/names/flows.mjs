@@ -4,7 +4,6 @@ import {
   isLiteralObject,
   isOpen,
   isOurMappedType,
-  isOurProperty,
   isOurs,
   isUntyped,
   membersOf,
@@ -74,7 +73,9 @@ export class Flows {
   /** A value that has no type may have come from outside, or from any of ours that lost its type. */
   regain(type) {
     this.expose(type);
-    this.#found.add(type);
+    // A record or a list of anything, as an argument is while it is checked, asks for no name of ours.
+    const isShapeless = (object) => object.getStringIndexType() || argumentsOf(object).some(isUntyped);
+    if (!objectsOf(type).every(isShapeless)) this.#found.add(type);
   }
 
   finish() {
@@ -150,7 +151,6 @@ export class Flows {
       this.expose(this.#typeOf(wanted));
     } else if (isOurs(given) || isOurs(wanted) || !given.declarations || !wanted.declarations) {
       this.#properties.unite([given, wanted]);
-      if (![given, wanted].every(isOurProperty)) this.#properties.keep(wanted);
       this.relate(this.#typeOf(given), this.#typeOf(wanted));
     }
   }

@@ -1,11 +1,11 @@
-// Finds the properties that the build may rename, and gives them short names. A property keeps its name if something else
-// depends on it: a user, the platform, a library, or code that has the name as a string.
+// Finds the properties that the build may rename. A property keeps its name if something else depends on it: a user, the
+// platform, a library, or code that has the name as a string.
 import ts from 'typescript';
 import { Flows } from './flows.mjs';
-import { markedText } from './mark.mjs';
+import { marksOn } from './mark.mjs';
 import { Properties } from './properties.mjs';
-import { shortNames } from './short-names.mjs';
 import { survey } from './survey.mjs';
+import { isOurProperty } from './types.mjs';
 
 function exposeExports(file, checker, flows) {
   for (const exported of checker.getExportsOfModule(checker.getSymbolAtLocation(file))) {
@@ -16,8 +16,12 @@ function exposeExports(file, checker, flows) {
 }
 
 /**
- * Gives `names`, a map from each name that may be shortened to its short form, and `texts`, a map from the path of each
- * source file to its text with those names marked. `entries` are the paths of the modules whose exports are public.
+ * `entries` are the paths of the modules whose exports are public. Gives:
+ *
+ * - `marks`, a map from each source file to the edits that mark the properties that may be renamed;
+ * - `families`, a map from each such name to the families that have it. Within a family, no two may get one name;
+ * - `kept`, the names that stay as they are somewhere;
+ * - `exports`, the names that are read from modules and kept nowhere. These cannot be marked.
  */
 export function findInternalNames(program, entries) {
   const checker = program.getTypeChecker();
@@ -29,14 +33,17 @@ export function findInternalNames(program, entries) {
   flows.finish();
 
   const familyOf = properties.settle();
-  const kept = new Set(properties.keptNames);
-  const internal = [];
-  for (const use of uses.flat()) {
-    use.family = familyOf(use.symbol);
-    if (use.family) internal.push(use);
-    else kept.add(use.node.text);
+  const families = new Map();
+  const kept = new Set([...properties.keptNames, ...properties.keptSomewhere]);
+  const exports = new Set();
+  for (const { node, symbol } of uses.flat()) {
+    const family = familyOf(symbol);
+    if (family) families.set(node.text, (families.get(node.text) ?? new Set()).add(family));
+    else kept.add(node.text);
+    if (!isOurProperty(symbol)) exports.add(node.text);
   }
-  const keysIn = (i) => uses[i].filter(({ family }) => family).map(({ node }) => node);
-  const texts = new Map(files.map((file, i) => [file.fileName, markedText(file, keysIn(i), checker)]));
-  return { names: shortNames(internal, kept), texts };
+  for (const name of kept) exports.delete(name);
+  const keysIn = (i) => uses[i].flatMap(({ node, symbol }) => (familyOf(symbol) && isOurProperty(symbol) ? node : []));
+  const marks = new Map(files.map((file, i) => [file, marksOn(keysIn(i), checker)]));
+  return { marks, families, kept, exports };
 }

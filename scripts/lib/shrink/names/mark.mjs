@@ -1,4 +1,4 @@
-// Shows esbuild, which knows nothing of types, which properties to rename: their names get a mark at the end.
+// Shows the later steps, which know nothing of types, which properties to rename: their names get a mark at the end.
 import ts from 'typescript';
 
 export const MARK = '$';
@@ -23,18 +23,13 @@ function isShorthand({ parent }) {
   return ts.isShorthandPropertyAssignment(parent) || (ts.isBindingElement(parent) && !parent.propertyName);
 }
 
-/** Gives the text of `file` with each of `keys`, the nodes of some property names, marked. Lines keep their numbers. */
-export function markedText(file, keys, checker) {
+/** Gives the edits that mark each of `keys`, the nodes of some property names. An edit is a `node` and its new `text`. */
+export function marksOn(keys, checker) {
   const parameters = keys.map(({ parent }) => parent).filter(ts.isParameter);
   const reads = parameters.flatMap((parameter) => readsOf(parameter, checker));
   const marked = (node, among) => node.text + (among.includes(node) ? MARK : '');
-  let text = '';
-  let copied = 0;
-  for (const node of [...new Set([...keys, ...reads])].sort((a, b) => a.pos - b.pos)) {
-    text += file.text.slice(copied, node.getStart());
-    if (ts.isStringLiteral(node)) text += `'${node.text}${MARK}'`;
-    else text += isShorthand(node) ? `${marked(node, keys)}: ${marked(node, reads)}` : node.text + MARK;
-    copied = node.end;
-  }
-  return text + file.text.slice(copied);
+  return [...new Set([...keys, ...reads])].map((node) => {
+    if (ts.isStringLiteral(node)) return { node, text: `'${node.text}${MARK}'` };
+    return { node, text: isShorthand(node) ? `${marked(node, keys)}: ${marked(node, reads)}` : node.text + MARK };
+  });
 }

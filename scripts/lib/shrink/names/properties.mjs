@@ -1,7 +1,9 @@
-import { isOurs } from './types.mjs';
+import { isOurProperty, isOurs } from './types.mjs';
 
-/** The language looks these up by itself. */
-const PROTOCOLS = 'constructor prototype toString valueOf toJSON then next done value return throw length'.split(' ');
+/** The language looks these up by itself, and an array has `at`, which could pass for a short name. */
+const PROTOCOLS = 'constructor prototype toString valueOf toJSON then next done value return throw length at'.split(
+  ' ',
+);
 
 class Partition {
   #parents = new Map();
@@ -26,6 +28,7 @@ const declarationsOf = (symbols) => symbols.filter(isOurs).flatMap(({ declaratio
 export class Properties {
   /** These are kept wherever they are used. */
   keptNames = new Set(PROTOCOLS);
+  keptSomewhere = new Set();
   #kept = new Set();
   #same = new Partition();
   #families = new Partition();
@@ -34,7 +37,8 @@ export class Properties {
   unite(symbols) {
     this.#same.join(declarationsOf(symbols));
     this.#families.join(declarationsOf(symbols));
-    if (!symbols.every(isOurs)) symbols.forEach((symbol) => this.keep(symbol));
+    const isMixed = symbols.some(isOurProperty) && !symbols.every(isOurProperty);
+    if (isMixed || !symbols.every(isOurs)) symbols.forEach((symbol) => this.keep(symbol));
   }
 
   /** These may be on one object, so they cannot share a name. */
@@ -42,7 +46,8 @@ export class Properties {
     this.#families.join(declarationsOf(symbols));
   }
 
-  keep({ declarations = [] }) {
+  keep({ name, declarations = [] }) {
+    this.keptSomewhere.add(name);
     for (const declaration of declarations) this.#kept.add(declaration);
   }
 

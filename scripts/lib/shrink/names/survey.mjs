@@ -38,7 +38,6 @@ export function survey(file, checker, flows, properties) {
     if (isUntyped(type)) properties.keptNames.add(node.text);
     if (found.length === 0) return;
     properties.unite(found);
-    if (!found.every(isOurProperty)) keepIn(type, node.text);
     uses.push({ node, symbol: found[0] });
   }
 
@@ -55,7 +54,7 @@ export function survey(file, checker, flows, properties) {
 
   /** As in `key in object`. A quoted key is renamed too, unless the object might have the short name by chance. */
   function presence({ left: key, right: object }) {
-    const isPlain = (type) => isOurs(type.symbol) && !type.getStringIndexType();
+    const isPlain = (type) => !isOpen(type) && !type.getStringIndexType();
     const objects = objectsOf(typeAt(object));
     flows.merge(objects);
     if (ts.isStringLiteral(key) && objects.every(isPlain)) return access(key, typeAt(object));
@@ -94,7 +93,10 @@ export function survey(file, checker, flows, properties) {
   function resultOf(node) {
     const { parent } = node;
     if (ts.isConditionalExpression(parent)) return node !== parent.condition && typeAt(parent);
-    if (ts.isBinaryExpression(parent)) return /^(\?\?|\|\||&&)$/.test(parent.operatorToken.getText()) && typeAt(parent);
+    if (ts.isBinaryExpression(parent)) {
+      const operator = parent.operatorToken.getText();
+      return (operator === '??' || operator === '||' || (operator === '&&' && node === parent.right)) && typeAt(parent);
+    }
     if (ts.isArrayLiteralExpression(parent))
       return checker.isArrayType(typeAt(parent)) && typeAt(parent).getNumberIndexType();
     const owner = ts.isReturnStatement(parent) && ts.findAncestor(parent, ts.isFunctionLike);
@@ -127,7 +129,9 @@ export function survey(file, checker, flows, properties) {
     const isUnconstrained = (type) => type.isTypeParameter() && objectsOf(type).length === 0;
     if (declared && membersOf(declared).some(isUnconstrained) && isLiteralObject(given)) flows.keepKeys(given);
     const strings = ts.isArrayLiteralExpression(argument) ? argument.elements : [argument];
-    const receiver = call.expression.expression ? objectsOf(typeAt(call.expression.expression)).flatMap(argumentsOf) : [];
+    const receiver = call.expression.expression
+      ? objectsOf(typeAt(call.expression.expression)).flatMap(argumentsOf)
+      : [];
     const keyed = (declaration.typeParameters ?? []).flatMap(({ constraint }) => constraint?.type ?? []);
     for (const { text } of strings.filter(ts.isStringLiteralLike)) {
       for (const type of [...[call, ...call.arguments, ...keyed].map(typeAt), ...receiver]) keepIn(type, text);
@@ -154,15 +158,17 @@ export function survey(file, checker, flows, properties) {
     for (const [i, argument] of (node.arguments ?? []).entries()) {
       const parameter = declaration?.parameters[i] ?? declaration?.parameters.at(-1);
       if (!declaration || !isOurNode(declaration)) foreignArgument(argument, parameter, node);
-      else if (declaration.typeParameters ?? declaration.parent.typeParameters) genericArgument(argument, parameter, node, declaration);
+      else if (declaration.typeParameters ?? declaration.parent.typeParameters)
+        genericArgument(argument, parameter, node, declaration);
     }
   }
 
   /** Types are renamed too, so that the compiler can check the result. */
   function visitType(node) {
-    const inType = (name, symbol) => symbol && isOurProperty(symbol) && uses.push({ node: name, symbol, isType: true });
+    const inType = (name, symbol) => symbol && isOurProperty(symbol) && uses.push({ node: name, symbol });
     const keysOf = (object, keys) => {
-      for (const { literal } of keys.types ?? [keys]) if (literal) inType(literal, named(literal.text, typeAt(object))[0]);
+      for (const { literal } of keys.types ?? [keys])
+        if (literal) inType(literal, named(literal.text, typeAt(object))[0]);
     };
     const utility = ts.isTypeReferenceNode(node) || ts.isExpressionWithTypeArguments(node);
     const name = utility && node.typeArguments && (node.typeName ?? node.expression).getText();
