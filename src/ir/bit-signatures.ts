@@ -1,7 +1,6 @@
-/**
- * The built-ins that depend on a number's width, in the notation of signatures.ts. They have no overloads for abstract
- * numbers or halves.
- */
+// The built-ins that work on how a number is stored, in the notation of signatures.ts.
+
+/** These depend on a number's width, so they have no overloads for abstract numbers or halves. */
 export const BIT_BUILTINS = {
   countLeadingZeros: 'iu T T',
   countOneBits: 'iu T T',
@@ -30,4 +29,11 @@ export const BIT_BUILTINS = {
   unpack4x8unorm: 'u S 4f',
   unpack4xI8: 'u S 4i',
   unpack4xU8: 'u S 4',
+};
+
+/** These take a float apart, or put one together. */
+export const FLOAT_PART_BUILTINS = {
+  frexp: 'f T ?',
+  ldexp: 'f T,Ti T',
+  modf: 'f T ?',
 };

@@ -1,5 +1,5 @@
 // The operators and pure built-ins, with their overloads. What each does is in builtins.ts.
-import type { BIT_BUILTINS } from './bit-signatures.js';
+import type { BIT_BUILTINS, FLOAT_PART_BUILTINS } from './bit-signatures.js';
 
 const ARITHMETIC = 'fiu T,T T;fiu V,S V;fiu S,V V';
 const ADDITIVE = 'fiu T,T T;fiu V,S V;fiu S,V V;f M,M M';
@@ -87,13 +87,6 @@ export const BUILTINS = {
   tanh: FLOAT_1,
   transpose: 'f M ?',
   trunc: FLOAT_1,
-};
-
-/** These take a float apart, or put one together. */
-export const FLOAT_PART_BUILTINS = {
-  frexp: 'f T ?',
-  ldexp: 'f T,Ti T',
-  modf: 'f T ?',
 };
 
 export type BuiltinName = keyof typeof BUILTINS | keyof typeof BIT_BUILTINS | keyof typeof FLOAT_PART_BUILTINS;

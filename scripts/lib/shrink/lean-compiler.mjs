@@ -12,15 +12,16 @@ const GIVE_UP = 'export function giveUp() { throw 0; }';
 
 /** Whether a parameter or property is declared as serving only to explain errors. */
 const isForErrors = (declaration) => /^(Wording|Blame)$/.test(declaration?.type?.getText());
+const returnsNever = (declaration) => declaration?.type?.getText() === 'never';
 
 /** What takes the place of a node, by the rules in src/wgsl/fault.ts: other code, '' for nothing, or `undefined`. */
 function replacementOf(node, checker) {
   const { parent } = node;
   if (ts.isExpressionStatement(node) && node.getText() === 'seldom();') return 'throw 0;';
+  if (ts.isIdentifier(node) && node.text === 'IS_WHOLE' && !ts.isImportSpecifier(parent)) return 'false';
+  if (ts.isMethodDeclaration(node) && returnsNever(node)) return '';
   if (ts.isNewExpression(node) && node.expression.getText() === 'Fault') return 'Error()';
-  if (ts.isCallExpression(node) && checker.getResolvedSignature(node).declaration?.type?.getText() === 'never') {
-    return 'giveUp()';
-  }
+  if (ts.isCallExpression(node) && returnsNever(checker.getResolvedSignature(node).declaration)) return 'giveUp()';
   if (ts.isParameter(node) && isForErrors(node)) return '';
   if (ts.isCallExpression(parent)) {
     const parameters = checker.getResolvedSignature(parent).declaration?.parameters;
@@ -71,7 +72,7 @@ function refuse(node) {
 
 /** Lines keep their numbers, for the source map. */
 function leanText(file, checker) {
-  if (file.fileName === FAULT) return file.text.replace('IS_WHOLE = true', 'IS_WHOLE = false') + GIVE_UP;
+  if (file.fileName === FAULT) return file.text + GIVE_UP;
   let text = '';
   let copied = 0;
   for (const [node, replacement] of findEdits(file, checker)) {

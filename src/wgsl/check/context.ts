@@ -5,7 +5,7 @@ import { VOID, type Type } from '../../ir/types.js';
 import { fail, IS_WHOLE, unsupported, type Blame, type Fault, type Wording } from '../fault.js';
 import { checkLimit, MAX_VALUE_BYTES, type Spend } from '../limits.js';
 import type { GetPart } from '../parts.js';
-import type { Declaration, Name, Struct, Word } from '../syntax/tree.js';
+import type { Declaration, Name, Word } from '../syntax/tree.js';
 import type { WgslType } from './types.js';
 
 // When an expression's value is known. A larger stage is later.
@@ -53,7 +53,6 @@ export function checkValueSize(type: WgslType, span: Blame): void {
 export class Context {
   /** A declaration that cannot be used has, as its meaning, the reason. */
   readonly meanings = new Map<Word, Meaning | Fault>();
-  readonly structs = new Map<WgslType, Struct>();
   /** Where instructions go. */
   block: Instruction[] = [];
   /**

@@ -4,7 +4,7 @@ import type { InputName, Triple } from '../../ir/nodes.js';
 import { vectorType, type Type } from '../../ir/types.js';
 import { fail, IS_WHOLE } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
-import { attributeOf, type Field, type Func, type Name } from '../syntax/tree.js';
+import { attributeOf, type Field, type Func, type Name, type Struct } from '../syntax/tree.js';
 import { construct } from './constructors.js';
 import { OVERRIDE, type Context, type Operand } from './context.js';
 import { value } from './expressions.js';
@@ -82,7 +82,8 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
     const type = resolveType(context, parameter.type);
     allowAttributes(parameter.attributes, type.form === 'struct' ? [] : ['builtin']);
     if (type.form !== 'struct') return builtin(parameter, type);
-    const members = context.structs.get(type)!.members.map((field, i) => builtin(field, type.members[i].type));
+    const struct = context.declarations.get(type.name) as Struct;
+    const members = struct.members.map((field, i) => builtin(field, type.members[i].type));
     return construct(context, type, members, parameter.span);
   });
 }

@@ -1,5 +1,6 @@
 // Features that most kernels do without, and that are too small to be a download each.
-import { readContinuing, readSwitch } from '../syntax/rare-statements.js';
+import { readAssertion, readContinuing, readSwitch } from '../syntax/rare-statements.js';
+import { checkAssertion } from './assertions.js';
 import { continuingBlock } from './continuing.js';
 import { attributedLayout } from './member-attributes.js';
 import { switchStatement } from './switch.js';
@@ -7,7 +8,9 @@ import { storeComponents } from './swizzle-assignment.js';
 
 export const extras = {
   attributedLayout,
+  checkAssertion,
   continuingBlock,
+  readAssertion,
   readContinuing,
   readSwitch,
   storeComponents,

@@ -11,7 +11,7 @@ import { declareFunction } from './functions.js';
 import type { Constants } from './overrides.js';
 import { declareStruct } from './structs.js';
 import { resolveType } from './type-names.js';
-import { checkAssertion, declareGlobal, declareValue } from './variables.js';
+import { declareGlobal, declareValue } from './variables.js';
 
 export interface CompileOptions {
   /** Needed only if the module has several compute entry points. */
@@ -78,7 +78,8 @@ export function checkModule(
   options: CompileOptions,
   part: GetPart,
 ): Program {
-  const { entryPoint, constants } = options;
+  const { entryPoint } = options;
+  const constants = options.constants ?? {};
   const names = indexByName(declarations);
   const order = dependencyOrder(declarations, names);
   const entries = declarations.filter(isCompute);
@@ -87,14 +88,14 @@ export function checkModule(
   const used = dependencyOrder(chosen ? [chosen] : [], names);
 
   const context = new Context(extensions, names, createBudget(source), part);
-  const hasOverrides = Object.keys(constants ?? {}).length > 0 || declarations.some(({ kind }) => kind === 'override');
-  const overrides = hasOverrides ? new (part('Overrides'))(constants ?? {}) : undefined;
+  const hasOverrides = Object.keys(constants).length > 0 || declarations.some(({ kind }) => kind === 'override');
+  const overrides = hasOverrides ? new (part('Overrides'))(constants) : undefined;
   const functions = new Map<Declaration, { func: Func; workgroupSize?: Triple }>();
 
   function declare(declaration: Declaration): Meaning | undefined {
     switch (declaration.kind) {
       case 'const_assert':
-        return void checkAssertion(context, declaration);
+        return void part('extras').checkAssertion(context, declaration);
       case 'alias':
         return { is: 'type', type: resolveType(context, declaration.type) };
       case 'struct':

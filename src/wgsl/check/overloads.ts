@@ -1,5 +1,5 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
-import { BUILTINS, FLOAT_PART_BUILTINS, type BuiltinName } from '../../ir/signatures.js';
+import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType, type MatrixType } from '../../ir/types.js';
 import { IS_WHOLE } from '../fault.js';
 import type { Context } from './context.js';
@@ -23,8 +23,9 @@ export interface Signature {
 }
 
 const KINDS: Readonly<Record<string, Kind>> = { f: 'f32', i: 'i32', u: 'u32', b: 'bool' };
-/** Finds the names in `BIT_BUILTINS`. */
+/** These find the names in `BIT_BUILTINS` and in `FLOAT_PART_BUILTINS`. */
 const ON_BITS = /Bit|Zeros|[pP]ack|F16/;
+const ON_FLOAT_PARTS = /^(frexp|ldexp|modf)$/;
 
 interface Overload {
   readonly letters: string;
@@ -37,11 +38,8 @@ const parsed = /* @__PURE__ */ new Map<string, Overload[]>();
 /** Gives `undefined` unless an operator or a pure built-in has this name. */
 export function overloadsOf(context: Context, name: string): Overload[] | undefined {
   if (!parsed.has(name)) {
-    const table: Readonly<Record<string, unknown>> = ON_BITS.test(name)
-      ? context.part('bits').signatures
-      : IS_WHOLE && name in FLOAT_PART_BUILTINS
-        ? FLOAT_PART_BUILTINS
-        : BUILTINS;
+    const isApart = ON_BITS.test(name) || (IS_WHOLE && ON_FLOAT_PARTS.test(name));
+    const table: Readonly<Record<string, unknown>> = isApart ? context.part('bits').signatures : BUILTINS;
     const signature = table[name];
     if (typeof signature !== 'string') return undefined;
     const overloads = signature.split(';').map((text) => {

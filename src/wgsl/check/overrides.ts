@@ -9,6 +9,8 @@ import { attributeNumber, typeAndInitial } from './variables.js';
 
 export type Constants = Readonly<Record<string, number | boolean | undefined>>;
 
+const MAX_ID = 65535;
+
 function listOverrides(declarations: ReadonlyMap<string, Declaration>): Wording {
   return [...declarations.values()].flatMap(({ kind, name }) => (kind === 'override' ? name : [])).join(', ');
 }
@@ -34,7 +36,9 @@ export class Overrides {
     const idAttribute = attributeOf(variable, 'id');
     const keys = [name];
     if (idAttribute) {
-      const id = String(attributeNumber(context, idAttribute, 0, 65535));
+      const number = attributeNumber(context, idAttribute, 0);
+      if (number > MAX_ID) fail(`'@id' must be at most ${MAX_ID}`, idAttribute.args[0].span);
+      const id = String(number);
       if (this.ids.has(id)) fail(`'@id(${id})' is already in use`, idAttribute.span);
       this.ids.add(id);
       keys.push(id);

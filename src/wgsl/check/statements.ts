@@ -10,7 +10,7 @@ import { condition, expression, value } from './expressions.js';
 import { constantOf, convert, load, nodeOf, store } from './operands.js';
 import { operate } from './operations.js';
 import { INT, isIntegerScalar, quote, type WgslType } from './types.js';
-import { checkAssertion, declareValue } from './variables.js';
+import { declareValue } from './variables.js';
 
 /** Where the jumps at a place in a function may go. */
 export interface Targets {
@@ -65,7 +65,7 @@ function statement(context: Context, node: Statement, targets: Targets): number 
       assign(context, node);
       break;
     case 'const_assert':
-      checkAssertion(context, node);
+      context.part('extras').checkAssertion(context, node);
       break;
     default:
       context.meanings.set(node, { is: 'value', operand: declareValue(context, node) });

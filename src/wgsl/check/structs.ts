@@ -31,7 +31,5 @@ export function declareStruct(context: Context, struct: Struct): WgslType {
     names.add(field.name);
     return member(context, field, i === struct.members.length - 1);
   });
-  const type = checkTypeLimits(layOutStruct(struct.name, members), struct.span);
-  context.structs.set(type, struct);
-  return type;
+  return checkTypeLimits(layOutStruct(struct.name, members), struct.span);
 }

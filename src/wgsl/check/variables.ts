@@ -1,24 +1,18 @@
-// `const`, `let`, `var` and `const_assert`, in functions and at module scope.
+// `const`, `let` and `var`, in functions and at module scope.
 import type { Constant, Global } from '../../ir/nodes.js';
 import { fail, type Blame } from '../fault.js';
-import { attributeOf, type Assertion, type Attribute, type Variable } from '../syntax/tree.js';
+import { attributeOf, type Attribute, type Variable } from '../syntax/tree.js';
 import { checkValueSize, CONST, OVERRIDE, type Context, type Operand } from './context.js';
-import { condition, integer, value } from './expressions.js';
+import { integer, value } from './expressions.js';
 import { concretize, convert, nodeOf, referenceTo, requireStage, runtimeOf } from './operands.js';
 import { pointerType, resolveType } from './type-names.js';
 import { isHandle, quote, type Kind, type WgslType } from './types.js';
 import type { PointerType } from '../../ir/types.js';
 
-export function checkAssertion(context: Context, assertion: Assertion): void {
-  const { values } = requireStage(condition(context, assertion.condition), CONST);
-  if (!values![0]) fail('this assertion is false', assertion.condition.span);
-}
-
 /** The argument of an attribute such as `@binding`. */
-export function attributeNumber(context: Context, { name, args }: Attribute, least: number, most = Infinity): number {
+export function attributeNumber(context: Context, { name, args }: Attribute, least: number): number {
   const number = integer(context, args[0]).value;
   if (number < least) fail(`'@${name}' must be at least ${least}`, args[0].span);
-  if (number > most) fail(`'@${name}' must be at most ${most}`, args[0].span);
   return number;
 }
 

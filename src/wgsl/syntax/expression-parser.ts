@@ -4,7 +4,7 @@ import { checkLimit, MAX_EXPRESSION_DEPTH } from '../limits.js';
 import type { GetPart } from '../parts.js';
 import type { Token } from './tokens.js';
 import type { Chain, Expression, Name, Word } from './tree.js';
-import { isKeyword, isReserved } from './words.js';
+import { isKeyword, isTaken } from './words.js';
 
 /** From the loosest binding to the tightest. */
 const OPERATORS = [
@@ -15,7 +15,11 @@ const OPERATORS = [
   ['+', '-'],
   ['*', '/', '%'],
 ];
-const [LOGICAL, BITWISE, RELATIONAL, SHIFT, ADDITIVE] = [0, 1, 2, 3, 4];
+const LOGICAL = 0;
+const BITWISE = 1;
+const RELATIONAL = 2;
+const SHIFT = 3;
+const ADDITIVE = 4;
 const PREFIXES = ['-', '!', '~', '*', '&'];
 
 /** WGSL has only a partial order of precedence: other pairs of operators need parentheses. */
@@ -34,11 +38,11 @@ export class ExpressionParser {
   protected references: Name[] = [];
   /** The innermost is last. */
   protected readonly scopes: Map<string, Word>[] = [];
-  private position = 0;
+  position = 0;
   private expressionDepth = 0;
 
   constructor(
-    private readonly tokens: readonly Token[],
+    readonly tokens: readonly Token[],
     protected readonly part: GetPart,
   ) {
     this.token = tokens[0];
@@ -48,10 +52,6 @@ export class ExpressionParser {
     const { token } = this;
     this.token = this.tokens[++this.position];
     return token;
-  }
-
-  peek(): Token | undefined {
-    return this.tokens[this.position + 1];
   }
 
   at(text: string): boolean {
@@ -85,9 +85,9 @@ export class ExpressionParser {
 
   identifier(): Word {
     const { text } = this.token;
-    if (isKeyword(text)) this.expected('a name');
-    if (isReserved(text)) fail(`'${text}' is a reserved word`, this.token);
-    return this.word();
+    if (!isTaken(text)) return this.word();
+    if (IS_WHOLE && isKeyword(text)) this.expected('a name');
+    fail(`'${text}' is a reserved word`, this.token);
   }
 
   /** Reads items separated by commas, and the token that closes them. */

@@ -1,7 +1,7 @@
-// The syntax of `switch` and of `continuing`, which most kernels do without.
+// The syntax of `switch`, `continuing` and `const_assert`, which most kernels do without.
 import type { Span } from '../../ir/errors.js';
 import type { StatementParser } from './statement-parser.js';
-import type { Clause, Continuing, Expression, Switch } from './tree.js';
+import type { Assertion, Clause, Continuing, Expression, Switch } from './tree.js';
 
 function readClause(parser: StatementParser): Clause {
   const start = parser.token;
@@ -30,7 +30,7 @@ export function readSwitch(parser: StatementParser, span: Span): Switch {
 export function readContinuing(parser: StatementParser): Continuing {
   let breakIf: Expression | undefined;
   function readBreakIf(): Expression | undefined {
-    if (parser.peek()?.text === 'if' && parser.accept('break')) {
+    if (parser.tokens[parser.position + 1]?.text === 'if' && parser.accept('break')) {
       parser.next();
       breakIf = parser.expression();
       parser.expect(';');
@@ -39,4 +39,9 @@ export function readContinuing(parser: StatementParser): Continuing {
   }
   const body = parser.scoped(() => parser.braced(readBreakIf));
   return { body, breakIf };
+}
+
+export function readAssertion(parser: StatementParser): Assertion {
+  const start = parser.next();
+  return { kind: 'const_assert', condition: parser.expression(), span: parser.since(start) };
 }

@@ -2,7 +2,7 @@ import { fail, IS_WHOLE } from '../fault.js';
 import { checkLimit, MAX_STATEMENT_DEPTH } from '../limits.js';
 import { readDiagnostic } from './directives.js';
 import { ExpressionParser } from './expression-parser.js';
-import type { Assertion, Attribute, Continuing, Expression, Loop, Statement, Variable, Word } from './tree.js';
+import type { Attribute, Continuing, Expression, Loop, Statement, Variable, Word } from './tree.js';
 
 /** The most arguments that each attribute takes. Those that take any need one. */
 const COMMON_ATTRIBUTES = {
@@ -89,11 +89,6 @@ export class StatementParser extends ExpressionParser {
     return this.declare({ kind, name, span, attributes, template, type, initial });
   }
 
-  protected assertion(): Assertion {
-    const start = this.next();
-    return { kind: 'const_assert', condition: this.expression(), span: this.since(start) };
-  }
-
   openBrace(): void {
     if (IS_WHOLE) allowAttributes(this.attributes(), ['diagnostic']);
     this.expect('{');
@@ -130,7 +125,7 @@ export class StatementParser extends ExpressionParser {
       if (IS_WHOLE && kind === 'break' && this.at('if'))
         fail("'break if' must be the last statement of a continuing block", span);
       statement = { kind, value: kind === 'return' && !this.at(';') ? this.expression() : undefined, span };
-    } else statement = kind === 'const_assert' ? this.assertion() : this.declarationOrUpdate();
+    } else statement = kind === 'const_assert' ? this.part('extras').readAssertion(this) : this.declarationOrUpdate();
     this.expect(';');
     return statement;
   }

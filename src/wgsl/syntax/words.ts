@@ -15,13 +15,13 @@ const RESERVED =
   'throw trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual ' +
   'volatile wgsl where with writeonly yield';
 
-let keywords: Set<string> | undefined;
-let reserved: Set<string> | undefined;
+const TAKEN = /* @__PURE__ */ new Set(/* @__PURE__ */ `${KEYWORDS} ${RESERVED}`.split(' '));
 
-export function isKeyword(word: string): boolean {
-  return (keywords ??= new Set(KEYWORDS.split(' '))).has(word);
+/** Whether a word is a keyword or is reserved, and so cannot be a name. */
+export function isTaken(word: string): boolean {
+  return TAKEN.has(word) || word.startsWith('__');
 }
 
-export function isReserved(word: string): boolean {
-  return (reserved ??= new Set(RESERVED.split(' '))).has(word) || word.startsWith('__');
+export function isKeyword(word: string): boolean {
+  return KEYWORDS.split(' ').includes(word);
 }

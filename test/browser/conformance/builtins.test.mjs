@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { BIT_BUILTINS } from '../../../src/ir/bit-signatures.js';
-import { BUILTINS, FLOAT_PART_BUILTINS } from '../../../src/ir/signatures.js';
+import { BIT_BUILTINS, FLOAT_PART_BUILTINS } from '../../../src/ir/bit-signatures.js';
+import { BUILTINS } from '../../../src/ir/signatures.js';
 import { random } from '../../cases/data.mjs';
 import { forEachMode, useEngine } from '../../support/backends.mjs';
 import { requestBareDevice, runBare } from '../../support/generator/bare-webgpu.mjs';

@@ -24,6 +24,7 @@ describe('diagnostics', () => {
   for (const [fragment, message] of [
     ['let a = 1 }', "expected ';', found '}'"],
     ['let a =\u00a01;', 'invalid character U+00A0'],
+    ['let a = 007;', 'a whole number cannot have a leading zero'],
     ['let filter = 1;', "'filter' is a reserved word"],
     ['let a = id & 1 == 0;', "mixing '&' and '==' needs parentheses"],
     ['let a: u32 = 1.5f;', "expected 'u32', found 'f32'"],

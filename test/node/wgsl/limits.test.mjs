@@ -34,6 +34,8 @@ describe("the compiler's limits", () => {
     it(`stop ${name}`, () => expect(errorOf('limit', source()).message).to.contain('over the limit of'));
   }
 
+  it('stop at the first of a million zeros', () => expect(errorOf('compile', '0'.repeat(1e6)).column).to.equal(1));
+
   for (const [name, source] of Object.entries({
     'a long sum': () => inMain(`seed = id${' + id * 2'.repeat(MANY)};`),
     'a long conjunction': () => inMain(`if limit > 0${' && limit > 1'.repeat(MANY)} { workgroupBarrier(); }`),
