@@ -2,7 +2,6 @@
 import type { BIT_BUILTINS, FLOAT_PART_BUILTINS } from './bit-signatures.js';
 
 const ARITHMETIC = 'fiu T,T T;fiu V,S V;fiu S,V V';
-const ADDITIVE = 'fiu T,T T;fiu V,S V;fiu S,V V;f M,M M';
 const EQUALITY = 'fiub T,T Tb';
 const ORDER = 'fiu T,T Tb';
 const FLOAT_1 = 'f T T';
@@ -13,13 +12,13 @@ const FLOAT_2 = 'f T,T T';
  *
  * - Kinds are what the element may be: `f` float, `i` signed, `u` unsigned, `b` bool.
  * - A type is a shape, then optionally a kind letter that replaces the element: `S` scalar, `V` vector, `T` either
- *   (the same throughout an overload), `2` to `4` a vector of that size, `M` a matrix, `Q` a square one.
- * - A result of `?` is worked out by the front end, as are the matrix forms of `*`.
+ *   (the same throughout an overload), `2` to `4` a vector of that size.
+ * - A type of `?` is worked out by the front end. So is every overload that takes a matrix, in wgsl/check/matrices.ts.
  */
 export const BUILTINS = {
-  '+': ADDITIVE,
-  '-': ADDITIVE,
-  '*': 'fiu T,T T;fiu V,S V;fiu S,V V;f M,S M;f S,M M',
+  '+': ARITHMETIC,
+  '-': ARITHMETIC,
+  '*': ARITHMETIC,
   '/': ARITHMETIC,
   '%': ARITHMETIC,
   '&': 'iub T,T T',
@@ -53,7 +52,7 @@ export const BUILTINS = {
   cosh: FLOAT_1,
   cross: 'f 3,3 3',
   degrees: 'f T T',
-  determinant: 'f Q S',
+  determinant: 'f ? ?',
   distance: 'f T,T S',
   dot: 'fiu V,V S',
   exp: FLOAT_1,
@@ -85,7 +84,7 @@ export const BUILTINS = {
   step: 'f T,T T',
   tan: FLOAT_1,
   tanh: FLOAT_1,
-  transpose: 'f M ?',
+  transpose: 'f ? ?',
   trunc: FLOAT_1,
 };
 

@@ -5,6 +5,7 @@ import { checkAliasing } from './analysis/aliasing.js';
 import { checkUniformity } from './analysis/uniformity.js';
 import { bits } from './check/bits.js';
 import { extras } from './check/extras.js';
+import { matrices } from './check/matrices.js';
 import { checkModule, type CompileOptions } from './check/module.js';
 import { Overrides } from './check/overrides.js';
 import { sharing } from './check/sharing.js';
@@ -23,6 +24,7 @@ export const PARTS: Parts = {
   checkUniformity,
   expandBuiltin,
   extras,
+  matrices,
   Overrides,
   sharing,
   textures,

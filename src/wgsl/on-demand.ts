@@ -16,6 +16,7 @@ const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<P
   checkUniformity: [() => import('./analysis/uniformity.js')],
   expandBuiltin: [() => import('../ir/builtins.js')],
   extras: [() => import('./check/extras.js')],
+  matrices: [() => import('./check/matrices.js'), /mat[234]x/],
   Overrides: [() => import('./check/overrides.js')],
   sharing: [() => import('./check/sharing.js'), /atomic<|Barrier\(/],
   textures: [() => import('./check/textures.js'), /texture_/],

@@ -3,6 +3,7 @@ import type { checkAliasing } from './analysis/aliasing.js';
 import type { checkUniformity } from './analysis/uniformity.js';
 import type { bits } from './check/bits.js';
 import type { extras } from './check/extras.js';
+import type { matrices } from './check/matrices.js';
 import type { Overrides } from './check/overrides.js';
 import type { sharing } from './check/sharing.js';
 import type { textures } from './check/textures.js';
@@ -17,6 +18,7 @@ export interface Parts {
   readonly checkUniformity: typeof checkUniformity;
   readonly expandBuiltin: typeof expandBuiltin;
   readonly extras: typeof extras;
+  readonly matrices: typeof matrices;
   readonly Overrides: typeof Overrides;
   readonly sharing: typeof sharing;
   readonly textures: typeof textures;

@@ -8,6 +8,8 @@ import { hostWith } from './program.mjs';
 const LEAN = '?lean';
 const FOLDER = join(root, 'src/wgsl');
 const [ON_DEMAND, WHOLE, FAULT] = ['on-demand.ts', 'index.ts', 'fault.ts'].map((name) => join(FOLDER, name));
+/** Only the front end reads this table. Shared by its two copies, it would be a chunk apart. */
+const BIT_SIGNATURES = join(root, 'src/ir/bit-signatures.ts');
 const GIVE_UP = 'export function giveUp() { throw 0; }';
 
 /** Whether a parameter or property is declared as serving only to explain errors. */
@@ -97,7 +99,7 @@ export function leanCompiler(prepared) {
     async resolveId(source, importer = '') {
       if (!importer.endsWith(LEAN) && importer !== ON_DEMAND) return null;
       const { id } = await this.resolve(source, importer.replace(LEAN, ''));
-      return id.startsWith(FOLDER + sep) && id !== WHOLE ? id + LEAN : id;
+      return (id.startsWith(FOLDER + sep) && id !== WHOLE) || id === BIT_SIGNATURES ? id + LEAN : id;
     },
     transform(_, id) {
       if (!id.endsWith(LEAN)) return null;

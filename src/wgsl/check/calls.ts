@@ -47,7 +47,7 @@ function callPredeclared(context: Context, { callee, span }: Call, args: readonl
     if (name !== 'negate' && overloadsOf(context, name)) {
       return operate(context, name as BuiltinName, args, span);
     }
-    if (INFERRED_TYPE.test(name)) return construct(context, inferType(name, args, span), args, span);
+    if (INFERRED_TYPE.test(name)) return construct(context, inferType(context, name, args, span), args, span);
     if (name === 'arrayLength') return arrayLength(context, args, span);
     if (IS_WHOLE && FRAGMENT_ONLY.test(name)) throw notForCompute(name, span);
     const result = SHARING.test(name)

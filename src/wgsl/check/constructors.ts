@@ -1,24 +1,23 @@
 // Value constructors and conversions.
 import type { Span } from '../../ir/errors.js';
-import { partCount, partType, typeName } from '../../ir/types.js';
-import { fail, type Blame } from '../fault.js';
+import { partCount, partType, typeName, vectorType } from '../../ir/types.js';
+import { fail, type Blame, type Wording } from '../fault.js';
 import { scalarOf } from './arithmetic.js';
 import { checkValueSize, CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { convert, convertKnown, latestStage, nodeOf } from './operands.js';
 import { noOverload } from './operations.js';
-import { checkTypeLimits, shapeOf } from './type-names.js';
+import { checkTypeLimits } from './type-names.js';
 import {
   commonKind,
   converts,
   factsOf,
-  FLOAT,
   INT,
   isConstructible,
-  isFloat,
   kindOf,
   quote,
   sameType,
   withKind,
+  type Kind,
   type WgslType,
 } from './types.js';
 
@@ -72,15 +71,18 @@ export function construct(context: Context, type: WgslType, args: readonly Opera
   return given === scalars ? join(context, type, parts, span) : mismatch();
 }
 
+/** The kind that the arguments of a vector's or a matrix's constructor have in common. */
+export function inferKind(name: Wording, args: readonly Operand[], span: Blame): Kind {
+  const kinds = args.map(({ type }) => kindOf(type) ?? noOverload(name, args, span));
+  return (kinds.length ? commonKind(kinds) : INT) ?? noOverload(name, args, span);
+}
+
 /** The type that `array`, `vecN` or `matCxR` makes when it has no template list. */
-export function inferType(name: string, args: readonly Operand[], span: Blame): WgslType {
-  if (name === 'array') {
-    if (!args.length) noOverload(name, args, span);
-    const element = args.map(({ type }) => type).reduce((a, b) => (converts(a, b) ? b : a));
-    if (!isConstructible(element)) noOverload(name, args, span);
-    return checkTypeLimits({ form: name, element, count: args.length }, span);
-  }
-  let kind = args.length ? commonKind(args.map(({ type }) => kindOf(type) ?? noOverload(name, args, span))) : INT;
-  if (name[0] === 'm') kind = kind === INT && args.length ? FLOAT : isFloat(kind) ? kind : undefined;
-  return shapeOf(name, kind ?? noOverload(name, args, span))!;
+export function inferType(context: Context, name: string, args: readonly Operand[], span: Blame): WgslType {
+  if (name.startsWith('mat')) return context.part('matrices').inferMatrix(name, args, span);
+  if (name !== 'array') return vectorType(inferKind(name, args, span), Number(name[3]));
+  if (!args.length) noOverload(name, args, span);
+  const element = args.map(({ type }) => type).reduce((a, b) => (converts(a, b) ? b : a));
+  if (!isConstructible(element)) noOverload(name, args, span);
+  return checkTypeLimits({ form: name, element, count: args.length }, span);
 }

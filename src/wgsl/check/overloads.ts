@@ -1,20 +1,10 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
 import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
-import { partCount, scalarType, vectorType, type MatrixType } from '../../ir/types.js';
+import { partCount, scalarType, vectorType } from '../../ir/types.js';
 import { IS_WHOLE } from '../fault.js';
 import type { Context } from './context.js';
 import { resultStruct } from './result-structs.js';
-import {
-  commonKind,
-  concreteKind,
-  FLOAT,
-  INT,
-  isFloat,
-  kindConverts,
-  kindOf,
-  type Kind,
-  type WgslType,
-} from './types.js';
+import { commonKind, concreteKind, FLOAT, INT, kindConverts, kindOf, type Kind, type WgslType } from './types.js';
 
 export interface Signature {
   /** The kind that each argument is converted to. */
@@ -53,16 +43,11 @@ export function overloadsOf(context: Context, name: string): Overload[] | undefi
 
 function hasShape(type: WgslType, shape: string): boolean {
   if (type.form === 'scalar') return shape === 'S' || shape === 'T';
-  if (type.form === 'vector') return shape === 'V' || shape === 'T' || Number(shape) === type.size;
-  return type.form === 'matrix' && (shape === 'M' || (shape === 'Q' && type.columns === type.rows));
-}
-
-function rowCount(type: WgslType): number {
-  return type.form === 'matrix' ? type.rows : partCount(type);
+  return type.form === 'vector' && (shape === 'V' || shape === 'T' || Number(shape) === type.size);
 }
 
 /** The best of the kinds that `letters` allows for arguments whose common kind is `common`. */
-function chooseKind(common: Kind | undefined, letters: string, isConcrete: boolean): Kind | undefined {
+export function chooseKind(common: Kind | undefined, letters: string, isConcrete: boolean): Kind | undefined {
   let kind = common;
   if (kind === INT && !letters.includes('i')) kind = letters.includes('f') ? FLOAT : 'u32';
   if (!kind || !letters.includes(concreteKind(kind)[0])) return undefined;
@@ -84,7 +69,7 @@ function match(
     if (!hasShape(type, shape)) return undefined;
     if (shape !== 'S') {
       shaped ??= type;
-      if (partCount(shaped) !== partCount(type) || rowCount(shaped) !== rowCount(type)) return undefined;
+      if (partCount(shaped) !== partCount(type)) return undefined;
     }
     if (!letter) free.push(kindOf(type)!);
     else if (!kindConverts(kindOf(type)!, KINDS[letter])) return undefined;
@@ -97,21 +82,7 @@ function match(
   const type = { ...shaped, kind: kindFor(letter) } as WgslType;
   if (shape === 'S') return { kinds, result: scalarType(kindFor(letter)) };
   if (Number(shape)) return { kinds, result: vectorType(kindFor(letter), Number(shape)) };
-  if (shape !== '?') return { kinds, result: type };
-  if (IS_WHOLE && type.form !== 'matrix') return { kinds, result: resultStruct(name, type) };
-  return { kinds, result: { ...type, columns: rowCount(type), rows: partCount(type) } as WgslType };
-}
-
-/** A matrix times a matrix or a vector, or a vector times a matrix. */
-function matchProduct([left, right]: readonly WgslType[], isConcrete: boolean): Signature | undefined {
-  const forms = [left.form, right.form];
-  if (!forms.includes('matrix') || !forms.every((form) => form === 'matrix' || form === 'vector')) return undefined;
-  const kind = chooseKind(commonKind([kindOf(left)!, kindOf(right)!]), 'f', isConcrete);
-  if (!isFloat(kind) || partCount(left) !== rowCount(right)) return undefined;
-  const [{ rows }, { columns }] = [left, right] as MatrixType[];
-  const result: WgslType =
-    rows && columns ? { form: 'matrix', kind: kind!, rows, columns } : vectorType(kind!, rows || columns);
-  return { kinds: [kind!, kind!], result };
+  return { kinds, result: IS_WHOLE && shape === '?' ? resultStruct(name, type) : type };
 }
 
 /** `isConst` says whether every argument is a const-expression, without which no result is abstract. */
@@ -123,9 +94,11 @@ export function resolveOverload(
 ): Signature | undefined {
   const isConcrete =
     !isConst || ON_BITS.test(name) || (IS_WHOLE && name === 'ldexp' && !!types[1] && kindOf(types[1]) !== INT);
+  if (types.some(({ form }) => form === 'matrix'))
+    return context.part('matrices').matrixOverload(name, types, isConcrete);
   for (const overload of overloadsOf(context, name)!) {
     const signature = match(name, overload, types, isConcrete);
     if (signature) return signature;
   }
-  return name === '*' ? matchProduct(types, isConcrete) : undefined;
+  return undefined;
 }

@@ -20,8 +20,8 @@ import {
   type WgslType,
 } from './types.js';
 
-const VECTOR_OR_MATRIX = /^(?:vec([234])([iufh]?)|mat([234])x([234])([fh]?))$/;
-const NUMBER_KINDS: readonly Kind[] = ['f32', 'f16', 'i32', 'u32'];
+const VECTOR = /^vec([234])([iufh]?)$/;
+const SCALAR_KINDS: readonly Kind[] = ['f32', 'f16', 'i32', 'u32', 'bool'];
 
 /** What each address space cannot hold. */
 const FORBIDDEN_TRAITS: Readonly<Record<AddressSpace, number>> = {
@@ -94,13 +94,6 @@ function arrayType(context: Context, [elementName, countExpression]: readonly Ex
   return checkTypeLimits({ ...array, countedBy }, span);
 }
 
-/** `vec3` or `mat2x2` with the given element, or `undefined` for any other name. */
-export function shapeOf(name: string, kind: Kind): WgslType | undefined {
-  const [found, size, , columns, rows] = VECTOR_OR_MATRIX.exec(name) ?? [];
-  if (!found) return undefined;
-  return size ? vectorType(kind, Number(size)) : { form: 'matrix', kind, columns: Number(columns), rows: Number(rows) };
-}
-
 export function templateOf({ name, template = [], span }: Name, least: number, most = least): readonly Expression[] {
   if (template.length >= least && template.length <= most) return template;
   fail(`'${name}' takes ${least}${most > least ? ` or ${most}` : ''} template argument${most === 1 ? '' : 's'}`, span);
@@ -125,20 +118,17 @@ export function kindOfSuffix(context: Context, suffix: string, span: Blame): Kin
 export function predeclaredType(context: Context, node: Name): WgslType | undefined {
   const { name, span } = node;
   if (name === 'f16') context.needsExtension('f16', 'f16', span);
-  if (name === 'bool' || name === 'sampler' || NUMBER_KINDS.includes(name as Kind)) {
+  if (name === 'sampler' || SCALAR_KINDS.includes(name as Kind)) {
     templateOf(node, 0);
     return name === 'sampler' ? { form: name } : scalarType(name as Kind);
   }
-  const shape = VECTOR_OR_MATRIX.exec(name);
-  const suffix = shape?.[2] ?? shape?.[5];
+  const [, size, suffix] = VECTOR.exec(name) ?? [];
   if (suffix) templateOf(node, 0);
-  if (shape)
-    return shapeOf(
-      name,
-      suffix
-        ? kindOfSuffix(context, suffix, span)
-        : elementKind<Kind>(context, node, shape[1] ? [...NUMBER_KINDS, 'bool'] : ['f32', 'f16']),
-    );
+  if (size) {
+    const kind = suffix ? kindOfSuffix(context, suffix, span) : elementKind(context, node, SCALAR_KINDS);
+    return vectorType(kind, Number(size));
+  }
+  if (name.startsWith('mat')) return context.part('matrices').matrixType(context, node);
   if (name === 'array') return arrayType(context, templateOf(node, 1, 2), span);
   if (name === 'atomic') return { form: name, kind: elementKind(context, node, ['i32', 'u32']) };
   if (name === 'ptr') {

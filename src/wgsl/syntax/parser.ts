@@ -39,7 +39,8 @@ class ModuleParser extends StatementParser {
     let declaration: Declaration;
     if (kind === 'var' || kind === 'const' || kind === 'override') {
       declaration = { ...this.variable(attributes), references };
-    } else if (kind === 'const_assert') declaration = { ...this.part('extras').readAssertion(this), name: '', attributes, references };
+    } else if (kind === 'const_assert')
+      declaration = { ...this.part('extras').readAssertion(this), name: '', attributes, references };
     else if (this.accept('alias')) {
       const word = this.identifier();
       this.expect('=');

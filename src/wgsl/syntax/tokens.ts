@@ -13,7 +13,8 @@ const BLANK = /[ \t-\r\x85\u200e\u200f\u2028\u2029]+|\/\/[^\n-\r\x85\u2028\u2029
 const COMMENT_EDGE = /\/\*|\*\//g;
 const WORD = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
 const HEX_FLOAT = /0[xX](?=\.?[\da-fA-F])[\da-fA-F]*(?:(?:\.[\da-fA-F]*)?[pP][+-]?\d+[fh]?|\.[\da-fA-F]*)/y;
-const NUMBER = /0[xX][\da-fA-F]+[iu]?|(\d+\.\d*|\.\d+|\d+(?=[eE][+-]?\d))([eE][+-]?\d+)?[fh]?|(0(?!\d)|[1-9]\d*)[iufh]?/y;
+const NUMBER =
+  /0[xX][\da-fA-F]+[iu]?|(\d+\.\d*|\.\d+|\d+(?=[eE][+-]?\d))([eE][+-]?\d+)?[fh]?|(0(?!\d)|[1-9]\d*)[iufh]?/y;
 // `--` is one token only where it can end a statement, since `a--b` is a subtraction.
 const SYMBOL = /--(?=\s*[;)/])|\+\+|->|&&|\|\||(<<|>>|[-+*/%&|^<>=!])=?|[~@()[\]{}:;,.]/y;
 const ENDS_EXPRESSION = /^[;{:]|^([-+*/%&|^]|<<|>>|)=$/;
