@@ -2,7 +2,7 @@
 import type { Span } from '../../ir/errors.js';
 import type { InputName, Triple } from '../../ir/nodes.js';
 import { vectorType, type Type } from '../../ir/types.js';
-import { fail, IS_WHOLE } from '../fault.js';
+import { fail, IS_WHOLE, type Blame } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field, type Func, type Name, type Struct } from '../syntax/tree.js';
 import { construct } from './constructors.js';
@@ -13,9 +13,23 @@ import { operate } from './operations.js';
 import { resolveType } from './type-names.js';
 import { commonKind, isIntegerScalar, kindOf, quote, sameType, U32, type WgslType } from './types.js';
 
-const VECTOR_INPUTS = ['global_invocation_id', 'local_invocation_id', 'workgroup_id', 'num_workgroups'];
+const INPUTS = [
+  'global_invocation_id',
+  'local_invocation_id',
+  'local_invocation_index',
+  'workgroup_id',
+  'num_workgroups',
+];
 const LINEAR_INPUTS = ['global_invocation_index', 'workgroup_index'];
 const SUBGROUP_INPUTS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
+
+function typeOf(input: string): Type {
+  return input.endsWith('index') ? U32 : vectorType('u32', 3);
+}
+
+function newInput(name: string, span: Blame): Operand {
+  return runtimeOf({ op: 'input', name: name as InputName, type: typeOf(name) }, span);
+}
 
 export function workgroupSizeOf(context: Context, func: Func): Triple {
   const { args, span } =
@@ -35,14 +49,13 @@ export function workgroupSizeOf(context: Context, func: Func): Triple {
 /** Gives the values of an entry point's parameters, emitting what it takes to make them. */
 export function entryParameters(context: Context, func: Func, workgroupSize: Triple): Operand[] {
   const declared = new Set<string>();
+  /** The linear indices use other inputs, which must each stay one node. */
   const inputs = new Map<string, Operand>();
-  const typeOf = (name: string): WgslType => (VECTOR_INPUTS.includes(name) ? vectorType('u32', 3) : U32);
 
   function input(name: string, span: Span): Operand {
-    if (IS_WHOLE && name === 'workgroup_index') return linearIndex('workgroup_id', [1, 1, 1], span);
-    if (IS_WHOLE && name === 'global_invocation_index') return linearIndex('global_invocation_id', workgroupSize, span);
-    if (!inputs.has(name))
-      inputs.set(name, runtimeOf({ op: 'input', name: name as InputName, type: typeOf(name) as Type }, span));
+    if (name === 'workgroup_index') return linearIndex('workgroup_id', [1, 1, 1], span);
+    if (name === 'global_invocation_index') return linearIndex('global_invocation_id', workgroupSize, span);
+    if (!inputs.has(name)) inputs.set(name, newInput(name, span));
     return inputs.get(name)!;
   }
 
@@ -69,13 +82,12 @@ export function entryParameters(context: Context, func: Func, workgroupSize: Tri
     const { args } = attributeOf(field, 'builtin') ?? fail(`'${field.name}' needs '@builtin'`, field.span);
     const { name, span } = args[0] as Name;
     if (IS_WHOLE && SUBGROUP_INPUTS.includes(name)) context.needsExtension('subgroups', name, span);
-    const isInput =
-      VECTOR_INPUTS.includes(name) || name === 'local_invocation_index' || (IS_WHOLE && LINEAR_INPUTS.includes(name));
+    const isInput = INPUTS.includes(name) || (IS_WHOLE && LINEAR_INPUTS.includes(name));
     if (!isInput || args.length > 1) fail(`'${name}' is not an input of compute shaders`, span);
     if (declared.has(name)) fail(`'${name}' is already an input`, span);
     declared.add(name);
     if (!sameType(type, typeOf(name))) fail(`the type of '${name}' must be ${quote(typeOf(name))}`, field.type.span);
-    return input(name, field.span);
+    return IS_WHOLE ? input(name, field.span) : newInput(name, field.span);
   }
 
   return func.parameters.map((parameter) => {

@@ -8,9 +8,8 @@ import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './conte
 import {
   concreteKind,
   converts,
+  FLOAT,
   INT,
-  innermostElement,
-  isAbstract,
   isConstructible,
   kindOf,
   quote,
@@ -48,17 +47,16 @@ export function nodeOf({ node, type, values }: Operand): Value {
   return constant;
 }
 
-/** Changes the kind of a value that is known before run time. */
+/** Changes the kind of a value. If that is a change, the value must be known before run time. */
 export function convertKnown(context: Context, operand: Operand, to: Kind): Operand {
   const { type, stage, span, values } = operand;
   const from = kindOf(type)!;
   if (from === to) return operand;
   const cache = convertedTables.get(values!) ?? {};
   if (!cache[to]) {
-    // The only integers in an abstract struct are the exponents from `frexp`.
-    const isStruct = IS_WHOLE && innermostElement(type).form === 'struct';
+    // The only integers among abstract floats are the exponents from `frexp`.
     cache[to] = values!.map((value) =>
-      isStruct && typeof value === 'bigint'
+      IS_WHOLE && from === FLOAT && typeof value === 'bigint'
         ? convertScalar(context, value, INT, 'i32', stage, span)
         : convertScalar(context, value, from, to, stage, span),
     );
@@ -70,12 +68,12 @@ export function convertKnown(context: Context, operand: Operand, to: Kind): Oper
 /** Converts as WGSL does unasked, or fails. */
 export function convert(context: Context, operand: Operand, type: WgslType): Operand {
   if (!converts(operand.type, type)) fail(`expected ${quote(type)}, found ${quote(operand.type)}`, operand.span);
-  return isAbstract(kindOf(operand.type)) ? convertKnown(context, operand, kindOf(type)!) : operand;
+  return convertKnown(context, operand, kindOf(type)!);
 }
 
 export function concretize(context: Context, operand: Operand): Operand {
   const kind = kindOf(operand.type);
-  return kind && isAbstract(kind) ? convertKnown(context, operand, concreteKind(kind)) : operand;
+  return kind ? convertKnown(context, operand, concreteKind(kind)) : operand;
 }
 
 export function requireStage(operand: Operand, stage: number): Operand {

@@ -62,15 +62,11 @@ export function commonKind(kinds: readonly Kind[]): Kind | undefined {
   return kinds.every((kind) => kindConverts(kind, widest)) ? widest : undefined;
 }
 
-export function innermostElement(type: WgslType): WgslType {
-  return type.form === 'array' ? innermostElement(type.element) : type;
-}
-
 /** The kind that decides whether a type is abstract. */
 export function kindOf(type: WgslType): Kind | undefined {
-  const element = innermostElement(type);
-  if (IS_WHOLE && element.form === 'struct' && element.predeclared) return kindOf(element.members[0].type);
-  return element.form === 'scalar' || element.form === 'vector' || element.form === 'matrix' ? element.kind : undefined;
+  if (type.form === 'array') return kindOf(type.element);
+  if (IS_WHOLE && type.form === 'struct' && type.predeclared) return kindOf(type.members[0].type);
+  return type.form === 'scalar' || type.form === 'vector' || type.form === 'matrix' ? type.kind : undefined;
 }
 
 export function withKind(type: WgslType, kind: Kind): WgslType {
@@ -99,9 +95,7 @@ export function sameType(a: WgslType, b: WgslType): boolean {
 export function converts(from: WgslType, to: WgslType): boolean {
   if (sameType(from, to)) return true;
   const [source, target] = [kindOf(from), kindOf(to)];
-  return (
-    !!source && !!target && isAbstract(source) && kindConverts(source, target) && sameType(withKind(from, target), to)
-  );
+  return !!target && isAbstract(source) && kindConverts(source!, target) && sameType(withKind(from, target), to);
 }
 
 export interface MemberLayout {
