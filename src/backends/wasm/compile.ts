@@ -3,6 +3,7 @@ import type { CompileOptions } from '../../core/backend.js';
 import type { Span } from '../../ir/errors.js';
 import { expandOperation } from '../../ir/builtins.js';
 import { addFloats } from '../../ir/flat/add-floats.js';
+import { flattenAtomicCall } from '../../ir/flat/atomic-calls.js';
 import { reachable } from '../../ir/flat/expr.js';
 import { flatten } from '../../ir/flat/flatten.js';
 import * as indexing from '../../ir/flat/indexing.js';
@@ -63,6 +64,7 @@ export function prepare(program: Program, { shortcuts, loopBudget }: CompileOpti
   let kernel = flatten(program, new Set(), {
     formula: expandOperation,
     texture: flattenTextureCall,
+    atomic: flattenAtomicCall,
     indexing: () => indexing,
   });
   const retries = statementsIn(kernel.body).some(

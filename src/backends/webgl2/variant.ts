@@ -7,7 +7,7 @@ import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.
 import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { arrays, floatAddition, formulas, limits, loops, rareFormulas, textures, tiles } from './parts.js';
+import { arrays, atomics, floatAddition, formulas, limits, loops, rareFormulas, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
@@ -22,6 +22,7 @@ const EXPANSIONS: Expansions = {
       node.args.map(({ type }) => type),
     ) ?? rareFormulas.code.expandOperation(graph, node, operands),
   texture: (...args) => textures.code.flattenTextureCall(...args),
+  atomic: (...args) => atomics.code.flattenAtomicCall(...args),
   indexing: () => arrays.code.indexing,
 };
 

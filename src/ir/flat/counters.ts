@@ -1,4 +1,4 @@
-import { capturesOf, isApply, splitOffset, type Expr } from './expr.js';
+import { isApply, splitOffset, type Expr } from './expr.js';
 import type { Graph } from './graph.js';
 import { exitCondition, type Loop } from './statements.js';
 
@@ -38,14 +38,4 @@ export function boundedCounter(
   if (!natural) return undefined;
   const advances = counter.step.op === 'constant' && counter.step.value > 0 && counter.step.max < 2 ** 30;
   return { capture: counter.capture, max: Math.max(stays.args[1].max - 1, 0), advances };
-}
-
-/** Whether a loop has an exit that its counters alone decide. */
-export function isCounted(graph: Graph, loop: Loop): boolean {
-  const counters = countersOf(graph, loop).map(({ capture }) => capture);
-  return loop.region.body.some((statement) => {
-    const exit = exitCondition(statement);
-    const varying = capturesOf(exit ? [exit] : []).filter(({ level }) => level >= loop.level);
-    return varying.length > 0 && varying.every((capture) => counters.includes(capture));
-  });
 }

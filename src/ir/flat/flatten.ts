@@ -2,7 +2,6 @@
 import type { expandOperation } from '../builtins.js';
 import { sourceError, type Span } from '../errors.js';
 import {
-  type Atomic,
   type Block,
   type Call,
   type Compute,
@@ -15,6 +14,7 @@ import {
 } from '../nodes.js';
 import { BITCASTS, CONVERSIONS, PRIMITIVES, type Primitive } from '../primitives.js';
 import { partCount, scalarCount, type PointerType, type Type } from '../types.js';
+import type { flattenAtomicCall } from './atomic-calls.js';
 import { Emitter, type Cell } from './emitter.js';
 import { times, type Expr, type Memory } from './expr.js';
 import { Graph } from './graph.js';
@@ -50,6 +50,7 @@ export interface Expansions {
   /** For an operation that `primitiveOf` has no answer for. */
   readonly formula: typeof expandOperation<Expr>;
   readonly texture: typeof flattenTextureCall;
+  readonly atomic: typeof flattenAtomicCall;
   readonly indexing: () => typeof Indexing;
 }
 
@@ -299,7 +300,7 @@ class Flattener {
       case 'arrayLength':
         return [places.length(place())];
       case 'atomic':
-        return this.atomic(node, place(), args.slice(1).flatMap(scalars));
+        return this.expansions.atomic(places, node, place(), args.slice(1).flatMap(scalars));
       case 'barrier':
         emitter.emit({ op: 'barrier', orders: node.memory });
         return [];
@@ -338,18 +339,5 @@ class Flattener {
     }
     this.spend(composite.length, node.span);
     return places.load(places.part(this.expansions.indexing().holding(places, composite, type, node.span), index));
-  }
-
-  private atomic({ operation, span, type }: Atomic, place: Place, operands: Expr[]): Expr[] {
-    const { emitter, graph, places } = this;
-    if (operation === 'Load') return places.load(place);
-    if (operation === 'Store') {
-      places.store(place, operands, span);
-      return [];
-    }
-    const location = places.locate(place);
-    const old = emitter.capture(operands[0].kind);
-    emitter.emit({ op: 'update', ...location, operation, values: [...operands].reverse(), results: [old], span });
-    return type.form === 'struct' ? [old, graph.all([location.valid, graph.apply('==', old, operands[0])])] : [old];
   }
 }

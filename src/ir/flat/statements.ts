@@ -151,10 +151,6 @@ export function breaksIn(body: Body): Break[] {
   });
 }
 
-export function endsInBreak(body: Body): boolean {
-  return body[body.length - 1]?.op === 'break';
-}
-
 /** For `if (c) { break; }`, the condition under which it leaves. */
 export function exitCondition(statement: Statement): Expr | undefined {
   const exits = statement.op === 'if' && statement.accept.body[0]?.op === 'break' && statement.reject.body.length === 0;

@@ -5,6 +5,7 @@ import type { AtomicJob, AtomicResults } from './job.js';
 import { methodFor, scanning } from './methods.js';
 import { Work } from './work.js';
 
+export { flattenAtomicCall } from '../../../ir/flat/atomic-calls.js';
 export { planAtomic } from './plan.js';
 
 /** See ranks.ts. */

@@ -8,6 +8,7 @@ import { listReader, listUniforms, OWN_INDEX } from '../device/words.js';
 import { bufferUniforms } from '../glsl/buffers.js';
 import { HEADER } from '../glsl/header.js';
 import type { Target } from '../glsl/shader.js';
+import type { Task } from '../task.js';
 
 /** `sheets` are those that a shader reads, and there are too many. */
 export function choosePacked(sheets: readonly Memory[], { textureUnits, storageOf }: Target): Memory[] {
@@ -26,11 +27,8 @@ out uvec4 result;
 void main() { result = source(ownIndex() - gap); }`;
 }
 
-/**
- * Copies buffers into one pooled sheet of bits, which takes one texture unit, and turns their `uniforms` to it. The
- * caller releases the sheet.
- */
-export function packSheets(gpu: Gpu, packed: readonly Memory[], uniforms: Uniforms): Sheet {
+/** Copies buffers into one sheet of bits, which takes one texture unit, and turns the `uniforms` of `drawing` to it. */
+export function* whilePacked(gpu: Gpu, packed: readonly Memory[], uniforms: Uniforms, drawing: Task): Task {
   const sheets = packed.map(({ name }) => uniforms[`${name}_sheet`] as Sheet);
   const areas = sheets.map((sheet) => sheet.width * sheet.height);
   const { width } = sheetShapeFor(
@@ -57,5 +55,10 @@ export function packSheets(gpu: Gpu, packed: readonly Memory[], uniforms: Unifor
     const [first] = uniforms[`${name}_grid`] as number[];
     Object.assign(uniforms, bufferUniforms(name, target, first + gap));
   });
-  return (uniforms.packedSheet = target);
+  uniforms.packedSheet = target;
+  try {
+    yield* drawing;
+  } finally {
+    gpu.release(target);
+  }
 }

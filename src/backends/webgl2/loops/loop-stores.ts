@@ -1,11 +1,23 @@
 // What a loop stores, and so whether one pass can run it.
-import { isCounted } from '../../../ir/flat/counters.js';
+import { countersOf } from '../../../ir/flat/counters.js';
+import { capturesOf } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import { endsInBreak, regionsOf, statementsIn, type Body, type Loop, type Store } from '../../../ir/flat/statements.js';
+import {
+  exitCondition,
+  regionsOf,
+  statementsIn,
+  type Body,
+  type Loop,
+  type Store,
+} from '../../../ir/flat/statements.js';
 import { overlapOf, type Extent } from '../plan/overlap.js';
 
 function extentOf(store: Store): Extent {
   return { ...store, size: store.values.length };
+}
+
+function endsInBreak(body: Body): boolean {
+  return body[body.length - 1]?.op === 'break';
 }
 
 /** The stores to shared memory that may run more than once in a loop. One that leads to a `break` cannot. */
@@ -27,6 +39,16 @@ function sharedStores(body: Body): Store[] {
   return statementsIn(body).filter(
     (statement): statement is Store => statement.op === 'store' && statement.memory.space !== 'local',
   );
+}
+
+/** Whether a loop has an exit that its counters alone decide. */
+function isCounted(graph: Graph, loop: Loop): boolean {
+  const counters = countersOf(graph, loop).map(({ capture }) => capture);
+  return loop.region.body.some((statement) => {
+    const exit = exitCondition(statement);
+    const varying = capturesOf(exit ? [exit] : []).filter(({ level }) => level >= loop.level);
+    return varying.length > 0 && varying.every((capture) => counters.includes(capture));
+  });
 }
 
 /** For a loop with no cut in it. Its stores must each keep to one address, so that the last value is all that counts. */

@@ -2,3 +2,4 @@
 export { chunksOf, notesOn } from './chunks.js';
 export { atSlot } from './record.js';
 export { planRecorded } from './recorded-passes.js';
+export { Recorder } from './recorder.js';
