@@ -1,12 +1,12 @@
 // The lean front end exists only once it is built, so this builds it, without the renaming and minifying.
 // For a long run: WGSL_FUZZ_RUNS=100000 WGSL_FUZZ_SEED=2 npm run test:node -- test/node/wgsl/lean.test.mjs
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { rollup } from 'rollup';
-import { root } from '../../../scripts/lib/paths.mjs';
+import { findFiles, root } from '../../../scripts/lib/paths.mjs';
 import { compile } from '../../../scripts/lib/shrink/compile.mjs';
 import { leanCompiler } from '../../../scripts/lib/shrink/lean-compiler.mjs';
 import { compileWgsl } from '../../../src/wgsl/index.js';
@@ -38,10 +38,12 @@ describe('the lean front end', () => {
   before(async function () {
     this.timeout(120_000);
     folder = mkdtempSync(join(tmpdir(), 'downlevel-lean-'));
-    const noNames = () => ({ internal: [], kept: new Set(), names: new Map(), texts: new Map() });
+    const paths = findFiles([join(root, 'src')], '.ts');
+    const texts = new Map(paths.map((path) => [path, readFileSync(path, 'utf8')]));
+    const unmarked = () => ({ texts });
     const bundle = await rollup({
       input: join(root, 'src/wgsl/on-demand.ts'),
-      plugins: [leanCompiler(noNames), compile(noNames)],
+      plugins: [leanCompiler(unmarked), compile(unmarked)],
       onwarn() {},
     });
     await bundle.write({ dir: folder, entryFileNames: 'lean.mjs', chunkFileNames: '[name].mjs' });
