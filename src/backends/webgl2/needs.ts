@@ -12,10 +12,12 @@ import {
   loops,
   MissingPart,
   rareFormulas,
+  rareTextures,
   sampling,
   textures,
   type Part,
 } from './parts.js';
+import { isPacked } from './textures/texture.js';
 
 /** Those of ir/rare-formulas.ts. */
 const RARE_BUILTINS = /pack|Bit|Zeros|F16|frexp|modf|determinant/i;
@@ -31,7 +33,7 @@ function partsFor(program: Program): Set<Part<unknown>> {
   const parts = new Set<Part<unknown>>();
   for (const { type } of program.globals) {
     if (type.form !== 'pointer') parts.add(type.form === 'texture' ? textures : sampling);
-    if (type.form === 'texture' && type.storage?.format.endsWith('16float')) parts.add(library);
+    if (type.form === 'texture' && type.storage && isPacked(type.storage.format)) parts.add(rareTextures);
   }
   walkProgram(program, (node) => {
     if (node.op === 'loop' && !holdsCut(node)) parts.add(loops);

@@ -70,6 +70,7 @@ export const formulas = new Part('built-ins', () => import('../../ir/formulas.js
 export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [formulas, library]);
 export const arrays = new Part('arrays', () => import('./arrays.js'));
 export const textures = new Part('textures', () => import('./textures/index.js'));
+export const rareTextures = new Part('textures', () => import('./textures/rare.js'), [library]);
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
@@ -81,7 +82,7 @@ export const limits = new Part('long loops and many buffers', () => import('./li
 export const general = new Part('the general method', () => import('./general/index.js'), [records]);
 export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
 export const indirect = new Part('indirect dispatches', () => import('./indirect.js'));
-export const views = new Part('views', () => import('./view/surface.js'), [textures, library, witnessing]);
+export const views = new Part('views', () => import('./view/surface.js'), [textures, rareTextures, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));
 export const lanes = new Part('lanes', () => import('./specialising/lanes.js'));
 export const appraising = new Part('choosing by cost', () => import('./appraiser.js'));

@@ -14,9 +14,9 @@ import { helpersFor } from './glsl/math.js';
 import { splitAddress } from './glsl/buffers.js';
 import type { Storage } from './glsl/shader.js';
 import type { Records } from './records/recorded-passes.js';
-import { textures } from './parts.js';
 import { NO_ADDRESS, type PassContext } from './passes/invocation.js';
 import type { Write } from './plan/phase.js';
+import { packedPlace, pointOutput } from './textures/points.js';
 
 /** Keeps each draw well short of a driver's watchdog. */
 const POINTS_PER_DRAW = 2 ** 16;
@@ -38,7 +38,7 @@ export interface Scatter {
 }
 
 function output(memory: Memory, storage: Storage): string {
-  if (memory.space === 'texture') return textures.code.pointOutput(storage as StorageFormat);
+  if (memory.space === 'texture') return pointOutput(storage as StorageFormat);
   return storage === 'floats'
     ? 'out vec4 result;\nvoid main() { result = uintBitsToFloat(value); }'
     : 'out uvec4 result;\nvoid main() { result = value; }';
@@ -70,7 +70,8 @@ void main() {
 export function planScatter({ kernel, storageOf }: PassContext, records: Records, write: Write): Scatter {
   const { memory } = write;
   const apart = write.values.length === 4;
-  const addresses = records.addWrite(write, apart ? [] : write.values);
+  const place = memory.space === 'texture' ? packedPlace(kernel.graph, memory, write.address) : undefined;
+  const addresses = records.addWrite(write, apart ? [] : write.values, place);
   const values = apart ? records.addTexel(write.values) : addresses;
   return { shader: scatterShader(kernel.graph, write, storageOf(memory)), memory, addresses, values };
 }

@@ -30,7 +30,10 @@ async function evaluate(gpu, binding, dimension, count, expression, declarations
   const { format } = binding.texture.shape;
   const { kind } = formatInfo(format);
   const target = gpu.acquire(count, 1, 'rgba32ui');
-  const reader = glsl.textureReader('t', format, dimension) + glsl.textureSampling('t', format, dimension);
+  const reader =
+    glsl.textureReader('t', format, dimension) +
+    glsl.textureSampling('t', format, dimension) +
+    glsl.textureGathering('t', format);
   const bits = `${kind === 'f32' ? 'floatBitsToUint' : 'uvec4'}(${expression})`;
   const all = { ...textureUniforms('t', { baseMipLevel: 0, mipLevelCount: 1, ...binding }), ...uniforms };
   draw(gpu, reader + declarations, 'uvec4', bits, all, target);

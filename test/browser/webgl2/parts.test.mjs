@@ -15,6 +15,7 @@ const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] 
 const GENERAL = ['general', 'records'];
 const ATOMICS = ['atomics', ...GENERAL];
 const SCATTER = ['records', 'scattering', 'witnessing'];
+const RARE_TEXTURES = ['rareTextures', 'library'];
 const TILE = { declarations: 'var<workgroup> tile: array<u32, 8>;' };
 /** Its stores are own elements for the rehearsal's uniform, but not for a stride of 0. */
 const STRIDED = kernelOver('params: u32, o', 'o[i * params] = 7;');
@@ -88,6 +89,28 @@ describe('parts', () => {
           const { o } = await runOnce(engine, kernelOver('o', body, TILE), { o: wordsOf(8) }, { workgroups: 1 });
           expect(o).to.eql(listOf(8, expected));
           expect(loadedParts()).to.have.members(parts);
+        });
+      }
+
+      const textureKernels = {
+        'a load': ['rgba8unorm', 'textureLoad(t, vec2(0), 0).x', []],
+        'a load of a packed format': ['bgra8unorm', 'textureLoad(t, vec2(0), 0).z', RARE_TEXTURES],
+        'a sample': ['rgba8unorm', 'textureSampleLevel(t, s, vec2(0.5), 0).x', ['sampling']],
+        'a gather': ['rgba8unorm', 'textureGather(0, t, s, vec2(0.5)).y', ['sampling', ...RARE_TEXTURES]],
+      };
+      for (const [name, [format, red, parts]] of Object.entries(textureKernels)) {
+        it(`are fetched for ${name} from a texture as needed`, async () => {
+          const kernel = await engine.kernel(`
+            @group(0) @binding(0) var t: texture_2d<f32>;
+            @group(0) @binding(1) var s: sampler;
+            @group(0) @binding(2) var<storage, read_write> o: array<u32>;
+            @compute @workgroup_size(1)
+            fn main(@builtin(global_invocation_id) id: vec3u) { o[id.x] = u32(${red} * 7); }`);
+          const t = engine.texture({ width: 1, height: 1, format, data: Uint8Array.of(255, 0, 0, 0) });
+          const o = engine.buffer(Uint32Array.of(0));
+          kernel.dispatch({ t, s: engine.sampler(), o }, { threads: 1 });
+          expect(await contents(o)).to.eql([7]);
+          expect(loadedParts()).to.have.members(['textures', ...parts]);
         });
       }
 

@@ -1,7 +1,7 @@
 // Chooses the passes of a phase that makes records, or reads those of earlier ones.
 import { DEVICE, type Expr } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
-import { scattering, textures } from '../parts.js';
+import { scattering } from '../parts.js';
 import { outputsOf, placementLeaves } from '../passes/gather.js';
 import { NO_ADDRESS, type PassContext, type Recorded } from '../passes/invocation.js';
 import { gatherPass, isHeavy, type Channel, type Choices, type Gathered, type Passes } from '../plan/passes.js';
@@ -9,13 +9,9 @@ import type { Write } from '../plan/phase.js';
 import { recordShader, type RecordTexel } from './record.js';
 import { scratchMemory } from './scratch-memory.js';
 
-/** Where a write goes in its sheet: the index of a buffer's word, or a texel's column and row. */
-function sheetAddress(graph: Graph, { memory, valid, address }: Write): Expr {
-  const place =
-    memory.space === 'texture'
-      ? textures.code.packedPlace(graph, memory, address)
-      : graph.apply('+', address[0], graph.with('*', placementLeaves(graph, memory)[0], 4));
-  return graph.choose(valid, place, graph.u32(NO_ADDRESS));
+/** The index in its sheet of the word that a write to a buffer starts at. */
+function wordOf(graph: Graph, { memory, address }: Write): Expr {
+  return graph.apply('+', address[0], graph.with('*', placementLeaves(graph, memory)[0], 4));
 }
 
 /** Lays out the words that record passes keep. */
@@ -33,9 +29,9 @@ export class Records {
     return this.firstSheet + this.texels.push({ words: [...words], addressed }) - 1;
   }
 
-  /** A texel with the write's address, and then up to three values. */
-  addWrite(write: Write, values = write.values): number {
-    return this.addTexel([sheetAddress(this.graph, write), ...values], true);
+  /** A texel with the write's place in its sheet, and then up to three values. */
+  addWrite(write: Write, values = write.values, place = wordOf(this.graph, write)): number {
+    return this.addTexel([this.graph.choose(write.valid, place, this.graph.u32(NO_ADDRESS)), ...values], true);
   }
 
   addWord(word: Expr): Channel {

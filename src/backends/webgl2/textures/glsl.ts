@@ -1,10 +1,11 @@
-// GLSL for loading and storing texels. For halves, it calls the helpers of glsl/library.ts.
+// GLSL for loading and storing texels.
 import type { Memory, Texel } from '../../../ir/flat/expr.js';
 import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 import type { TextureDimension, TextureType } from '../../../ir/types.js';
 import { VECTORS } from '../glsl/scalars.js';
 import type { Ending } from '../glsl/shader.js';
-import { library, MissingPart, sampling } from '../parts.js';
+import { rareTextures, sampling } from '../parts.js';
+import { isPacked } from './texture.js';
 
 /** In a template, `$` stands for the prefix of one texture's names. */
 function named(name: string, template: string): string {
@@ -19,47 +20,21 @@ export function rawVectorOf(format: StorageFormat): string {
   return format === 'rgba8unorm' ? 'vec4' : 'uvec4';
 }
 
-function eachChannel(helper: string, vector: string): string {
-  return [...'xyzw'].map((channel) => `${helper}(${vector}.${channel})`).join(', ');
-}
-
 /** The value of the texel `raw`. */
 function decoding(format: StorageFormat): string {
-  const { channels, bits, encoding, kind, blueFirst } = formatInfo(format);
   if (format === 'rgba8unorm') return 'return raw;';
-  if (bits === 32) {
-    const value = `${kind === 'f32' ? 'uintBitsToFloat' : ''}(raw.${'xyzw'.slice(0, channels)})`;
-    return `return ${vectorOf(format)}(${value}${channels < 4 ? `, ${'0, '.repeat(3 - channels)}1` : ''});`;
-  }
-  const raised = bits === 8 ? 'raw.xxxx << uvec4(24, 16, 8, 0)' : 'raw.xxyy << uvec4(16, 0, 16, 0)';
-  const fields = encoding[0] === 's' ? 'ivec4' : 'uvec4';
-  const value = {
-    unorm: 'vec4(fields) / 255.0',
-    snorm: 'max(vec4(fields) / 127.0, -1.0)',
-    uint: 'fields',
-    sint: 'fields',
-    float: `vec4(${eachChannel('wgsl_fromHalf', 'fields')})`,
-  }[encoding];
-  return `${fields} fields = ${fields}(${raised})${blueFirst ? '.zyxw' : ''} >> ${32 - bits};
-  return ${value};`;
+  if (isPacked(format)) return rareTextures.code.unpacking(format);
+  const { channels, kind } = formatInfo(format);
+  const value = `${kind === 'f32' ? 'uintBitsToFloat' : ''}(raw.${'xyzw'.slice(0, channels)})`;
+  return `return ${vectorOf(format)}(${value}${channels < 4 ? `, ${'0, '.repeat(3 - channels)}1` : ''});`;
 }
 
 /** The texel that holds `value`. */
 function encoding(format: StorageFormat): string {
-  const { bits, encoding, kind, blueFirst } = formatInfo(format);
-  if (bits === 32) return `return ${kind === 'f32' ? 'floatBitsToUint' : 'uvec4'}(value);`;
-  const largest = 2 ** bits - 1;
-  const fields = {
-    unorm: 'floor(clamp(value, 0.0, 1.0) * 255.0 + 0.5)',
-    snorm: 'ivec4(floor(clamp(value, -1.0, 1.0) * 127.0 + 0.5))',
-    uint: `min(value, ${largest}u)`,
-    sint: `clamp(value, ${~(largest >> 1)}, ${largest >> 1})`,
-    float: eachChannel('wgsl_toHalf', 'value'),
-  }[encoding];
   // Rounding here makes it the same on every device, and lets `decode` see what is stored.
-  if (format === 'rgba8unorm') return `return ${fields} * (1.0 / 255.0);`;
-  return `uvec4 fields = uvec4(${fields})${blueFirst ? '.zyxw' : ''} & ${largest}u;
-  return uvec4(${bits === 8 ? 'fields.x | fields.y << 8 | fields.z << 16 | fields.w << 24, 0' : 'fields.xz | fields.yw << 16'}, 0, 0);`;
+  if (format === 'rgba8unorm') return 'return floor(clamp(value, 0.0, 1.0) * 255.0 + 0.5) * (1.0 / 255.0);';
+  if (isPacked(format)) return rareTextures.code.packing(format);
+  return `return ${formatInfo(format).kind === 'f32' ? 'floatBitsToUint' : 'uvec4'}(value);`;
 }
 
 /** Declares `NAME_encode(value)`, which gives what to output to the sheet, and its inverse `NAME_decode(raw)`. */
@@ -119,22 +94,27 @@ export function declareTexture(
   texels: readonly Texel[],
   ending: Ending,
 ): string {
-  if (format.endsWith('16float') && !library.loaded) throw new MissingPart(library);
   const { name } = memory;
   const { dimension } = memory.global!.type as TextureType;
   const own = texels.filter((texel) => texel.memory === memory);
   const isSampled = own.some(({ sampler }) => sampler);
-  const isEncoded = ending.texture === memory || own.some(({ operation }) => operation === 'quantize');
+  const has = (wanted: Texel['operation']): boolean => own.some(({ operation }) => operation === wanted);
   return (
     textureReader(name, format, dimension) +
     (isSampled ? textureSampling(name, format, dimension) : '') +
-    (isEncoded ? texelCodec(name, format) : '')
+    (has('gather') ? textureGathering(name, format) : '') +
+    (ending.texture === memory || has('quantize') ? texelCodec(name, format) : '')
   );
 }
 
 /** Follows `textureReader`. See sampling.ts for what it declares. */
 export function textureSampling(name: string, format: StorageFormat, dimension: TextureDimension): string {
   return named(name, sampling.code.samplingTemplate(vectorOf(format), dimension === '3d'));
+}
+
+/** Follows `textureSampling`. */
+export function textureGathering(name: string, format: StorageFormat): string {
+  return named(name, rareTextures.code.gatherTemplate(vectorOf(format)));
 }
 
 export function printTexel({ operation, memory: { name }, sampler, kind }: Texel, args: string[]): string {

@@ -6,14 +6,14 @@ import type { Uniforms } from '../device/pass.js';
 const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
 
 /**
- * Declares `$gather(modes, component, at, layer, offset)` and, for a float format,
+ * Declares `$texel`, which applies the address modes, and, for a float format,
  * `$sample(modes, filters, at, layer, level, offset)`. `modes` and `filters` are a sampler's uniforms.
  */
 export function samplingTemplate(vector: string, solid: boolean): string {
   const plane = (z: string): string => `mix(
     mix($fetch(ivec3(low.xy, ${z}), level), $fetch(ivec3(high.x, low.y, ${z}), level), weight.x),
     mix($fetch(ivec3(low.x, high.y, ${z}), level), $fetch(ivec3(high.xy, ${z}), level), weight.x), weight.y)`;
-  const gather = `int $wrap(int at, int size, int mode) {
+  const addressing = `int $wrap(int at, int size, int mode) {
   if (mode == 0) return clamp(at, 0, size - 1);
   int period = size * mode;
   int rest = (at < 0 ? ~at : at) % period;
@@ -25,13 +25,6 @@ ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
   ivec3 at = ivec3(clamp(whole, -1e9, 1e9)) + offset;
   return ivec3($wrap(at.x, size.x, modes.x), $wrap(at.y, size.y, modes.y),
     ${solid ? '$wrap(at.z, size.z, modes.z)' : 'clamp(layer, 0, size.z - 1)'});
-}
-${vector} $gather(ivec4 modes, int component, vec2 at, int layer, ivec2 offset) {
-  vec3 whole = vec3(floor(at * vec2($base.zw) - 0.5), 0);
-  ivec3 low = $texel(modes, whole, layer, 0, ivec3(offset, 0));
-  ivec3 high = $texel(modes, whole, layer, 0, ivec3(offset + 1, 0));
-  return ${vector}($fetch(ivec3(low.x, high.yz), 0)[component], $fetch(high, 0)[component],
-    $fetch(ivec3(high.x, low.yz), 0)[component], $fetch(low, 0)[component]);
 }
 `;
   const sample = `vec4 $filtered(ivec4 modes, bool linear, vec3 at, int layer, int level, ivec3 offset) {
@@ -53,7 +46,7 @@ vec4 $sample(ivec4 modes, vec4 filters, vec3 at, int layer, float level, ivec3 o
   return mix(value, $filtered(modes, linear, at, layer, int(detail) + 1, offset), fract(detail));
 }
 `;
-  return vector === 'vec4' ? gather + sample : gather;
+  return vector === 'vec4' ? addressing + sample : addressing;
 }
 
 export function declareSampler(name: string): string {

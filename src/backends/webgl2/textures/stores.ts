@@ -1,15 +1,14 @@
-// How a kernel's stores reach a texture's sheet: by a gather pass, or as points.
+// The gather pass that takes a kernel's stores to a texture's sheet.
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
-import { times, type Expr, type Memory } from '../../../ir/flat/expr.js';
-import type { Graph } from '../../../ir/flat/graph.js';
-import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
+import { times } from '../../../ir/flat/expr.js';
+import type { StorageFormat } from '../../../ir/texture-formats.js';
 import { VECTORS } from '../glsl/scalars.js';
 import { fragmentLeaves } from '../glsl/leaves.js';
 import { buildShader, type Shader } from '../glsl/shader.js';
 import { placementLeaves, runOwner, type Gather } from '../passes/gather.js';
 import type { PassContext } from '../passes/invocation.js';
 import { isSliced } from './binding.js';
-import { rawVectorOf, texelCodec } from './glsl.js';
+import { rawVectorOf } from './glsl.js';
 
 export function textureShader(context: PassContext, gather: Gather): Shader {
   const { graph } = context.kernel;
@@ -50,22 +49,4 @@ export function textureShader(context: PassContext, gather: Gather): Shader {
   result0 = texel;`,
     },
   });
-}
-
-/** An address's column and row in the sheet, in 16 bits each. */
-export function packedPlace(graph: Graph, memory: Memory, address: readonly Expr[]): Expr {
-  const placement = placementLeaves(graph, memory);
-  const slice = isSliced(memory) ? address[2] : graph.u32(0);
-  const [x, y] = (['%', '/'] as const).map((part, axis) => {
-    const skipped = graph.apply('*', graph.apply(part, slice, placement[2]), memory.extent[axis]);
-    return graph.apply('+', address[axis], graph.apply('+', placement[axis], skipped));
-  });
-  return graph.apply('+', x, graph.with('*', y, 0x10000));
-}
-
-/** The end of the fragment shader for a point, whose `value` has the bits of what was stored. */
-export function pointOutput(format: StorageFormat): string {
-  const { kind } = formatInfo(format);
-  return `${texelCodec('target', format)}out ${rawVectorOf(format)} result;
-void main() { result = target_encode(${kind === 'f32' ? 'uintBitsToFloat' : VECTORS[kind]}(value)); }`;
 }

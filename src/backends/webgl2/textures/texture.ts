@@ -9,6 +9,11 @@ import { atlasFor, type Atlas } from './atlas.js';
 /** Devices accept larger textures, and then fail. */
 const MAX_TEXTURE_BYTES = 2 ** 29;
 
+/** Whether shaders must take a texel's words apart to find its channels. */
+export function isPacked(format: StorageFormat): boolean {
+  return format !== 'rgba8unorm' && formatInfo(format).bits < 32;
+}
+
 /** Every format but `rgba8unorm` is held as raw bits, which any device can draw to. */
 function sheetFormatFor(format: StorageFormat): SheetFormat {
   const { bytesPerTexel } = formatInfo(format);
