@@ -23,6 +23,12 @@ const PROGRAMS = {
   ],
   'what is assigned to an object of the platform': 'Object.assign(globalThis.navigator, { outer: 1 });',
   'what is assigned to an error': 'class Ours extends Error {} Object.assign(new Ours(), { outer: 1 });',
+  'what is merged with a value that has no type': 'class A {} Object.assign(new A(), JSON.parse(""), { outer: 1 });',
+  'what is spread with a value that has no type': 'const all = { outer: 1, ...JSON.parse("") };',
+  'a value of a record':
+    'const a: Record<string, { outer: 1 }> = {}; export const b: Record<string, { outer: 1 }> = a;',
+  'a key that is looked for in a supertype':
+    'const ours = { base: 1, outer: 1 }; const has = (x: { base: 1 }) => "outer" in x;',
   'a callback of a subclass': 'class A extends HTMLElement { outer() {} }',
   'a message': 'const order = { nested: { outer: 1 } }; postMessage(order);',
   "an event's detail": 'new CustomEvent("x", { detail: { outer: 1 } });',
@@ -88,6 +94,11 @@ describe('the names that the build shortens', () => {
     const { marks } = namesIn('export const a = { both: 1 }; const b = { both: 2 }; b.both;');
     const marked = [...marks.values()].flat().map(({ node }) => node.parent.getText());
     expect(marked).to.include.members(['both: 2', 'b.both']).and.not.include('both: 1');
+  });
+
+  it('are listed if they are only read or only written', () => {
+    const { oneSided } = namesIn('const a: { read?: 1; written: 1 } = { written: 1 }; a.read;');
+    expect(oneSided.map(({ name }) => name)).to.have.members(['read', 'written']);
   });
 
   // In each program, one object has both `first` and `second`.

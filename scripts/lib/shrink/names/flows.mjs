@@ -115,6 +115,8 @@ export class Flows {
     if (isOurMappedType(target)) this.keepKeys(target);
     this.#relateRecord(source, target.getStringIndexType());
     this.#relateRecord(target, source.getStringIndexType());
+    const elements = [source, target].map((object) => object.getStringIndexType());
+    if (elements.every(Boolean)) this.relate(...elements);
     this.merge([source, target]);
     for (const wanted of target.getProperties()) this.#relateProperty(source, wanted);
   }

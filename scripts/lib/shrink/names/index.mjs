@@ -3,6 +3,7 @@
 import ts from 'typescript';
 import { Flows } from './flows.mjs';
 import { marksOn } from './mark.mjs';
+import { findOneSided } from './one-sided.mjs';
 import { Properties } from './properties.mjs';
 import { survey } from './survey.mjs';
 import { isOurProperty } from './types.mjs';
@@ -21,7 +22,8 @@ function exposeExports(file, checker, flows) {
  * - `marks`, a map from each source file to the edits that mark the properties that may be renamed;
  * - `families`, a map from each such name to the families that have it. Within a family, no two may get one name;
  * - `kept`, the names that stay as they are somewhere;
- * - `exports`, the names that are read from modules and kept nowhere. These cannot be marked.
+ * - `exports`, the names that are read from modules and kept nowhere. These cannot be marked;
+ * - `oneSided`, which lists the marked properties that are only read or only written.
  */
 export function findInternalNames(program, entries) {
   const checker = program.getTypeChecker();
@@ -43,7 +45,9 @@ export function findInternalNames(program, entries) {
     if (!isOurProperty(symbol)) exports.add(node.text);
   }
   for (const name of kept) exports.delete(name);
-  const keysIn = (i) => uses[i].flatMap(({ node, symbol }) => (familyOf(symbol) && isOurProperty(symbol) ? node : []));
+  const isMarked = ({ symbol }) => familyOf(symbol) && isOurProperty(symbol);
+  const keysIn = (i) => uses[i].filter(isMarked).map(({ node }) => node);
+  const oneSided = findOneSided(uses.flat().filter(isMarked), properties);
   const marks = new Map(files.map((file, i) => [file, marksOn(keysIn(i), checker)]));
-  return { marks, families, kept, exports };
+  return { marks, families, kept, exports, oneSided };
 }

@@ -51,13 +51,17 @@ export class Properties {
     for (const declaration of declarations) this.#kept.add(declaration);
   }
 
+  /** Gives one value for all the symbols that have been united. */
+  identityOf({ declarations }) {
+    return this.#same.find(declarations[0]);
+  }
+
   /** Once all is known, gives a function that gives the family of a property, or nothing if it must keep its name. */
   settle() {
     const kept = new Set([...this.#kept].map((declaration) => this.#same.find(declaration)));
     return (symbol) => {
       if (!isOurs(symbol) || this.keptNames.has(symbol.name)) return undefined;
-      const [declaration] = symbol.declarations;
-      return kept.has(this.#same.find(declaration)) ? undefined : this.#families.find(declaration);
+      return kept.has(this.identityOf(symbol)) ? undefined : this.#families.find(symbol.declarations[0]);
     };
   }
 }

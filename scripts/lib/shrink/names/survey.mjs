@@ -57,8 +57,11 @@ export function survey(file, checker, flows, properties) {
     const isPlain = (type) => !isOpen(type) && !type.getStringIndexType();
     const objects = objectsOf(typeAt(object));
     flows.merge(objects);
-    if (ts.isStringLiteral(key) && objects.every(isPlain)) return access(key, typeAt(object));
-    computedKey(key, membersOf(typeAt(object)).some(isUntyped) ? undefined : object);
+    const isDeclared = ts.isStringLiteral(key) && named(key.text, typeAt(object)).length > 0;
+    if (isDeclared && objects.every(isPlain)) return access(key, typeAt(object));
+    // The object may be of a subtype that has the key.
+    const isAnyObject = (ts.isStringLiteral(key) && !isDeclared) || membersOf(typeAt(object)).some(isUntyped);
+    computedKey(key, isAnyObject ? undefined : object);
   }
 
   function destructuring({ propertyName, name, parent }) {
@@ -77,7 +80,8 @@ export function survey(file, checker, flows, properties) {
     const { symbol } = node;
     uses.push({ node: name, symbol });
     const isAmbient = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient;
-    if (!ts.isIdentifier(name) || isAmbient || (isLiteral && DATA_FILES.test(file.fileName))) properties.keep(symbol);
+    const isData = isLiteral && (DATA_FILES.test(file.fileName) || isUntyped(typeAt(parent)));
+    if (!ts.isIdentifier(name) || isAmbient || isData) properties.keep(symbol);
     // A class holds its static members, and a later spread may hide a literal's own.
     const siblings = isLiteral ? parent.symbol.members : ts.isClassLike(parent) && parent.symbol.exports;
     if (siblings) properties.gather([...siblings.values()]);
@@ -87,6 +91,7 @@ export function survey(file, checker, flows, properties) {
   function literal(node) {
     const spreads = node.properties.filter(ts.isSpreadAssignment).map(({ expression }) => typeAt(expression));
     flows.merge([typeAt(node), ...spreads]);
+    if (isUntyped(typeAt(node))) for (const spread of spreads) flows.expose(spread);
   }
 
   /** The type of a choice among values may be that of just one of them. */
@@ -141,6 +146,8 @@ export function survey(file, checker, flows, properties) {
   function foreignArgument(argument, parameter, call) {
     const callee = call.expression.getText();
     const type = typeAt(argument);
+    // What comes back with no type may hold the argument.
+    if (isUntyped(typeAt(call))) flows.relate(type, typeAt(call));
     if (callee === 'Object.assign') {
       const target = typeAt(call.arguments[0]);
       if (objectsOf(target).some(isOfPlatform)) flows.keepKeys(type);
