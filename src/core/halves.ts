@@ -6,37 +6,8 @@ import { holdsHalves, inWholeWords } from '../ir/halves/units.js';
 import { roundUp, runtimeArrayOf } from '../ir/layout.js';
 import type { Global, Program } from '../ir/nodes.js';
 import type { PointerType } from '../ir/types.js';
-import { compileOnDemand } from '../wgsl/on-demand.js';
-import {
-  DeviceLimitError,
-  type Backend,
-  type Binding,
-  type Bindings,
-  type BufferBinding,
-  type CompileOptions,
-  type DeviceKernel,
-  type DispatchSize,
-  type Explanation,
-} from './backend.js';
+import type { Backend, Binding, BufferBinding, CompileOptions, DeviceKernel } from './backend.js';
 import { download } from './deadline.js';
-
-/** Moves the halves that a dispatch has left in an overlay into their buffer. */
-const MERGE = `
-@group(0) @binding(0) var<storage, read_write> words: array<u32>;
-@group(0) @binding(1) var<storage> overlay: array<vec2u>;
-@compute @workgroup_size(64) fn merge(@builtin(global_invocation_id) id: vec3u) {
-  let old = words[id.x];
-  let pair = overlay[id.x];
-  let halves = select(vec2(old, old >> 16), pair, pair != vec2u());
-  words[id.x] = (halves.x & 0xffff) | (halves.y << 16);
-}`;
-
-interface Merger {
-  readonly kernel: DeviceKernel;
-  readonly globals: readonly Global[];
-}
-
-type Fail = Parameters<DeviceKernel['dispatch']>[2];
 
 /** A buffer has padding to the end of its last word, which a binding takes in only if a half may lie in that word. */
 function toWholeWords(global: Global, binding: Binding): Binding {
@@ -55,70 +26,25 @@ function notesOnStores({ buffers }: Lowering): string[] {
   });
 }
 
-class HalfKernel implements DeviceKernel {
-  constructor(
-    private readonly backend: Backend,
-    private readonly lowering: Lowering,
-    private readonly kernel: DeviceKernel,
-    private readonly notes: readonly string[],
-    private readonly merger?: Merger,
-  ) {}
-
-  dispatch(given: Bindings, size: DispatchSize, fail: Fail): void | Promise<void> {
-    const { buffers, lengths } = this.lowering;
-    const bindings = new Map<Global, Binding>();
-    for (const [global, binding] of given) {
-      bindings.set(buffers.get(global)?.words ?? global, toWholeWords(global, binding));
-    }
-    if (lengths.uniform) {
-      const bytes = lengths.pack((global) => (given.get(global) as BufferBinding).byteLength);
-      bindings.set(lengths.uniform, { kind: 'bytes', bytes });
-    }
-    return this.merger ? this.dispatchWithOverlays(bindings, size, fail) : this.kernel.dispatch(bindings, size, fail);
-  }
-
-  explain(): Explanation {
-    const { passes, notes } = this.kernel.explain();
-    const merges = this.merger?.kernel
-      .explain()
-      .passes.map((pass) => ({ ...pass, name: 'merge the halves that were stored' }));
-    return { passes: [...passes, ...(merges ?? [])], notes: [...notes, ...this.notes] };
-  }
-
-  private async dispatchWithOverlays(bindings: Map<Global, Binding>, size: DispatchSize, fail: Fail): Promise<void> {
-    const { kernel, globals } = this.merger!;
-    const pairs: [words: BufferBinding, overlay: BufferBinding][] = [];
-    try {
-      for (const { words, overlay } of this.lowering.buffers.values()) {
-        if (!overlay) continue;
-        const target = bindings.get(words) as BufferBinding;
-        const scratch = this.createOverlay(words, target);
-        pairs.push([target, scratch]);
-        bindings.set(overlay, scratch);
+/** Lets the kernel of a lowered program take the original's bindings. */
+function withLoweredBindings(kernel: DeviceKernel, { buffers, lengths }: Lowering, ownNotes: string[]): DeviceKernel {
+  return {
+    dispatch(given, size, fail) {
+      const bindings = new Map<Global, Binding>();
+      for (const [global, binding] of given) {
+        bindings.set(buffers.get(global)?.words ?? global, toWholeWords(global, binding));
       }
-      await this.kernel.dispatch(bindings, size, fail);
-      for (const pair of pairs) {
-        const bound = new Map(globals.map((global, i) => [global, pair[i]]));
-        await kernel.dispatch(bound, { threads: [pair[0].byteLength / 4, 1, 1] }, fail);
+      if (lengths.uniform) {
+        const bytes = lengths.pack((global) => (given.get(global) as BufferBinding).byteLength);
+        bindings.set(lengths.uniform, { kind: 'bytes', bytes });
       }
-    } finally {
-      for (const [, { buffer }] of pairs) buffer.destroy();
-    }
-  }
-
-  private createOverlay({ name }: Global, target: BufferBinding): BufferBinding {
-    const { backend } = this;
-    const byteLength = 2 * target.byteLength;
-    if (byteLength > backend.limits.maxBufferSize) {
-      throw new DeviceLimitError(`storing single halves in '${name}' takes a buffer past the device's limit`);
-    }
-    return { kind: 'buffer', buffer: backend.createBuffer(byteLength), byteOffset: 0, byteLength };
-  }
-}
-
-async function compileMerger(backend: Backend, options: CompileOptions): Promise<Merger> {
-  const program = await compileOnDemand(MERGE, {}, download);
-  return { kernel: await backend.compile(program, options), globals: program.globals };
+      return kernel.dispatch(bindings, size, fail);
+    },
+    explain() {
+      const { passes, notes } = kernel.explain();
+      return { passes, notes: [...notes, ...ownNotes] };
+    },
+  };
 }
 
 export async function compileWithHalves(
@@ -131,19 +57,24 @@ export async function compileWithHalves(
 
   async function build(lowering: Lowering, notes: readonly string[]): Promise<DeviceKernel> {
     const { program, buffers } = lowering;
-    // A program that has been rewritten is no longer what its source says.
-    const kernel = await backend.compile(program, { ...options, unchecked: options.unchecked && program === original });
-    const needsMerger = [...buffers.values()].some(({ overlay }) => overlay);
-    const merger = needsMerger ? await compileMerger(backend, options) : undefined;
-    return new HalfKernel(backend, lowering, kernel, [...notes, ...notesOnStores(lowering)], merger);
+    const overlaid = [...buffers.values()].filter(({ overlay }) => overlay);
+    const [compiled, forOverlays] = await Promise.all([
+      // A program that has been rewritten is no longer what its source says.
+      backend.compile(program, { ...options, unchecked: options.unchecked && program === original }),
+      overlaid.length ? download(import('./half-overlays.js')) : undefined,
+    ]);
+    const kernel = (await forOverlays?.withOverlays(backend, compiled, overlaid, options)) ?? compiled;
+    return withLoweredBindings(kernel, lowering, [...notes, ...notesOnStores(lowering)]);
   }
-  const emulate = (why: string): Promise<DeviceKernel> =>
-    build(emulateHalves(original, ROUNDED), [`The device ${why}, so each result is worked out as an f32 and rounded.`]);
+  const emulate = async (why: string): Promise<DeviceKernel> =>
+    build(await emulateHalves(original, ROUNDED, download), [
+      `The device ${why}, so each result is worked out as an f32 and rounded.`,
+    ]);
 
-  if (backend.name === 'webgl2') return build(emulateHalves(original, MEDIUMP), []);
+  if (backend.name === 'webgl2') return build(await emulateHalves(original, MEDIUMP, download), []);
   if (!backend.nativeHalves) return emulate('has no f16');
   // Firefox has halves, but not every built-in for them.
-  return build(keepHalves(original), []).catch((error: DownlevelError) => {
+  return build(await keepHalves(original, download), []).catch((error: DownlevelError) => {
     if (error.code !== 'unsupported') throw error;
     return emulate("refused this kernel's use of f16");
   });

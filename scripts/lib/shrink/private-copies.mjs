@@ -4,7 +4,7 @@ import { pathFrom, root } from '../paths.mjs';
 
 /** The modules under `owner` get their own copy of those under `of`. */
 const COPIES = [
-  { owner: 'src/ir/halves/', of: 'src/ir/passes/' },
+  { owner: 'src/core/halves', of: 'src/ir/halves/' },
   { owner: 'src/backends/wasm/', of: 'src/ir/flat/' },
   { owner: 'src/backends/webgpu/', of: 'src/ir/passes/' },
 ];

@@ -62,7 +62,7 @@ async function explainWebGpu(original: Program): Promise<Explanation> {
 async function explain(backend: BackendName, program: Program): Promise<Explanation> {
   if (backend === 'webgpu') return explainWebGpu(program);
   if (backend === 'webgl2')
-    return preview(program.enablesHalves ? emulateHalves(program, MEDIUMP).program : program, OPTIONS);
+    return preview(program.enablesHalves ? (await emulateHalves(program, MEDIUMP)).program : program, OPTIONS);
   const device = await Device.open(backend);
   try {
     return (await device.compile(program, OPTIONS)).explain();

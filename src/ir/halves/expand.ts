@@ -12,7 +12,7 @@ export interface HalfAlgebra<T> extends Algebra<T> {
 }
 
 /** Whether a scalar, a vector or a matrix is made of halves. */
-export function isHalf(type: Type<unknown>): boolean {
+function isHalf(type: Type<unknown>): boolean {
   return 'kind' in type && type.kind === 'f16';
 }
 

@@ -60,7 +60,7 @@ export class Lengths {
   }
 }
 
-/** For a device with halves of its own: keeps the padding after an array out of reach. Needs `specialiseCalls` first. */
+/** For a device with halves of its own: keeps the padding after an array out of reach. Pointers must see their buffers. */
 export function useLengths(program: Program, lengths: Lengths): Program {
   const rewritten = rewriteProgram(program, (node, code) => {
     if (node.op !== 'arrayLength' && node.op !== 'access') return;

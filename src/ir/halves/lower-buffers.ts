@@ -1,13 +1,12 @@
 import { sizeOf } from '../layout.js';
 import { walkProgram, type Global, type Program, type Value } from '../nodes.js';
 import { BOOL, constant, rewriteProgram, U32, type Builder } from '../passes/rewrite.js';
-import { VOID, type PointerType, type Type } from '../types.js';
+import { type PointerType, type Type } from '../types.js';
 import type { Lengths } from './lengths.js';
 import { fromScalars, scalarsOf } from './parts.js';
 import { isLoneHalf, pathOf, piecesOf, targetOf, type Path } from './paths.js';
 import { holdsHalves } from './units.js';
 import { WordAccess, type Words } from './word-access.js';
-import { atomicOnWord, variableOf } from './word-atomics.js';
 
 /** How to store half of a word: by atomics on the word, or in an overlay that is merged after the dispatch. */
 export type LoneHalves = 'atomics' | 'overlay';
@@ -52,12 +51,14 @@ function inRangeOf(code: Builder, { root, steps }: Path, lengths: Lengths): Valu
 
 /**
  * Makes an array of words of each buffer that holds halves. Halves get in and out of words by bitcasts, which
- * `lowerValues` then removes. It needs `specialiseCalls` first.
+ * `lowerValues` then removes. Each pointer into a buffer must see its variable. `guardedAtomic` is for a program
+ * with atomics in such a buffer.
  */
 export function lowerBuffers(
   program: Program,
   lengths: Lengths,
   method: LoneHalves,
+  guardedAtomic?: typeof import('./word-atomics.js').guardedAtomic,
 ): { program: Program; buffers: ReadonlyMap<Global, LoweredBuffer> } {
   const buffers = planBuffers(program, lengths, method);
   const values = new Map<Value, Value>();
@@ -81,19 +82,17 @@ export function lowerBuffers(
         const scalars = piecesOf(path, node.type).flatMap((piece) => access.load(piece, inRange));
         return fromScalars(code, node.type, scalars);
       }
-
-      function change(inner: Builder): Value {
-        const access = new WordAccess(inner, buffer!, path);
-        if (node.op === 'atomic') return atomicOnWord(inner, node, access.wordAt(path.offset));
+      if (node.op === 'atomic') {
+        return guardedAtomic!(code, node, (inner) => new WordAccess(inner, buffer, path).wordAt(path.offset), inRange);
+      }
+      const store = (inner: Builder): void => {
+        const access = new WordAccess(inner, buffer, path);
         const scalars = scalarsOf(inner, node.args[1]);
         for (const piece of piecesOf(path, node.args[1].type)) access.store(piece, scalars.splice(0, piece.count));
-        return node;
-      }
-      if (!inRange) return change(code);
-      if (node.type.form === 'void') return (code.when(inRange, change), node);
-      const result = variableOf(code, node.type);
-      code.when(inRange, (inner) => inner.add('store', VOID, [result, change(inner)]));
-      return code.add('load', node.type, [result]);
+      };
+      if (inRange) code.when(inRange, store);
+      else store(code);
+      return node;
     },
     values,
   );

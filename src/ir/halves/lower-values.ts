@@ -2,7 +2,6 @@ import { alignOf, roundUp, sizeOf } from '../layout.js';
 import type { Compute, Constant, Func, Global, Instruction, Program, Value } from '../nodes.js';
 import { rewriteBlock, U32, type Builder, type Rule } from '../passes/rewrite.js';
 import { vectorType, type StructType, type Type } from '../types.js';
-import { isHalf } from './expand.js';
 import { fromScalars, partsOf, reinterpret, scalarsOf } from './parts.js';
 import { Rounding } from './rounding.js';
 import { holdsHalves } from './units.js';
@@ -66,12 +65,12 @@ class Lowerer {
 
   private compute(code: Builder, node: Compute, original: Instruction): Value {
     const { operation } = node;
-    const [takesHalves, givesHalves] = [isHalf(original.args[0].type), isHalf(original.type)];
+    const [takesHalves, givesHalves] = [kindOf(original.args[0]) === 'f16', kindOf(original) === 'f16'];
     if (!takesHalves && !givesHalves) return code.keep(node);
     if (operation === 'bitcast') return takesHalves ? pack(code, node) : this.known(unpack(code, node));
     const isMediump = this.arithmetic === 'mediump';
     const args = node.args.map((arg, i) => {
-      if (!isMediump || !isHalf(original.args[i].type)) return arg;
+      if (!isMediump || kindOf(original.args[i]) !== 'f16') return arg;
       if (MEDIUMP.test(operation)) return code.compute('mediump', arg.type, arg);
       return DISCRETE.test(operation) && !this.isRounded(arg) ? this.round(code, arg) : arg;
     });

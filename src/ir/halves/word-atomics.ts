@@ -16,7 +16,7 @@ const SWAP_RESULT: StructType = {
   predeclared: true,
 };
 
-export function variableOf(code: Builder, target: Type): Value {
+function variableOf(code: Builder, target: Type): Value {
   return code.add('variable', { form: 'pointer', space: 'function', access: 'read_write', target }, [], {
     name: 'old',
   });
@@ -41,7 +41,7 @@ function signedExtreme(code: Builder, { operation, args: [, operand], type, span
 }
 
 /** Does on `word`, which is in range, what `node` does. */
-export function atomicOnWord(code: Builder, node: Atomic, word: Value): Value {
+function atomicOnWord(code: Builder, node: Atomic, word: Value): Value {
   const { operation, type } = node;
   const isSigned = type.form === 'scalar' && type.kind === 'i32';
   if (isSigned && (operation === 'Min' || operation === 'Max')) return signedExtreme(code, node, word);
@@ -51,4 +51,14 @@ export function atomicOnWord(code: Builder, node: Atomic, word: Value): Value {
     return reinterpret(code, code.add('atomic', U32, [word, ...operands], { operation }), type);
   const [old, exchanged] = swap(code, word, operands);
   return code.add('construct', type, [reinterpret(code, old, partType(type)), exchanged]);
+}
+
+/** Does what `node` does on the word that `findWord` gives, unless `inRange` is false. */
+export function guardedAtomic(code: Builder, node: Atomic, findWord: (code: Builder) => Value, inRange?: Value): Value {
+  const change = (inner: Builder): Value => atomicOnWord(inner, node, findWord(inner));
+  if (!inRange) return change(code);
+  if (node.type.form === 'void') return (code.when(inRange, change), node);
+  const result = variableOf(code, node.type);
+  code.when(inRange, (inner) => inner.add('store', VOID, [result, change(inner)]));
+  return code.add('load', node.type, [result]);
 }

@@ -102,7 +102,7 @@ describe('halves', () => {
     })) {
       it(`give valid IR and WGSL ${name}`, async () => {
         for (const { wgsl, steps } of cases) {
-          const { program } = lower(compileWgsl(wgsl, steps[0]));
+          const { program } = await lower(compileWgsl(wgsl, steps[0]));
           validateProgram(program);
           const { code } = generateShader(await exposeResources(program));
           expect(await tint(code), code).to.equal(undefined);
@@ -111,9 +111,10 @@ describe('halves', () => {
       });
     }
 
-    it('give valid IR with mediump and overlays', () => {
+    it('give valid IR with mediump and overlays', async () => {
       for (const { wgsl, steps } of cases) {
-        expect(() => validateProgram(emulateHalves(compileWgsl(wgsl, steps[0]), MEDIUMP).program)).not.to.throw();
+        const { program } = await emulateHalves(compileWgsl(wgsl, steps[0]), MEDIUMP);
+        expect(() => validateProgram(program)).not.to.throw();
       }
     });
   });
