@@ -11,6 +11,11 @@ const FINITE = [
   'for (var k = i; 0 < k; k--) {}',
   'for (var k = i; k > 0; k >>= 1) {}',
   'for (var t = 0.0; t < 1.0; t += 0.125) {}',
+  'for (var k = 1u; k < 100; k *= 2) {}',
+  'for (var k = 2; k <= 128; k <<= 1) {}',
+  'for (var k = 1u; k < arrayLength(&o); k *= 4) {}',
+  'for (var k = 1u; k < 0x80000000; k <<= 1) {}',
+  'for (var k = 1; k < 0x40000000; k *= 2) {}',
 ];
 const MAYBE_ENDLESS = [
   'for (var k = 0u; k <= o[0]; k++) {}',
@@ -25,6 +30,18 @@ const MAYBE_ENDLESS = [
   'for (var t = -1e9; t < 1; t += 1) {}',
   'var k = 0u; loop { if (o[0] == 0) { continue; } if (k < 9) {} else { break; } continuing { k++; } }',
   'while (o[0] == 0) {}',
+  'var t = 0.0; t = -1e9; for (; t < 1; t += 1) {}',
+  'for (var k = 0u; k < 100; k *= 2) {}',
+  'for (var k = -1; k < 100; k *= 2) {}',
+  'for (var k = i; k < 100; k *= 2) {}',
+  'for (var k = 1u; k < 100; k *= 1) {}',
+  'for (var k = 1u; k < 100; k <<= 0) {}',
+  'for (var k = 1u; k > 0; k *= 3) {}',
+  'for (var k = 1u; k < o[0]; k *= 2) {}',
+  'for (var k = 1u; k <= 0x80000000; k <<= 1) {}',
+  'for (var k = 1; k <= 0x40000000; k *= 2) {}',
+  'for (var k = 1u; k < arrayLength(&o); k <<= 8) {}',
+  'var k = 1u; k = 0; for (; k < 100; k *= 2) {}',
 ];
 
 describe('findUnprovedLoops', () => {

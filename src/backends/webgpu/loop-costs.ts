@@ -1,8 +1,9 @@
 // What a kernel's loops cost. Those of a few rounds, fixed in the source, as in a reduction or a blur, need no supervision.
 // This loads for any kernel with loops, to tell them from the rest.
-import { childBlocks, walk, type Block, type Func, type Instruction, type Loop, type Program } from '../../ir/nodes.js';
-import { constantOf, findCounters } from '../../ir/passes/loop-counters.js';
+import { childBlocks, type Block, type Func, type Instruction, type Loop, type Program } from '../../ir/nodes.js';
+import { accessesAt, constantOf, findCounters, lengthOf, startOf } from '../../ir/passes/loop-counters.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
+import { typeName } from '../../ir/types.js';
 
 export { isCounter } from './wgsl/for-loops.js';
 
@@ -42,17 +43,13 @@ export function costModel<Given>(
 /** For a loop that is proved finite. Gives NaN unless constants say how often it goes round. */
 function fixedRounds(loop: Loop, previous: Instruction | undefined): number {
   // With a counter on each side of the test, neither limit is a constant.
-  const [{ variable, limit, update }] = findCounters(loop);
-  const [start, end, step] = [variable.args[0], limit, update.args[1]].map((value) => constantOf(value) ?? NaN);
+  const [counter] = findCounters(loop);
+  const { operation, args, type } = counter.update;
   // Supervision gives a loop along a buffer a copy without checks.
-  let walksBuffer = false;
-  walk([loop], ({ op, args: [array, index] }) => {
-    if (op !== 'access' || index.op !== 'load' || index.args[0] !== variable || array.type.form !== 'pointer') return;
-    walksBuffer ||= array.type.target.form === 'array' && !array.type.target.count;
-  });
-  if (walksBuffer || variable !== previous) return NaN;
-  const divides = update.operation === '/' || update.operation === '>>';
-  return 1 + (divides ? Math.log2(Math.abs(start) + 1) : Math.abs((end - start) / step));
+  if (accessesAt(loop, counter).some(({ args: [array] }) => lengthOf(array) === 0)) return NaN;
+  const start = startOf(counter, previous) ?? (operation === '+' && typeName(type) === 'u32' ? 0 : NaN);
+  const distance = Math.abs((constantOf(counter.limit) ?? NaN) - start);
+  return 1 + (operation === '+' || operation === '-' ? distance / constantOf(args[1])! : Math.log2(distance + 1));
 }
 
 /** About the most operations that an invocation does, if its loops are all short. */

@@ -17,6 +17,28 @@ export function constantOf(value: Value | undefined): number | undefined {
   return value?.op === 'constant' ? (value.values[0] ?? 0) : undefined;
 }
 
+/** A counter's first value, if that is a constant. `previous` is the instruction ahead of its loop. */
+export function startOf({ variable }: Counter, previous: Instruction | undefined): number | undefined {
+  const [initial] = variable.args;
+  // One that is declared any earlier may have been changed since.
+  if (variable === previous) return initial ? constantOf(initial) : 0;
+}
+
+/** The accesses in a loop that have its counter as their index. */
+export function accessesAt(loop: Loop, { variable }: Counter): Instruction[] {
+  const accesses: Instruction[] = [];
+  walk([loop], (node) => {
+    const [, index] = node.args;
+    if (node.op === 'access' && index.op === 'load' && index.args[0] === variable) accesses.push(node);
+  });
+  return accesses;
+}
+
+/** The length of the array that a pointer leads to: 0 if the bound buffer sets it, and nothing for other types. */
+export function lengthOf({ type }: Value): number | undefined {
+  return type.form === 'pointer' && type.target.form === 'array' ? (type.target.count ?? 0) : undefined;
+}
+
 /** The counters that a loop opens by testing: none, one, or one on each side of the comparison. */
 export function findCounters({ body, continuing }: Loop): Counter[] {
   const exit = body.find(({ op }) => op === 'if' || op === 'loop' || op === 'switch' || op === 'continue');

@@ -1,23 +1,16 @@
 import { walk, type Instruction, type Loop, type Program, type Value } from '../nodes.js';
-import { findCounters, type Counter } from './loop-counters.js';
+import { accessesAt, findCounters, lengthOf, type Counter } from './loop-counters.js';
 import { BOOL, constant, countUses, rewriteBlock, rewriteProgram, U32, type Builder } from './rewrite.js';
 
 /** In a longer loop the checks hardly count, and a copy would slow the compiler. */
 const MOST_INSTRUCTIONS = 200;
 const FREE_OF_EFFECTS = ['compute', 'extract', 'access', 'arrayLength'];
 
-/** The length of the array that a pointer leads to: 0 if the bound buffer sets it, and nothing for other types. */
-function lengthOf({ type }: Value): number | undefined {
-  return type.form === 'pointer' && type.target.form === 'array' ? (type.target.count ?? 0) : undefined;
-}
-
-/** The array that `node` indexes by the counter, unless the counter's own limit keeps it within that array. */
-function arrayAtRisk(node: Instruction, { variable, limit }: Counter): Value | undefined {
-  const [array, index] = node.args;
-  if (node.op !== 'access' || index.op !== 'load' || index.args[0] !== variable) return undefined;
+/** Whether the counter may pass the end of an array, for all that its own limit shows. */
+function isAtRisk(array: Value, { limit }: Counter): boolean {
   const length = lengthOf(array);
   const isSettled = length ? limit.op === 'constant' : limit.op === 'arrayLength' && limit.args[0] === array;
-  return length === undefined || isSettled ? undefined : array;
+  return length !== undefined && !isSettled;
 }
 
 /** Works a value of the loop out ahead of it, if it is the same on every iteration. */
@@ -60,7 +53,9 @@ export function splitCountedLoops(program: Program, vouches?: (limit: Value, len
     const isPlain = !nodes.slice(1).some(({ op }) => op === 'loop' || op === 'barrier' || op === 'uniformLoad');
     const usesInside = nodes.flatMap(({ args }) => args.filter((arg) => arg === counter.variable)).length;
     const outlivesLoop = usesInside !== uses.get(findCounters(original as Loop)[0]?.variable);
-    const arrays = new Set(nodes.flatMap((node) => arrayAtRisk(node, counter) ?? []));
+    const arrays = new Set(
+      accessesAt(loop, counter).flatMap(({ args: [array] }) => (isAtRisk(array, counter) ? array : [])),
+    );
     if (!isPlain || outlivesLoop || !arrays.size || nodes.length > MOST_INSTRUCTIONS) return;
 
     const inside = new Set<Value>(nodes);

@@ -17,6 +17,8 @@ describe('the loops that WebGPU need not supervise', () => {
     ['for (var i = -2; i <= 2; i++) { data[0] += 1; }', 5],
     ['for (var i = 40u; i > 8; i -= 4) { data[0] += 1; }', 8],
     ['for (var i = 32u; i > 0; i /= 2) { data[0] += 1; }', 6],
+    ['for (var i = 1u; i < 100; i *= 2) { data[0] += 1; }', 7],
+    ['for (var i = n; i < 256; i += 64) { data[0] += 1; }', 4],
     ['for (var i = 0.0; i < 1; i += 0.125) { data[0] += 1; }', 8],
     ['for (var i = 0; i < 7; i++) { thrice(); }', 21],
   ]) {
@@ -25,7 +27,7 @@ describe('the loops that WebGPU need not supervise', () => {
 
   for (const loop of [
     'for (var i = 0u; i < n; i++) { data[0] += 1; }',
-    'for (var i = n; i < 4; i++) { data[0] += 1; }',
+    'for (var i = i32(n); i < 4; i++) { data[0] += 1; }',
     'for (var i = 0; i < 5000; i++) { data[0] += 1; }',
     'for (var i = 0; i < 200; i++) { thrice(); }',
     'for (var i = 0; i < 4; i--) { data[0] += 1; }',
