@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { createEngine } from '../../../src/index.js';
 import { forEachBackend } from '../../support/backends.mjs';
 import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
-import { callsOf, patched, rejection } from './support.mjs';
+import { callsOf, capsLoops, patched, rejection } from './support.mjs';
 
 const STEP = 'x = x * 1664525 + 1013904223;';
 
@@ -108,7 +108,7 @@ describe('long work on WebGPU', () => {
           kernel.dispatch({ o, params: 10 }, { threads: 16 });
           return engine.finish();
         });
-        expect(maps).to.have.length(engine.report[0].device.includes('compatibility') ? 1 : 0);
+        expect(maps).to.have.length((await capsLoops()) ? 1 : 0);
       }));
 
     it('redoes in smaller slices the work that a watchdog drops', () =>

@@ -1,4 +1,5 @@
 import { createEngine } from '../../../src/index.js';
+import { kernelOver, runOnce } from '../../support/small-kernels.mjs';
 
 /** Replaces a method until `work` settles. `replacement` gets the bound original and the arguments. */
 export async function patched(prototype, name, replacement, work) {
@@ -32,6 +33,16 @@ export async function withEngine(work, adjust = (descriptor) => descriptor) {
   } finally {
     engine.destroy();
   }
+}
+
+/** Whether the driver cuts a loop of 70,000 rounds short, as Mesa's does. */
+export function capsLoops() {
+  const wgsl = kernelOver('o', 'let n = o[0]; for (var k = 0u; k < n; k++) { o[0] = o[0] * 3 + k; }');
+  return withEngine(async (engine) => {
+    engine.on('error', () => {});
+    const error = await runOnce(engine, wgsl, { o: Uint32Array.of(70_000) }, { threads: 1 }).catch((reason) => reason);
+    return /65,535/.test(error.message);
+  });
 }
 
 export const leastDevice = () => ({});
