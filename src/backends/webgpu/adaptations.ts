@@ -54,7 +54,7 @@ export async function buildAdapted(kernel: WebGpuKernel, needs: number, wasRefus
     if (kernel.fitting || (error as DownlevelError).code === 'unavailable') throw error;
   }
   const { fit } = await download(import('./refusals.js'));
-  kernel.fitting = fit(kernel.source.program, kernel.context.device, !!kernel.supervisor?.needsLedger);
+  kernel.fitting = fit(kernel.source.program, kernel.context.device, !!kernel.supervisor?.watch);
   for (const note of kernel.fitting.notes) kernel.notes.add(note);
   await build(kernel, needs);
 }

@@ -12,7 +12,6 @@ import type {
 import { download } from '../../core/deadline.js';
 import type { DownlevelError } from '../../ir/errors.js';
 import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
-import { mayHaveSafeIndices } from '../../ir/passes/guard-bounds.js';
 import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
 import type { KernelTextures } from './kernel-textures.js';
 import { FILTERS, FOLDS, SUPERVISED, VOUCHED } from './needs.js';
@@ -63,20 +62,14 @@ async function study(context: Context, original: Program, options: CompileOption
   let hasLoops = false;
   walkProgram(program, ({ op }) => (instructions++, (hasLoops ||= op === 'loop')));
   const { unchecked } = options;
-  const [forTextures, forLoops, forIndices] = await download(
+  const [forTextures, forLoops] = await download(
     Promise.all([
       program.globals.some(({ type }) => type.form !== 'pointer') ? import('./kernel-textures.js') : undefined,
       hasLoops ? import('./loop-costs.js') : undefined,
-      !unchecked && mayHaveSafeIndices(program) ? import('../../ir/passes/safe-indices.js') : undefined,
     ]),
   );
   const textures = forTextures && new forTextures.KernelTextures(context, program, unchecked);
-  const tools = {
-    unchecked,
-    findSafeIndices: forIndices?.findSafeIndices,
-    isCounter: forLoops?.isCounter,
-    forTextures: textures?.extension,
-  };
+  const tools = { unchecked, isCounter: forLoops?.isCounter, forTextures: textures?.extension };
   const known = forLoops?.operationsWithShortLoops(program);
   const needsSupervision = hasLoops && (known === undefined || context.quirks.capsLoops);
   return { original, program, options, hasLoops, textures, tools, operations: known ?? instructions, needsSupervision };

@@ -1,4 +1,4 @@
-import { walkProgram, type Instruction, type Program, type Value } from '../nodes.js';
+import type { Instruction, Program, Value } from '../nodes.js';
 import { partCount, VOID, type Type, type VectorType } from '../types.js';
 import { BOOL, constant, rewriteProgram, U32, type Builder } from './rewrite.js';
 
@@ -38,44 +38,19 @@ export function guard(code: Builder, node: Instruction, inRange: Value): Value {
     : onlyIf(code, inRange, type, () => node);
 }
 
-/** How many parts an `access` or an `extract` chooses among: 0 for a runtime-sized array. */
-function choicesOf({ args: [{ type }] }: Instruction): number {
-  return partCount(type.form === 'pointer' ? type.target : type);
-}
-
-/** Whether `findSafeIndices` is worth running. Only `arrayLength` can bound an index into a runtime-sized array. */
-export function mayHaveSafeIndices(program: Program): boolean {
-  let found = false;
-  walkProgram(program, (node) => {
-    const { op, args } = node;
-    found ||= op === 'arrayLength' || (isIndexing(node) && args[1].op !== 'constant' && choicesOf(node) > 0);
-  });
-  return found;
-}
-
-function isIndexing({ op }: Instruction): boolean {
-  return op === 'access' || op === 'extract';
-}
-
-/** A runtime-sized array has at least one element. */
-function isPlainlyInRange(node: Instruction): boolean {
-  const [, index] = node.args;
-  return index.op === 'constant' && index.values[0] >>> 0 < (choicesOf(node) || 1);
-}
-
 /**
  * Spells out the IR's rule for an index out of range (reads give zero, writes are dropped) for a target that has no
  * such rule. A condition depends only on the index and the length, so a uniform value stays uniform.
  * It needs `specialiseCalls` first, since a pointer's condition does not follow it into a call.
  * The instructions in `safe` are known to need no check.
  */
-export function guardBounds(program: Program, safe?: ReadonlySet<Instruction>): Program {
+export function guardBounds(program: Program, safe: ReadonlySet<Instruction>): Program {
   const conditions = new Map<Value, Value | undefined>();
   return rewriteProgram(program, (node, code, original) => {
     const [base, index] = node.args;
     let inRange = conditions.get(base);
-    if (isIndexing(node) && !isPlainlyInRange(node) && !safe?.has(original)) {
-      const count = choicesOf(node);
+    if ((node.op === 'access' || node.op === 'extract') && !safe.has(original)) {
+      const count = partCount(base.type.form === 'pointer' ? base.type.target : base.type);
       const last = count
         ? constant(U32, count - 1)
         : code.compute('-', U32, code.add('arrayLength', U32, [base]), constant(U32, 1));

@@ -11,7 +11,16 @@ describe('the WebGPU backend, when a part of it cannot be downloaded', () => {
     seen = JSON.parse((await promisify(execFile)(process.execPath, [`--import=${register}`, script])).stdout);
   });
 
-  for (const part of ['kernel-textures', 'specialise-calls', 'as-written', 'loop-watch', 'refusals', 'folding']) {
+  for (const part of [
+    'kernel-textures',
+    'specialise-calls',
+    'as-written',
+    'loop-watch',
+    'loop-splitter',
+    'slicer',
+    'refusals',
+    'folding',
+  ]) {
     it(`fails with 'unavailable' what needs ${part}`, () => {
       expect(seen[part]).to.match(new RegExp(`^unavailable: .*Failed to fetch .*${part}`));
     });

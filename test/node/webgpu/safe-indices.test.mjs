@@ -1,6 +1,5 @@
 import { expect } from 'chai';
 import { walkProgram } from '../../../src/ir/nodes.js';
-import { mayHaveSafeIndices } from '../../../src/ir/passes/guard-bounds.js';
 import { findSafeIndices } from '../../../src/ir/passes/safe-indices.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
 
@@ -24,10 +23,7 @@ function isProved(body) {
     (node) => node.op === 'access' && /^(tile|data)$/.test(node.args[0].name) && accesses.push(node),
   );
   expect(accesses).to.have.length(1);
-  const isSafe = findSafeIndices(program).has(accesses[0]);
-  if (isSafe && accesses[0].args[1].op !== 'constant')
-    expect(mayHaveSafeIndices(program), 'worth a look').to.equal(true);
-  return isSafe;
+  return findSafeIndices(program).has(accesses[0]);
 }
 
 const IN_RANGE = [

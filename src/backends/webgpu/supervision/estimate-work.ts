@@ -27,7 +27,7 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
 };
 
 /** The variable behind a pointer, and the offset within it, which is NaN unless every index is a constant. */
-function locate(pointer: Value): [root: Value, offset: number] {
+export function locate(pointer: Value): [root: Value, offset: number] {
   if (pointer.op !== 'access' && pointer.op !== 'extract' && pointer.op !== 'load') return [pointer, 0];
   const [base, index] = pointer.args;
   const [root, offset] = locate(base);
@@ -36,7 +36,7 @@ function locate(pointer: Value): [root: Value, offset: number] {
   return [root, offset + offsetOfPart(whole, constantOf(index) ?? NaN)];
 }
 
-function formulaFor(value: Value | undefined, depth = 4): Formula {
+export function formulaFor(value: Value | undefined, depth = 4): Formula {
   if (!value || value.op === 'constant') return () => constantOf(value) ?? 0;
   const { type } = value;
   if (value.op === 'compute' && value.operation in ARITHMETIC && depth) {
@@ -55,16 +55,6 @@ function formulaFor(value: Value | undefined, depth = 4): Formula {
     if (type.kind === 'u32') return view.getUint32(offset, true);
     return type.kind === 'f32' ? view.getFloat32(offset, true) : Math.abs(view.getInt32(offset, true));
   };
-}
-
-/**
- * Gives a test of whether a u32 is at most each of some array lengths, if it comes straight from a binding. The test
- * fails wherever the host cannot be sure.
- */
-export function testWithin(limit: Value, lengths: readonly Value[]): ((bindings: Bindings) => boolean) | undefined {
-  if (locate(limit)[0].op !== 'global') return undefined;
-  const [wanted, ...available] = [limit, ...lengths].map((value) => formulaFor(value, 0));
-  return (bindings) => available.every((length) => wanted(bindings) <= length(bindings));
 }
 
 function iterationsOf(loop: Loop): Formula {

@@ -1,183 +1,153 @@
-// Looks after a kernel that may run long: it slices dispatches, and finds out about dropped work, loops that the driver
-// cut short and loops that spent their budget. It loads for loops that are not short, or for a large dispatch.
+// Looks after a kernel that may run long: it has long dispatches sliced, and finds out about dropped work, loops that the
+// driver cut short and loops that spent their budget. It loads for loops that are not short, or for a large dispatch.
 import { DeviceLimitError, type Bindings } from '../../../core/backend.js';
 import { download } from '../../../core/deadline.js';
 import { DownlevelError } from '../../../ir/errors.js';
+import { walkProgram, type Program } from '../../../ir/nodes.js';
+import { accessesAt, findCounters } from '../../../ir/passes/loop-counters.js';
 import { findSafeIndices } from '../../../ir/passes/safe-indices.js';
-import { splitCountedLoops } from '../../../ir/passes/split-counted-loops.js';
 import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
+import { typeName } from '../../../ir/types.js';
 import { gridUniform, MOST_WORKGROUPS, ORIGIN, SIDE, tooManyWorkgroups, volumeOf } from '../grid.js';
 import type { Call, Launch, WebGpuKernel } from '../kernel.js';
-import { VOUCHED } from '../needs.js';
-import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS, type Queue } from '../queue.js';
+import { FIRST_GUESS, TRUSTED_MILLISECONDS, type Queue } from '../queue.js';
 import { assembleShader, type Extensions, type Shader } from '../wgsl/assemble.js';
-import { estimateWork, testWithin } from './estimate-work.js';
+import { estimateWork } from './estimate-work.js';
 import { launchExtension, OFFSET } from './launchers.js';
 import { Ledger } from './ledger.js';
+import type { LoopSplitter } from './loop-splitter.js';
 import type { LoopWatch } from './loop-watch.js';
-import { evenShare, nextBox, Pace } from './slices.js';
+import type { Slicer } from './slicer.js';
+import type { Box } from './slices.js';
 
-/** A longer dispatch waits for each slice, which keeps its speed up to date. */
-const MOST_QUEUED_SLICES = 16;
 /** How much shorter than a dropped slice the next ones are. */
 const CAUTION = 4;
 
-interface Job {
+export interface Job {
   readonly call: Call;
   readonly launch: Launch;
   /** About how many one workgroup does. */
   readonly operations: number;
 }
 
-/** What the ledger said. With `isDropped`, work is missing and the engine has been told. */
-interface Outcome {
-  error?: DownlevelError;
-  isDropped?: boolean;
+/** Is told what the ledger said. With `isDropped`, work is missing and the engine has been told. */
+export type Hear = (error: DownlevelError | undefined, isDropped: boolean) => void;
+
+/** Whether an unsigned counter that runs up to a limit is an index that needs a check. */
+function checksCounter(program: Program): boolean {
+  const safe = findSafeIndices(program);
+  let found = false;
+  walkProgram(program, (loop) => {
+    if (loop.op !== 'loop') return;
+    const [counter] = findCounters(loop);
+    if (counter?.comparison !== '<' || typeName(counter.limit.type) !== 'u32') return;
+    found ||= accessesAt(loop, counter).some((access) => !safe.has(access));
+  });
+  return found;
 }
 
 export async function supervise(kernel: WebGpuKernel): Promise<Supervisor> {
-  const { program, options, hasLoops } = kernel.source;
+  const { source, context } = kernel;
+  const { program, options, hasLoops, needsSupervision } = source;
   const unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];
-  const mayFault = unproved.length || (hasLoops && kernel.context.quirks.capsLoops);
-  const watch = mayFault ? new (await download(import('./loop-watch.js'))).LoopWatch(kernel, unproved) : undefined;
-  return new Supervisor(kernel, watch);
+  const isCapped = hasLoops && context.quirks.capsLoops;
+  const splits = needsSupervision && options.shortcuts && !options.unchecked && checksCounter(program);
+  const [forWatch, cap, forSplitting] = await download(
+    Promise.all([
+      unproved.length || isCapped ? import('./loop-watch.js') : undefined,
+      isCapped ? import('./loop-cap.js') : undefined,
+      splits ? import('./loop-splitter.js') : undefined,
+    ]),
+  );
+  const watch = forWatch && new forWatch.LoopWatch(kernel, unproved, cap);
+  return new Supervisor(kernel, watch, forSplitting && new forSplitting.LoopSplitter(program));
 }
 
 export type { Supervisor };
 
 class Supervisor {
-  private readonly queue: Queue;
-  private readonly ledger: Ledger;
-  private readonly pace = new Pace();
+  readonly queue: Queue;
+  readonly ledger: Ledger;
   private readonly estimate: (bindings: Bindings) => number;
-  private readonly splitsLoops: boolean;
-  /** One for each loop whose limit the host may be able to read. */
-  private readonly loopTests: ((bindings: Bindings) => boolean)[] = [];
+  private slicer?: Slicer;
   private writesLedger = true;
-  /** Once the driver has cut a loop short, each dispatch waits for its verdict, so that it can move to another backend. */
-  private wasCutShort = false;
 
+  /** With a `watch`, the kernel cannot run without the ledger, which takes the place of one storage buffer. */
   constructor(
-    private readonly kernel: WebGpuKernel,
-    private readonly watch?: LoopWatch,
+    readonly kernel: WebGpuKernel,
+    readonly watch?: LoopWatch,
+    private readonly splitter?: LoopSplitter,
   ) {
-    const { context } = kernel;
-    const { program, options, needsSupervision } = kernel.source;
+    const { context, source } = kernel;
     this.queue = context.queue;
     this.ledger = context.ledger ??= new Ledger(context);
-    this.estimate = estimateWork(program);
-    this.splitsLoops = !options.unchecked && options.shortcuts;
-    if (!this.splitsLoops || !needsSupervision) return;
-    splitCountedLoops(program, (limit, lengths) => {
-      const test = testWithin(limit, lengths);
-      if (test) this.loopTests.push(test);
-      return !!test;
-    });
+    this.estimate = estimateWork(source.program);
   }
 
   /** Whether a dispatch's loops stay within their arrays, and it is long enough to repay a shader that counts on that. */
   vouchesFor(bindings: Bindings, threads: number): boolean {
-    if (!this.loopTests.length || !this.loopTests.every((test) => test(bindings))) return false;
-    return threads * this.estimate(bindings) * FIRST_GUESS > TRUSTED_MILLISECONDS;
-  }
-
-  /** Whether the kernel cannot run without the ledger, which takes the place of one storage buffer. */
-  get needsLedger(): boolean {
-    return !!this.watch;
+    return (
+      !!this.splitter?.staysWithin(bindings) && threads * this.estimate(bindings) * FIRST_GUESS > TRUSTED_MILLISECONDS
+    );
   }
 
   /** The `first` extensions apply ahead of its own. `placing` gives each workgroup the id that the kernel sees. */
   assemble(needs: number, first: Extensions = [], placing = OFFSET): Shader {
     const { context, source, fitting } = this.kernel;
-    let program = fitting?.program ?? source.program;
+    const program = fitting?.program ?? this.splitter?.split(needs) ?? source.program;
     const buffers = program.globals.filter(({ type }) => type.form === 'pointer' && type.space === 'storage');
     this.writesLedger = !!this.watch || buffers.length < context.device.limits.maxStorageBuffersPerShaderStage;
-    if (this.splitsLoops && !fitting) {
-      program = splitCountedLoops(program, (limit, lengths) => !!(needs & VOUCHED && testWithin(limit, lengths)));
-    }
     const { inside, outside = [] } = this.watch?.extensions() ?? {};
     const extensions = [...first, inside, fitting?.extension, placing, ...outside, launchExtension(this.writesLedger)];
-    // A loop that has been split has safe indices, even if its source had none.
-    return assembleShader(program, { ...source.tools, findSafeIndices }, extensions);
+    return assembleShader(program, source.tools, extensions);
   }
 
   dispatch(call: Call, launch: Launch): void | Promise<void> {
-    const { pace, queue } = this;
     const { groups, uniform } = call.grid;
-    const total = volumeOf(groups);
-    if (total > MOST_WORKGROUPS) throw tooManyWorkgroups('the dispatch');
+    if (volumeOf(groups) > MOST_WORKGROUPS) throw tooManyWorkgroups('the dispatch');
     const operations = this.estimate(call.bindings) * volumeOf(this.kernel.source.program.workgroupSize);
-    const milliseconds = pace.millisecondsFor(total * operations);
-    const isWary = this.ledger.mostOperations < Infinity;
-    const isShort = milliseconds < TRUSTED_MILLISECONDS && Math.max(...groups) <= SIDE;
-    if (isShort && !isWary && !this.watch) {
-      queue.expect(milliseconds);
-      return launch(call, uniform, groups);
-    }
     const job = { call, launch, operations };
-    const isPredictable = isShort || (pace.isKnown && milliseconds < MOST_QUEUED_SLICES * MOST_BATCH_MILLISECONDS);
-    if (this.wasCutShort || !isPredictable) return this.runTimed(job, total);
-    this.submit(job, 0, total, isShort ? total : pace.sliceFor(operations), ({ error }) => {
-      if (error instanceof DeviceLimitError) queue.hooks.onCorrupt?.(error);
-      else if (error) call.fail?.(error);
-    });
+    const milliseconds = this.millisecondsFor(volumeOf(groups) * operations);
+    const isShort = milliseconds < TRUSTED_MILLISECONDS && Math.max(...groups) <= SIDE;
+    const isWary = this.ledger.mostOperations < Infinity || this.watch?.wasCutShort;
+    if (!isShort || isWary) {
+      if (this.slicer) return this.slicer.dispatch(job, isShort);
+      return download(import('./slicer.js')).then(({ Slicer }) =>
+        (this.slicer = new Slicer(this)).dispatch(job, isShort),
+      );
+    }
+    if (this.watch) return this.record(job);
+    this.queue.expect(milliseconds);
+    launch(call, uniform, groups);
   }
 
-  /** Sends one slice at a time, and sizes each by how long the last took. */
-  private async runTimed(job: Job, total: number): Promise<void> {
-    const { pace, queue } = this;
-    const { operations } = job;
-    await queue.finish();
-    let done = 0;
-    do {
-      const slice = Math.min(pace.sliceFor(operations), this.mostWorkgroups(operations));
-      const end = Math.min(done + slice, total);
-      const started = performance.now();
-      let outcome: Outcome = {};
-      this.submit(job, done, end, slice, (heard) => (outcome = heard));
-      await queue.finish();
-      if (outcome.error) throw outcome.error;
-      if (outcome.isDropped) return;
-      // A last small slice would time only the waiting.
-      if (end && (!done || 2 * (end - done) > slice)) pace.record(end - done, operations, performance.now() - started);
-      done = end;
-    } while (done < total);
-  }
-
-  private mostWorkgroups(operations: number): number {
-    return Math.max(Math.floor(this.ledger.mostOperations / operations), 1);
-  }
-
-  /** Records the workgroups from `start` to `end`, in slices of at most `wanted`. With none, the dispatch is indirect. */
-  private submit(job: Job, start: number, end: number, wanted: number, hear: (outcome: Outcome) => void): void {
-    const { call, launch, operations } = job;
+  /** Records boxes of a dispatch, or all of it, under one entry of the ledger. Without `hear`, a fault is reported late. */
+  record({ call, launch, operations }: Job, boxes: readonly Box[] = [[ORIGIN, call.grid.groups]], hear?: Hear): void {
+    const { ledger, queue } = this;
     const { threads, groups } = call.grid;
-    const slice = Math.min(evenShare(end - start, wanted), this.mostWorkgroups(operations));
-    let launched = 0;
     let largest = 0;
-    const listener = (fault: number, receipts = launched): void => {
-      const isDropped = !fault && receipts < launched;
-      if (isDropped) this.noteDrop(largest * operations);
+    const listener = (fault: number, receipts = boxes.length): void => {
+      // An indirect dispatch counts as empty, since it may be.
+      const isDropped = !fault && largest > 0 && receipts < boxes.length;
+      if (isDropped) {
+        ledger.mostOperations = Math.min(ledger.mostOperations, largest / CAUTION);
+        queue.hooks.onCorrupt?.(new DownlevelError('lost', 'the WebGPU driver dropped a long dispatch'));
+      }
       const error = fault ? this.watch!.errorFor(fault) : undefined;
-      this.wasCutShort ||= error instanceof DeviceLimitError;
-      hear({ isDropped, error });
+      if (hear) hear(error, isDropped);
+      else if (error instanceof DeviceLimitError) queue.hooks.onCorrupt?.(error);
+      else if (error) call.fail?.(error);
     };
-    const place = this.writesLedger ? this.ledger.open(listener) : 0;
-    if (!end) launch(call, gridUniform(threads, groups, ORIGIN, place), groups);
-    if (slice < volumeOf(groups)) this.kernel.notes.add('A long dispatch runs in slices, to stay under the watchdogs.');
-    for (let done = start; done < end; launched++) {
-      const [origin, counts] = nextBox(groups, done, Math.min(slice, end - done));
-      const count = volumeOf(counts);
-      this.queue.expect(this.pace.millisecondsFor(count * operations));
+    const place = this.writesLedger ? ledger.open(listener) : 0;
+    for (const [origin, counts] of boxes) {
+      const work = volumeOf(counts) * operations;
+      queue.expect(this.millisecondsFor(work));
       launch(call, gridUniform(threads, groups, origin, place), counts);
-      largest = Math.max(largest, count);
-      done += count;
+      largest = Math.max(largest, work);
     }
   }
 
-  private noteDrop(operations: number): void {
-    const { ledger, queue } = this;
-    ledger.mostOperations = Math.min(ledger.mostOperations, operations / CAUTION);
-    queue.hooks.onCorrupt?.(new DownlevelError('lost', 'the WebGPU driver dropped a long dispatch'));
+  private millisecondsFor(operations: number): number {
+    return this.slicer?.pace.millisecondsFor(operations) ?? operations * FIRST_GUESS;
   }
 }

@@ -1,6 +1,5 @@
 // Finds out about loops that spend their budget, and loops that the driver cuts short. It loads only for a kernel with a
 // loop that is not proved finite, or with any loop on a driver that caps them.
-import { DeviceLimitError } from '../../../core/backend.js';
 import { sourceError, type DownlevelError, type Span } from '../../../ir/errors.js';
 import { roundUp, sizeOf } from '../../../ir/layout.js';
 import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
@@ -10,16 +9,8 @@ import { volumeOf } from '../grid.js';
 import type { WebGpuKernel } from '../kernel.js';
 import { hasBarriers, type Extension, type Extensions } from '../wgsl/assemble.js';
 
-/** The fault of a loop that the driver cut short. Any other fault is one more than the number of an unproved loop. */
-const CUT_SHORT = 2 ** 32 - 2;
 const FAULT = 'ledger[grid[2].w]';
 const REPORT = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicStore(&${FAULT}, fault + 1); } }`;
-
-/** Once Mesa's count has run out, it lets every later loop go round only once. */
-const CANARY = `
-  var rounds = 0u;
-  while rounds < grid[1].w + 2 { rounds += 1 + grid[1].w; }
-  if rounds != 2 { report(${CUT_SHORT - 1}u); }`;
 
 function waitsAtBarrier(loop: Loop): boolean {
   const seen = new Set<Func>();
@@ -60,10 +51,14 @@ function skipAfterFault(program: Program, { limits }: GPUDevice): Extension | un
 }
 
 export class LoopWatch {
-  /** `unproved` are the loops that draw on the budget. */
+  /** Once the driver has cut a loop short, each dispatch waits for its verdict, so that it can move to another backend. */
+  wasCutShort = false;
+
+  /** `unproved` are the loops that draw on the budget. `cap` is for a driver that caps loops. */
   constructor(
     private readonly kernel: WebGpuKernel,
     private readonly unproved: readonly Span[],
+    private readonly cap?: typeof import('./loop-cap.js'),
   ) {
     if (unproved.length) kernel.notes.add('A loop is not proved finite, so it counts its iterations.');
   }
@@ -75,7 +70,7 @@ export class LoopWatch {
     const program = fitting?.program ?? source.program;
     const reporting: Extension = {
       rewrite: (rewritten) => ({ program: rewritten, helpers: REPORT }),
-      wrap: (launcher) => ({ ...launcher, body: launcher.body + (context.quirks.capsLoops ? CANARY : '') }),
+      wrap: this.cap?.addCanary,
     };
     if (!unproved.length) return { outside: [reporting] };
     // An invocation that stands for several at once spends for them all.
@@ -89,13 +84,12 @@ export class LoopWatch {
   /** It is a `DeviceLimitError` if the driver cut a loop short. */
   errorFor(fault: number): DownlevelError {
     const { program, options } = this.kernel.source;
-    if (fault !== CUT_SHORT) {
-      const message = `this loop used up its budget of ${options.loopBudget} iterations; if it does end, raise loopBudget`;
-      return sourceError('limit', message, program.source, this.unproved[fault - 1]);
+    const { unproved, cap } = this;
+    if (fault === cap?.CUT_SHORT) {
+      this.wasCutShort = true;
+      return cap.cutShortError(program, unproved[0]);
     }
-    const problem = "this WebGPU driver cut the kernel's loops short, as Mesa does after 65,535 iterations in all";
-    const span = this.unproved[0] ?? program.entry.span;
-    const { message, line, column } = sourceError('limit', problem, program.source, span);
-    return Object.assign(new DeviceLimitError(message), { line, column });
+    const message = `this loop used up its budget of ${options.loopBudget} iterations; if it does end, raise loopBudget`;
+    return sourceError('limit', message, program.source, unproved[fault - 1]);
   }
 }

@@ -9,8 +9,11 @@ const GROWTH = 8;
 /** The first timing of a shader includes the driver's compiling. */
 const TIMINGS_TO_TRUST = 2;
 
+/** Some of a dispatch's workgroups. */
+export type Box = [origin: Triple, counts: Triple];
+
 /** The next box of at most `most` workgroups, when `done` have run: whole planes, whole rows, or part of a row. */
-export function nextBox([x, y, z]: Triple, done: number, most: number): [origin: Triple, counts: Triple] {
+export function nextBox([x, y, z]: Triple, done: number, most: number): Box {
   const origin = [done % x, Math.floor(done / x) % y, Math.floor(done / x / y)] as const;
   const fit = (left: number, each: number): number => Math.min(left, Math.floor(most / each), SIDE);
   const width = fit(x - origin[0], 1);

@@ -1,15 +1,9 @@
 // From the IR to a WGSL module.
 import { download } from '../../../core/deadline.js';
-import {
-  walkProgram,
-  type Global,
-  type InputName,
-  type Instruction,
-  type Program,
-  type Triple,
-} from '../../../ir/nodes.js';
+import { walkProgram, type Global, type InputName, type Program, type Triple } from '../../../ir/nodes.js';
 import { guardBounds } from '../../../ir/passes/guard-bounds.js';
 import { replaceGlobals } from '../../../ir/passes/rewrite.js';
+import { findSafeIndices } from '../../../ir/passes/safe-indices.js';
 import { typeName, type PointerType, type Type } from '../../../ir/types.js';
 import { GRID_NAME } from '../grid.js';
 import { hideConstants } from './hide-constants.js';
@@ -95,7 +89,6 @@ function basicLauncher(program: Program, { call, inputs }: PrintedProgram): Laun
 /** What every shader of one kernel is made with. */
 export interface Tools {
   readonly unchecked?: boolean;
-  readonly findSafeIndices?: (program: Program) => ReadonlySet<Instruction>;
   /** See for-loops.ts. */
   readonly isCounter?: CounterTest;
   /** See textures.ts. It applies ahead of any other extension. */
@@ -104,7 +97,7 @@ export interface Tools {
 
 export function assembleShader(source: Program, tools: Tools, more: Extensions = []): Shader {
   const extensions = [tools.forTextures, ...more].filter((extension) => !!extension);
-  let program = tools.unchecked ? source : guardBounds(source, tools.findSafeIndices?.(source));
+  let program = tools.unchecked ? source : guardBounds(source, findSafeIndices(source));
   const lines: string[] = [];
   for (const { rewrite } of extensions) {
     const rewritten = rewrite?.(program);

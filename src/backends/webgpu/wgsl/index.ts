@@ -1,6 +1,5 @@
 // Any kernel's WGSL in one call, for tools and tests. The backend itself loads only the parts that a kernel needs.
 import type { Program } from '../../../ir/nodes.js';
-import { findSafeIndices } from '../../../ir/passes/safe-indices.js';
 import { assembleShader, type Shader } from './assemble.js';
 import { isCounter } from './for-loops.js';
 import { textureExtension } from './textures.js';
@@ -8,5 +7,5 @@ import { textureExtension } from './textures.js';
 export { exposeResources } from './assemble.js';
 
 export function generateShader(program: Program): Shader {
-  return assembleShader(program, { findSafeIndices, isCounter, forTextures: textureExtension(false) });
+  return assembleShader(program, { isCounter, forTextures: textureExtension(false) });
 }
