@@ -30,10 +30,3 @@ export const BIT_BUILTINS = {
   unpack4xI8: 'u S 4i',
   unpack4xU8: 'u S 4',
 };
-
-/** These take a float apart, or put one together. */
-export const FLOAT_PART_BUILTINS = {
-  frexp: 'f T ?',
-  ldexp: 'f T,Ti T',
-  modf: 'f T ?',
-};

@@ -1,5 +1,5 @@
 // The operators and pure built-ins, with their overloads. What each does is in builtins.ts.
-import type { BIT_BUILTINS, FLOAT_PART_BUILTINS } from './bit-signatures.js';
+import type { BIT_BUILTINS } from './bit-signatures.js';
 
 const ARITHMETIC = 'fiu T,T T;fiu V,S V;fiu S,V V';
 const EQUALITY = 'fiub T,T Tb';
@@ -88,4 +88,8 @@ export const BUILTINS = {
   trunc: FLOAT_1,
 };
 
-export type BuiltinName = keyof typeof BUILTINS | keyof typeof BIT_BUILTINS | keyof typeof FLOAT_PART_BUILTINS;
+/** These take a float apart, or put one together. Their overloads are in wgsl/check/float-parts.ts. */
+export const FLOAT_PART_BUILTINS = ['frexp', 'ldexp', 'modf'] as const;
+export type FloatPartBuiltin = (typeof FLOAT_PART_BUILTINS)[number];
+
+export type BuiltinName = keyof typeof BUILTINS | keyof typeof BIT_BUILTINS | FloatPartBuiltin;

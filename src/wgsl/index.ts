@@ -5,14 +5,17 @@ import { checkAliasing } from './analysis/aliasing.js';
 import { checkUniformity } from './analysis/uniformity.js';
 import { bits } from './check/bits.js';
 import { extras } from './check/extras.js';
+import { floats } from './check/floats.js';
 import { matrices } from './check/matrices.js';
 import { checkModule, type CompileOptions } from './check/module.js';
 import { Overrides } from './check/overrides.js';
+import { rarities } from './check/rarities.js';
 import { sharing } from './check/sharing.js';
 import { textures } from './check/textures.js';
 import { Fault } from './fault.js';
 import { MAX_SOURCE_BYTES } from './limits.js';
 import type { GetPart, Parts } from './parts.js';
+import { directives } from './syntax/directives.js';
 import { parse } from './syntax/parser.js';
 import type { Module } from './syntax/tree.js';
 
@@ -22,10 +25,13 @@ export const PARTS: Parts = {
   bits,
   checkAliasing,
   checkUniformity,
+  directives,
   expandBuiltin,
   extras,
+  floats,
   matrices,
   Overrides,
+  rarities,
   sharing,
   textures,
 };

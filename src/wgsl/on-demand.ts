@@ -14,10 +14,13 @@ const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<P
   bits: [() => import('./check/bits.js'), /bitcast</],
   checkAliasing: [() => import('./analysis/aliasing.js'), /ptr</],
   checkUniformity: [() => import('./analysis/uniformity.js')],
+  directives: [() => import('./syntax/directives.js')],
   expandBuiltin: [() => import('../ir/builtins.js')],
   extras: [() => import('./check/extras.js')],
+  floats: [() => import('./check/floats.js')],
   matrices: [() => import('./check/matrices.js'), /mat[234]x/],
   Overrides: [() => import('./check/overrides.js')],
+  rarities: [() => import('./check/rarities.js')],
   sharing: [() => import('./check/sharing.js'), /atomic<|Barrier\(/],
   textures: [() => import('./check/textures.js'), /texture_/],
 };

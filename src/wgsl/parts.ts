@@ -3,10 +3,13 @@ import type { checkAliasing } from './analysis/aliasing.js';
 import type { checkUniformity } from './analysis/uniformity.js';
 import type { bits } from './check/bits.js';
 import type { extras } from './check/extras.js';
+import type { floats } from './check/floats.js';
 import type { matrices } from './check/matrices.js';
 import type { Overrides } from './check/overrides.js';
+import type { rarities } from './check/rarities.js';
 import type { sharing } from './check/sharing.js';
 import type { textures } from './check/textures.js';
+import type { directives } from './syntax/directives.js';
 
 /**
  * The parts of the compiler that many modules do without, each under the name that its file exports it by. index.ts
@@ -16,10 +19,13 @@ export interface Parts {
   readonly bits: typeof bits;
   readonly checkAliasing: typeof checkAliasing;
   readonly checkUniformity: typeof checkUniformity;
+  readonly directives: typeof directives;
   readonly expandBuiltin: typeof expandBuiltin;
   readonly extras: typeof extras;
+  readonly floats: typeof floats;
   readonly matrices: typeof matrices;
   readonly Overrides: typeof Overrides;
+  readonly rarities: typeof rarities;
   readonly sharing: typeof sharing;
   readonly textures: typeof textures;
 }

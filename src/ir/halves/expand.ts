@@ -17,7 +17,7 @@ function isHalf(type: Type<unknown>): boolean {
 }
 
 /** A bitcast between halves and 32-bit scalars. The first of each two halves has the low bits. */
-export function bitcastHalves<T>(algebra: HalfAlgebra<T>, scalars: T[], to: Type<unknown>): T[] {
+function bitcastHalves<T>(algebra: HalfAlgebra<T>, scalars: T[], to: Type<unknown>): T[] {
   if (isHalf(to)) return scalars.flatMap((word) => unpackHalves(algebra, [[word]], []).map(algebra.toHalf));
   const { kind } = to as { kind: Exclude<ScalarKind, 'bool'> };
   const pairs = [scalars.slice(0, 2), scalars.slice(2)].filter(({ length }) => length);

@@ -3,7 +3,7 @@ import type { Algebra } from '../../ir/formulas.js';
 import { LARGEST_HALF } from '../../ir/half.js';
 import { CONVERSIONS, evaluate, PRIMITIVES, RESULT_KINDS, toKind, type Primitive } from '../../ir/primitives.js';
 import type { ScalarKind, ValueKind } from '../../ir/types.js';
-import { IS_WHOLE, type Blame } from '../fault.js';
+import type { Blame } from '../fault.js';
 import type { Context, Scalar } from './context.js';
 import { concreteKind, FLOAT, INT, isAbstract, isFloat, type Kind } from './types.js';
 
@@ -34,6 +34,8 @@ export function convertScalar(
 ): Scalar {
   const number = Number(value);
   if (!isAbstract(from) && to !== 'f16') return evaluate(CONVERSIONS[to as ScalarKind], from as ValueKind, number);
+  // The only integers among abstract floats are the exponents from `frexp`, and they stay integers.
+  if (from === FLOAT && typeof value === 'bigint') return number;
   if (to === 'bool') return +(number !== 0);
   if (from === FLOAT && !isFloat(to)) {
     const [low, high] = to === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
@@ -74,7 +76,7 @@ export function constantAlgebra(context: Context, stage: number, span: Blame): A
     apply(primitive, ...args) {
       const from = args[0].kind;
       const values = args.map(({ value }) => value);
-      const kind = IS_WHOLE && from === FLOAT && primitive === 'exponentOf' ? INT : (RESULT_KINDS[primitive] ?? from);
+      const kind = from === FLOAT && primitive === 'exponentOf' ? INT : (RESULT_KINDS[primitive] ?? from);
       const value = isAbstract(from)
         ? applyAbstract(primitive, from, values)
         : evaluate(primitive, concreteKind(from), ...(values as [number, number, number]));

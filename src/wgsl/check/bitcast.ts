@@ -1,26 +1,12 @@
 import type { Span } from '../../ir/errors.js';
-import { bitcastHalves } from '../../ir/halves/expand.js';
 import { sizeOf } from '../../ir/layout.js';
 import { BITCASTS } from '../../ir/primitives.js';
 import { partCount, typeName } from '../../ir/types.js';
-import { seldom } from '../fault.js';
-import { constantAlgebra, fits, type Typed } from './arithmetic.js';
+import { constantAlgebra, fits } from './arithmetic.js';
 import type { Context, Operand } from './context.js';
 import { concretize, convertKnown } from './operands.js';
 import { noOverload } from './operations.js';
 import { INT, kindOf, type WgslType } from './types.js';
-
-/** A bitcast between halves and 32-bit scalars, of a value that is known before run time. */
-function bitcastKnownHalves(context: Context, source: Operand, type: WgslType, span: Span): Operand {
-  seldom();
-  const { stage } = source;
-  const algebra = {
-    ...constantAlgebra(context, stage, span),
-    toHalf: ({ value }: Typed): Typed => ({ kind: 'f16', value }),
-  };
-  const scalars = source.values!.map((value) => ({ kind: kindOf(source.type)!, value }));
-  return { type, stage, span, values: bitcastHalves(algebra, scalars, type).map(({ value }) => value) };
-}
 
 export function bitcast(context: Context, type: WgslType, args: readonly Operand[], span: Span): Operand {
   const isBits = (candidate: WgslType): boolean =>
@@ -40,8 +26,15 @@ export function bitcast(context: Context, type: WgslType, args: readonly Operand
   const from = kindOf(source.type)!;
   if (from === kind) return { ...source, span };
   if (!values) return context.emit({ op: 'compute', operation: 'bitcast' }, [source.node!], span, type);
-  if (partCount(type) !== partCount(source.type)) return bitcastKnownHalves(context, source, type, span);
   const algebra = constantAlgebra(context, stage, span);
+  if (partCount(type) !== partCount(source.type)) {
+    return {
+      type,
+      stage,
+      span,
+      values: context.part('rarities').bitcastHalves(algebra, values as number[], from, kind),
+    };
+  }
   return {
     type,
     stage,

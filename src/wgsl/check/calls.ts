@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/errors.js';
 import type { Func } from '../../ir/nodes.js';
-import type { BuiltinName } from '../../ir/signatures.js';
+import { FLOAT_PART_BUILTINS, type BuiltinName, type FloatPartBuiltin } from '../../ir/signatures.js';
 import { fail, IS_WHOLE, notForCompute, unsupported } from '../fault.js';
 import type { Call } from '../syntax/tree.js';
 import { construct, inferType } from './constructors.js';
@@ -46,6 +46,9 @@ function callPredeclared(context: Context, { callee, span }: Call, args: readonl
   if (!template) {
     if (name !== 'negate' && overloadsOf(context, name)) {
       return operate(context, name as BuiltinName, args, span);
+    }
+    if (FLOAT_PART_BUILTINS.includes(name as FloatPartBuiltin)) {
+      return context.part('floats').floatPartCall(context, name as FloatPartBuiltin, args, span);
     }
     if (INFERRED_TYPE.test(name)) return construct(context, inferType(context, name, args, span), args, span);
     if (name === 'arrayLength') return arrayLength(context, args, span);

@@ -1,15 +1,13 @@
 // What a compute entry point has that other functions lack: a workgroup size, and built-in ids as its parameters.
-import type { Span } from '../../ir/errors.js';
-import type { InputName, Triple } from '../../ir/nodes.js';
+import type { InputName, Triple, Value } from '../../ir/nodes.js';
 import { vectorType, type Type } from '../../ir/types.js';
-import { fail, IS_WHOLE, type Blame } from '../fault.js';
+import { fail, IS_WHOLE } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field, type Func, type Name, type Struct } from '../syntax/tree.js';
 import { construct } from './constructors.js';
 import { OVERRIDE, type Context, type Operand } from './context.js';
 import { value } from './expressions.js';
-import { concretize, constantOf, indexNode, requireStage, runtimeOf } from './operands.js';
-import { operate } from './operations.js';
+import { concretize, requireStage, runtimeOf } from './operands.js';
 import { resolveType } from './type-names.js';
 import { commonKind, isIntegerScalar, kindOf, quote, sameType, U32, type WgslType } from './types.js';
 
@@ -25,10 +23,6 @@ const SUBGROUP_INPUTS = ['subgroup_invocation_id', 'subgroup_size', 'subgroup_id
 
 function typeOf(input: string): Type {
   return input.endsWith('index') ? U32 : vectorType('u32', 3);
-}
-
-function newInput(name: string, span: Blame): Operand {
-  return runtimeOf({ op: 'input', name: name as InputName, type: typeOf(name) }, span);
 }
 
 export function workgroupSizeOf(context: Context, func: Func): Triple {
@@ -50,44 +44,23 @@ export function workgroupSizeOf(context: Context, func: Func): Triple {
 export function entryParameters(context: Context, func: Func, workgroupSize: Triple): Operand[] {
   const declared = new Set<string>();
   /** The linear indices use other inputs, which must each stay one node. */
-  const inputs = new Map<string, Operand>();
-
-  function input(name: string, span: Span): Operand {
-    if (name === 'workgroup_index') return linearIndex('workgroup_id', [1, 1, 1], span);
-    if (name === 'global_invocation_index') return linearIndex('global_invocation_id', workgroupSize, span);
-    if (!inputs.has(name)) inputs.set(name, newInput(name, span));
-    return inputs.get(name)!;
-  }
-
-  /** The place of an id in the whole dispatch, where each workgroup spans `size` ids. */
-  function linearIndex(name: InputName, size: Triple, span: Span): Operand {
-    const along = (vector: InputName, axis: number): Operand =>
-      context.emit({ op: 'extract' }, [input(vector, span).node!, indexNode(axis)], span, U32);
-    return [1, 0].reduce(
-      (index, axis) => {
-        const extent = operate(
-          context,
-          '*',
-          [along('num_workgroups', axis), constantOf(size[axis], 'u32', span)],
-          span,
-        );
-        return operate(context, '+', [operate(context, '*', [index, extent], span), along(name, axis)], span);
-      },
-      along(name, 2),
-    );
-  }
+  const inputs: Partial<Record<InputName, Value>> = {};
+  const input = (name: InputName): Value => (inputs[name] ??= { op: 'input', name, type: typeOf(name) });
 
   function builtin(field: Field, type: WgslType): Operand {
     allowAttributes(field.attributes, ['builtin', 'align', 'size']);
     const { args } = attributeOf(field, 'builtin') ?? fail(`'${field.name}' needs '@builtin'`, field.span);
     const { name, span } = args[0] as Name;
     if (IS_WHOLE && SUBGROUP_INPUTS.includes(name)) context.needsExtension('subgroups', name, span);
-    const isInput = INPUTS.includes(name) || (IS_WHOLE && LINEAR_INPUTS.includes(name));
-    if (!isInput || args.length > 1) fail(`'${name}' is not an input of compute shaders`, span);
+    const isLinear = LINEAR_INPUTS.includes(name);
+    if (!(isLinear || INPUTS.includes(name)) || args.length > 1)
+      fail(`'${name}' is not an input of compute shaders`, span);
     if (declared.has(name)) fail(`'${name}' is already an input`, span);
     declared.add(name);
     if (!sameType(type, typeOf(name))) fail(`the type of '${name}' must be ${quote(typeOf(name))}`, field.type.span);
-    return IS_WHOLE ? input(name, field.span) : newInput(name, field.span);
+    return isLinear
+      ? context.part('rarities').linearIndex(context, name, workgroupSize, input, field.span)
+      : runtimeOf(input(name as InputName), field.span);
   }
 
   return func.parameters.map((parameter) => {

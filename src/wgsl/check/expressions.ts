@@ -2,7 +2,7 @@ import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { partCount, partType, vectorType, type PointerType } from '../../ir/types.js';
-import { fail, seldom } from '../fault.js';
+import { fail } from '../fault.js';
 import type { Expression, Index, Member, Name, Unary } from '../syntax/tree.js';
 import { call } from './calls.js';
 import { CONST, OVERRIDE, RUNTIME, type Context, type Operand } from './context.js';
@@ -20,7 +20,7 @@ import {
   runtimeOf,
 } from './operands.js';
 import { operate } from './operations.js';
-import { BOOL, factsOf, has, isIntegerScalar, kindOf, OVERRIDE_SIZED, quote, U32, type WgslType } from './types.js';
+import { BOOL, factsOf, has, isIntegerScalar, kindOf, OVERRIDE_SIZED, quote, type WgslType } from './types.js';
 
 /** Checks an expression, and emits its instructions. Memory that it stands for is not read. */
 export function expression(context: Context, node: Expression): Operand {
@@ -114,7 +114,14 @@ function composite(context: Context, node: Expression): Operand {
 }
 
 /** The part of `base` at `index`. Where both are known, its flat scalars begin at `start`. */
-function part(context: Context, base: Operand, index: Operand, type: WgslType, start: number, span: Span): Operand {
+export function part(
+  context: Context,
+  base: Operand,
+  index: Operand,
+  type: WgslType,
+  start: number,
+  span: Span,
+): Operand {
   if (base.isReference) return accessPart(context, base.node!, nodeOf(index), type, span);
   const stage = latestStage([base, index]);
   if (stage === RUNTIME) return context.emit({ op: 'extract' }, [nodeOf(base), nodeOf(index)], span, type);
@@ -123,21 +130,6 @@ function part(context: Context, base: Operand, index: Operand, type: WgslType, s
   if (type.form !== 'array' && type.form !== 'struct') while (values.length < scalars) values.push(0);
   context.spend(values.length, span);
   return { type, stage, span, values };
-}
-
-/** Turns an index into a swizzle of a variable into an index into the variable. `position` is its value, if known. */
-function componentAt(
-  context: Context,
-  components: readonly number[],
-  index: Operand,
-  position: number,
-  span: Span,
-): Operand {
-  if (index.values) return { ...index, values: [components[position]] };
-  // Each is stored plus one, so that an index out of range, which extracts zero, stays out of range.
-  const values = components.map((component) => component + 1);
-  const table = { type: vectorType<'u32'>('u32', components.length), stage: CONST, span, values };
-  return operate(context, '-', [part(context, table, index, U32, 0, span), constantOf(1, 'u32', span)], span);
 }
 
 function indexed(context: Context, node: Index): Operand {
@@ -152,11 +144,7 @@ function indexed(context: Context, node: Index): Operand {
     context.badValue(stage, `index ${position} is out of bounds for ${quote(base.type)}`, index.span);
     position = 0;
   }
-  const { components } = base;
-  if (components) {
-    seldom();
-    index = componentAt(context, components, index, position, span);
-  }
+  if (base.components) index = context.part('rarities').componentAt(context, base.components, index, position, span);
   const type = partType(base.type);
   return part(context, base, index, type, position * factsOf(type).scalars, span);
 }

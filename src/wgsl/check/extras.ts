@@ -4,7 +4,6 @@ import { checkAssertion } from './assertions.js';
 import { continuingBlock } from './continuing.js';
 import { attributedLayout } from './member-attributes.js';
 import { switchStatement } from './switch.js';
-import { storeComponents } from './swizzle-assignment.js';
 
 export const extras = {
   attributedLayout,
@@ -13,6 +12,5 @@ export const extras = {
   readAssertion,
   readContinuing,
   readSwitch,
-  storeComponents,
   switchStatement,
 };

@@ -28,7 +28,7 @@ export function declareFunction(context: Context, node: Func): { func: IrFunc; w
   const subgroupSize = IS_WHOLE && attributeOf(node, 'subgroup_size');
   if (subgroupSize) context.needsExtension('subgroup_size_control', '@subgroup_size', subgroupSize.span);
   const allowed = isEntry ? ['compute', 'workgroup_size'] : node.result ? ['must_use'] : [];
-  allowAttributes(node.attributes, IS_WHOLE ? ['diagnostic', ...allowed] : allowed);
+  allowAttributes(node.attributes, ['diagnostic', ...allowed]);
   if (isEntry && node.result) fail('a compute entry point cannot return a value', node.result.span);
 
   const workgroupSize = isEntry ? workgroupSizeOf(context, node) : undefined;

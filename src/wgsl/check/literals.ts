@@ -1,21 +1,10 @@
 import { scalarType } from '../../ir/types.js';
-import { fail, IS_WHOLE } from '../fault.js';
+import { fail } from '../fault.js';
 import type { Literal } from '../syntax/tree.js';
 import { fits, scalarOf } from './arithmetic.js';
 import { CONST, type Context, type Operand, type Scalar } from './context.js';
 import { kindOfSuffix } from './type-names.js';
 import { BOOL, FLOAT, INT } from './types.js';
-
-function hexFloat(digits: string): number {
-  const [mantissa, exponent = 0] = digits.slice(2).split(/p/i);
-  const [whole, fraction = ''] = mantissa.split('.');
-  const significant = (whole + fraction).replace(/^0+/, '');
-  // Twenty digits are more than a double holds.
-  const kept = significant.slice(0, 20);
-  const power = Number(exponent) + 4 * (significant.length - kept.length - fraction.length);
-  const half = Math.trunc(power / 2);
-  return kept ? parseInt(kept, 16) * 2 ** half * 2 ** (power - half) : 0;
-}
 
 export function literal(context: Context, { text, span }: Literal): Operand {
   if (text === 'true' || text === 'false') return { type: BOOL, stage: CONST, span, values: [+(text === 'true')] };
@@ -23,7 +12,7 @@ export function literal(context: Context, { text, span }: Literal): Operand {
   const [, digits, suffix] = /^(0x[\da-f.]+|.*?)([iufh]?)$/i.exec(text)!;
   const isInteger = /^(0x[\da-f]+|\d+)$/i.test(digits);
   const kind = suffix ? kindOfSuffix(context, suffix, span) : isInteger ? INT : FLOAT;
-  const number = IS_WHOLE && !isInteger && /^0x/i.test(digits) ? hexFloat(digits) : Number(digits);
+  const number = !isInteger && /^0x/i.test(digits) ? context.part('floats').hexFloat(digits) : Number(digits);
   const value: Scalar = kind === INT && number < 2 ** 64 ? BigInt(digits) : number;
   if (!fits(value, kind)) fail(`this number does not fit in '${kind}'`, span);
   return { type: scalarType(kind), stage: CONST, span, values: [kind === INT ? value : scalarOf(number, kind)] };

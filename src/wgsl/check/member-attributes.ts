@@ -1,5 +1,5 @@
 import { alignOf, sizeOf } from '../../ir/layout.js';
-import { fail, IS_WHOLE } from '../fault.js';
+import { fail } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field } from '../syntax/tree.js';
 import type { Context } from './context.js';
@@ -11,8 +11,8 @@ const RENDER_ATTRIBUTES = ['location', 'interpolate', 'invariant', 'blend_src'];
 
 /** Checks the attributes of a struct's member, and gives its layout. */
 export function attributedLayout(context: Context, field: Field, type: WgslType): MemberLayout {
-  allowAttributes(field.attributes, ['align', 'size', 'builtin', ...(IS_WHOLE ? RENDER_ATTRIBUTES : [])]);
-  const location = IS_WHOLE && attributeOf(field, 'location');
+  allowAttributes(field.attributes, ['align', 'size', 'builtin', ...RENDER_ATTRIBUTES]);
+  const location = attributeOf(field, 'location');
   if (location) attributeNumber(context, location, 0);
   const [alignment, sizing] = [attributeOf(field, 'align'), attributeOf(field, 'size')];
   const align = alignment && attributeNumber(context, alignment, alignOf(type));

@@ -28,14 +28,13 @@ function isRender(declaration: Declaration): boolean {
   return !isCompute(declaration) && !!(attributeOf(declaration, 'vertex') ?? attributeOf(declaration, 'fragment'));
 }
 
-/** Leaves out what only a render stage uses. The caller may set any override, so each of those stays. */
-function withoutRendering(order: ReadonlySet<Declaration>, names: Names): Declaration[] {
-  const rendered = dependencyOrder([...order].filter(isRender), names);
-  const checked = dependencyOrder(
-    [...order].filter((each) => !rendered.has(each) || each.kind === 'override'),
+/** What to check, in order: all but what only a render stage uses. The caller may set any override, so those stay. */
+function checkingOrder(declarations: readonly Declaration[], names: Names): Set<Declaration> {
+  const rendered = dependencyOrder(declarations.filter(isRender), names);
+  return dependencyOrder(
+    declarations.filter((each) => !rendered.has(each) || each.kind === 'override'),
     names,
   );
-  return [...order].filter((each) => checked.has(each));
 }
 
 function whyNoEntryPoint(entries: readonly Declaration[], wanted: string | undefined): Wording {
@@ -81,7 +80,7 @@ export function checkModule(
   const { entryPoint } = options;
   const constants = options.constants ?? {};
   const names = indexByName(declarations);
-  const order = dependencyOrder(declarations, names);
+  const order = checkingOrder(declarations, names);
   const entries = declarations.filter(isCompute);
   const candidates = entries.filter(({ name }) => entryPoint === undefined || name === entryPoint);
   const chosen = candidates.length === 1 ? candidates[0] : undefined;
@@ -133,7 +132,7 @@ export function checkModule(
     }
   }
 
-  for (const declaration of IS_WHOLE ? withoutRendering(order, names) : order) {
+  for (const declaration of order) {
     context.block = [];
     context.evaluatesBefore = used.has(declaration) && overrides?.areKnown ? RUNTIME : OVERRIDE;
     const meaning = IS_WHOLE ? declareOrDefer(declaration) : declare(declaration);

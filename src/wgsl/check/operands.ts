@@ -2,14 +2,12 @@
 import type { Span } from '../../ir/errors.js';
 import type { Constant, Value } from '../../ir/nodes.js';
 import { scalarType, type PointerType, type Type } from '../../ir/types.js';
-import { fail, IS_WHOLE, type Blame } from '../fault.js';
+import { fail, type Blame } from '../fault.js';
 import { convertScalar, scalarOf } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import {
   concreteKind,
   converts,
-  FLOAT,
-  INT,
   isConstructible,
   kindOf,
   quote,
@@ -54,12 +52,7 @@ export function convertKnown(context: Context, operand: Operand, to: Kind): Oper
   if (from === to) return operand;
   const cache = convertedTables.get(values!) ?? {};
   if (!cache[to]) {
-    // The only integers among abstract floats are the exponents from `frexp`.
-    cache[to] = values!.map((value) =>
-      IS_WHOLE && from === FLOAT && typeof value === 'bigint'
-        ? convertScalar(context, value, INT, 'i32', stage, span)
-        : convertScalar(context, value, from, to, stage, span),
-    );
+    cache[to] = values!.map((value) => convertScalar(context, value, from, to, stage, span));
     if (type.form === 'array' && stage < context.evaluatesBefore) convertedTables.set(values!, cache);
   }
   return { type: withKind(type, to), stage, span, values: cache[to] };
@@ -108,6 +101,6 @@ export function store(context: Context, target: Operand, value: Operand, span: S
   if ((node!.type as PointerType).access === 'read') fail('this variable is read-only', target.span);
   if (!isConstructible(type)) fail(`a value of type ${quote(type)} cannot be assigned as a whole`, target.span);
   const stored = nodeOf(convert(context, value, type));
-  if (components) context.part('extras').storeComponents(context, target, components, stored, span);
+  if (components) context.part('rarities').storeComponents(context, target, components, stored, span);
   else context.emit({ op: 'store' }, [node!, stored], span);
 }

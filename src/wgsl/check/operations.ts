@@ -3,12 +3,12 @@ import type { Span } from '../../ir/errors.js';
 import { PRIMITIVES, type Primitive } from '../../ir/primitives.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { partCount, typeName } from '../../ir/types.js';
-import { fail, IS_WHOLE, type Blame, type Wording } from '../fault.js';
+import { fail, type Blame, type Wording } from '../fault.js';
 import { constantAlgebra, fits } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { convertKnown, latestStage, nodeOf } from './operands.js';
 import { resolveOverload } from './overloads.js';
-import { INT, isInteger, kindOf, type Kind } from './types.js';
+import { INT, isInteger, kindOf, type Kind, type WgslType } from './types.js';
 
 export function noOverload(name: Wording, args: readonly Operand[], span: Blame): never {
   const types = (): string[] => args.slice(0, 16).map(({ type }) => typeName(type));
@@ -41,23 +41,32 @@ function checkDomain(context: Context, name: BuiltinName, args: readonly Operand
     forbid(args.slice(-2), (offset, count) => Number(offset) + Number(count) > 32, 'the offset and count pass bit 32');
   } else if (name === 'pow') {
     forbid(args, (base, exponent) => base < 0 || (!base && !exponent), "'pow' is undefined for these values");
-  } else if (IS_WHOLE && name === 'ldexp') {
-    const most = kind === 'f16' ? 16 : kind === 'f32' ? 128 : 1024;
-    forbid([args[1]], (exponent) => exponent > most, "the exponent of 'ldexp' is too large");
   }
 }
 
 export function operate(context: Context, name: BuiltinName, operands: readonly Operand[], span: Span): Operand {
-  const stage = latestStage(operands);
   const types = operands.map(({ type }) => type);
   const { kinds, result } =
-    resolveOverload(context, name, types, stage === CONST) ??
+    resolveOverload(context, name, types, latestStage(operands) === CONST) ??
     noOverload(name === 'negate' ? '-' : name, operands, span);
   const args = operands.map((operand, i) => convertKnown(context, operand, kinds[i]));
   checkDomain(context, name, args, span);
+  return operateAs(context, name, args, result, span);
+}
+
+/** `operate`, once the overload is chosen and the arguments are converted for it. */
+export function operateAs(
+  context: Context,
+  name: BuiltinName,
+  args: readonly Operand[],
+  result: WgslType,
+  span: Span,
+): Operand {
+  const stage = latestStage(args);
   if (stage === RUNTIME) return context.emit({ op: 'compute', operation: name }, args.map(nodeOf), span, result);
   const algebra = constantAlgebra(context, stage, span);
-  const scalars = args.map(({ values }, i) => values!.map((value) => ({ kind: kinds[i], value })));
+  const types = args.map(({ type }) => type);
+  const scalars = args.map(({ type, values }) => values!.map((value) => ({ kind: kindOf(type)!, value })));
   // Plain arithmetic is done here, so that most kernels never load the formulas.
   const results =
     name in PRIMITIVES && types.every(({ form }) => form !== 'matrix')

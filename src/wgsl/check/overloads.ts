@@ -1,9 +1,7 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
 import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType } from '../../ir/types.js';
-import { IS_WHOLE } from '../fault.js';
 import type { Context } from './context.js';
-import { resultStruct } from './result-structs.js';
 import { commonKind, concreteKind, FLOAT, INT, kindConverts, kindOf, type Kind, type WgslType } from './types.js';
 
 export interface Signature {
@@ -13,9 +11,8 @@ export interface Signature {
 }
 
 const KINDS: Readonly<Record<string, Kind>> = { f: 'f32', i: 'i32', u: 'u32', b: 'bool' };
-/** These find the names in `BIT_BUILTINS` and in `FLOAT_PART_BUILTINS`. */
+/** Finds the names in `BIT_BUILTINS`. */
 const ON_BITS = /Bit|Zeros|[pP]ack|F16/;
-const ON_FLOAT_PARTS = /^(frexp|ldexp|modf)$/;
 
 interface Overload {
   readonly letters: string;
@@ -28,8 +25,7 @@ const parsed = /* @__PURE__ */ new Map<string, Overload[]>();
 /** Gives `undefined` unless an operator or a pure built-in has this name. */
 export function overloadsOf(context: Context, name: string): Overload[] | undefined {
   if (!parsed.has(name)) {
-    const isApart = ON_BITS.test(name) || (IS_WHOLE && ON_FLOAT_PARTS.test(name));
-    const table: Readonly<Record<string, unknown>> = isApart ? context.part('bits').signatures : BUILTINS;
+    const table: Readonly<Record<string, unknown>> = ON_BITS.test(name) ? context.part('bits').signatures : BUILTINS;
     const signature = table[name];
     if (typeof signature !== 'string') return undefined;
     const overloads = signature.split(';').map((text) => {
@@ -77,12 +73,10 @@ function match(
   const kind = chooseKind(commonKind(free), letters, isConcrete);
   if (!kind || (kind === 'f16' && ON_BITS.test(name))) return undefined;
   const kindFor = (letter?: string): Kind => (letter ? KINDS[letter] : kind);
-  const kinds = parameters.map(([, letter]) => (IS_WHOLE && kind === FLOAT && letter === 'i' ? INT : kindFor(letter)));
+  const kinds = parameters.map(([, letter]) => kindFor(letter));
   const [shape, letter] = result;
-  const type = { ...shaped, kind: kindFor(letter) } as WgslType;
-  if (shape === 'S') return { kinds, result: scalarType(kindFor(letter)) };
-  if (Number(shape)) return { kinds, result: vectorType(kindFor(letter), Number(shape)) };
-  return { kinds, result: IS_WHOLE && shape === '?' ? resultStruct(name, type) : type };
+  const size = shape === 'S' ? 0 : Number(shape) || partCount(shaped!);
+  return { kinds, result: size ? vectorType(kindFor(letter), size) : scalarType(kindFor(letter)) };
 }
 
 /** `isConst` says whether every argument is a const-expression, without which no result is abstract. */
@@ -92,8 +86,7 @@ export function resolveOverload(
   types: readonly WgslType[],
   isConst: boolean,
 ): Signature | undefined {
-  const isConcrete =
-    !isConst || ON_BITS.test(name) || (IS_WHOLE && name === 'ldexp' && !!types[1] && kindOf(types[1]) !== INT);
+  const isConcrete = !isConst || ON_BITS.test(name);
   if (types.some(({ form }) => form === 'matrix'))
     return context.part('matrices').matrixOverload(name, types, isConcrete);
   for (const overload of overloadsOf(context, name)!) {

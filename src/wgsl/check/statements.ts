@@ -2,7 +2,7 @@ import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
 import type { BuiltinName } from '../../ir/signatures.js';
 import { afterLoop, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
-import { fail, IS_WHOLE, notForCompute } from '../fault.js';
+import { fail, notForCompute, seldom } from '../fault.js';
 import type { Assignment, Jump, Loop, Statement } from '../syntax/tree.js';
 import { call } from './calls.js';
 import type { Context } from './context.js';
@@ -56,7 +56,8 @@ function statement(context: Context, node: Statement, targets: Targets): number 
     case 'return':
       return jump(context, node, targets);
     case 'discard':
-      if (IS_WHOLE) context.obstacle ??= notForCompute(node.kind, node.span);
+      seldom();
+      context.obstacle ??= notForCompute(node.kind, node.span);
       break;
     case 'call':
       call(context, node, true);

@@ -1,20 +1,18 @@
-// The texture built-ins. Those that the IR lacks are written in terms of `textureSampleLevel`.
+// The texture built-ins.
 import type { Span } from '../../ir/errors.js';
 import type { TextureOperation, TextureRole } from '../../ir/nodes.js';
-import type { BuiltinName } from '../../ir/signatures.js';
 import { scalarType, vectorType, VOID, type TextureType } from '../../ir/types.js';
 import { fail, IS_WHOLE, type Wording } from '../fault.js';
-import { construct } from './constructors.js';
 import { CONST, type Context, type Operand } from './context.js';
-import { constantOf, convert, nodeOf, requireStage } from './operands.js';
-import { noOverload, operate } from './operations.js';
+import { convert, nodeOf, requireStage } from './operands.js';
+import { noOverload } from './operations.js';
 import { textureType } from './texture-types.js';
 import { converts, F32, I32, kindOf, U32, type Kind, type WgslType } from './types.js';
 
 const BUILTIN = /^texture(Load|Store|Dimensions|Num|Gather|Sample)/;
 
 type Operation = TextureOperation | 'SampleGrad' | 'SampleBaseClampToEdge';
-type Role = TextureRole | 'gradient';
+export type Role = TextureRole | 'gradient';
 
 /** The roles of a built-in's arguments, or `undefined` unless it is one that takes this texture. */
 function rolesOf(operation: Operation, { dimension, storage, kind }: TextureType, count: number): Role[] | undefined {
@@ -38,11 +36,13 @@ function rolesOf(operation: Operation, { dimension, storage, kind }: TextureType
       return when(!storage && dimension[0] === '2', optional(['component', ...sampling], 'offset'));
     case 'SampleLevel':
       return when(filters, dimension === '1d' ? [...sampling, 'level'] : optional([...sampling, 'level'], 'offset'));
+    case 'SampleGrad':
+      return when(filters && dimension !== '1d', optional([...sampling, 'gradient', 'gradient'], 'offset'));
+    case 'SampleBaseClampToEdge':
+      return when(filters && dimension === '2d', sampling);
+    default:
+      return undefined;
   }
-  if (IS_WHOLE && operation === 'SampleGrad') {
-    return when(filters && dimension !== '1d', optional([...sampling, 'gradient', 'gradient'], 'offset'));
-  }
-  return IS_WHOLE && operation === 'SampleBaseClampToEdge' ? when(filters && dimension === '2d', sampling) : undefined;
 }
 
 function checkRange(operand: Operand, role: Wording, low: number, high: number): void {
@@ -86,35 +86,12 @@ function textureCall(context: Context, name: string, operands: readonly Operand[
     return convert(context, operand, types[role]);
   });
 
-  if (IS_WHOLE && (operation === 'SampleGrad' || operation === 'SampleBaseClampToEdge'))
-    return sampleByLevel(context, args, roles, span);
+  if (operation === 'SampleGrad' || operation === 'SampleBaseClampToEdge') {
+    return context.part('rarities').sampleByLevel(context, args, roles, span);
+  }
   const result =
     operation === 'Store' ? VOID : operation === 'Dimensions' ? perAxis('u32') : roles.length > 1 ? texel : U32;
-  return context.emit(
-    { op: 'texture', operation: operation as TextureOperation, roles: roles as TextureRole[] },
-    args.map(nodeOf),
-    span,
-    result,
-  );
-}
-
-function sampleByLevel(context: Context, args: readonly Operand[], roles: readonly Role[], span: Span): Operand {
-  const apply = (name: BuiltinName, ...operands: Operand[]): Operand => operate(context, name, operands, span);
-  const float = (value: number): Operand => constantOf(value, 'f32', span);
-  const [texture, sampler, coords] = args;
-  const size = construct(context, coords.type, [textureCall(context, 'textureDimensions', [texture], span)!], span);
-  const at = roles.indexOf('gradient');
-  let sampled: Operand[];
-  if (at < 0) {
-    const margin = apply('/', float(0.5), size);
-    sampled = [texture, sampler, apply('clamp', coords, margin, apply('-', float(1), margin)), float(0)];
-  } else {
-    const [across, down] = args.slice(at, at + 2).map((gradient) => apply('length', apply('*', gradient, size)));
-    // Any level below zero gives the same texels, and the logarithm of zero is undefined.
-    const level = apply('log2', apply('max', apply('max', across, down), float(0.5)));
-    sampled = [...args.slice(0, at), level, ...args.slice(at + 2)];
-  }
-  return textureCall(context, 'textureSampleLevel', sampled, span)!;
+  return context.emit({ op: 'texture', operation, roles: roles as TextureRole[] }, args.map(nodeOf), span, result);
 }
 
 export const textures = { textureCall, textureType };

@@ -9,8 +9,6 @@ import {
   type Type,
   type ValueKind,
 } from '../../ir/types.js';
-import { IS_WHOLE } from '../fault.js';
-import { resultStruct } from './result-structs.js';
 
 export const INT = 'abstract-int';
 export const FLOAT = 'abstract-float';
@@ -20,6 +18,12 @@ export type WgslType = Type<Kind>;
 export interface WgslArray extends ArrayType<Kind> {
   /** Where an override sets the count: what another array must share to be of the same type. */
   readonly countedBy?: object;
+}
+
+/** What `modf` or `frexp` gives. No other struct can be abstract. */
+export interface ResultStruct extends StructType<Kind> {
+  /** Where it is abstract: the structs that it converts to. */
+  readonly concrete?: Partial<Record<Kind, ResultStruct>>;
 }
 
 export const BOOL = /* @__PURE__ */ scalarType<'bool'>('bool');
@@ -65,16 +69,13 @@ export function commonKind(kinds: readonly Kind[]): Kind | undefined {
 /** The kind that decides whether a type is abstract. */
 export function kindOf(type: WgslType): Kind | undefined {
   if (type.form === 'array') return kindOf(type.element);
-  if (IS_WHOLE && type.form === 'struct' && type.predeclared) return kindOf(type.members[0].type);
+  if (type.form === 'struct' && type.predeclared) return kindOf(type.members[0].type);
   return type.form === 'scalar' || type.form === 'vector' || type.form === 'matrix' ? type.kind : undefined;
 }
 
 export function withKind(type: WgslType, kind: Kind): WgslType {
   if (type.form === 'array') return { ...type, element: withKind(type.element, kind) };
-  if (IS_WHOLE && type.form === 'struct') {
-    return resultStruct(type.name.split('_')[2], withKind(type.members[0].type, kind));
-  }
-  return { ...type, kind } as WgslType;
+  return (type as ResultStruct).concrete?.[kind] ?? ({ ...type, kind } as WgslType);
 }
 
 export function sameType(a: WgslType, b: WgslType): boolean {

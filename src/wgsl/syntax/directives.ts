@@ -1,6 +1,8 @@
-// `enable`, `requires` and `diagnostic`.
+// `enable`, `requires` and `diagnostic`, which is also an attribute.
 import { fail } from '../fault.js';
 import type { ExpressionParser } from './expression-parser.js';
+import { allowAttributes, type StatementParser } from './statement-parser.js';
+import { DIRECTIVES } from './words.js';
 
 /** Naming one of these is harmless. None is supported, and the error comes at its use. */
 const OTHER_EXTENSIONS = /^(clip_distances|dual_source_blending|subgroups|subgroup_size_control|primitive_index)$/;
@@ -20,10 +22,10 @@ const LANGUAGE_FEATURES = [
   'uniform_buffer_standard_layout',
   'unrestricted_pointer_parameters',
 ];
-export const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
+const COMPOUND = ['{', 'if', 'switch', 'loop', 'for', 'while'];
 
 /** Reads `(severity, rule)`. No rule concerns compute shaders, so only conflicts among `severities` matter. */
-export function readDiagnostic(parser: ExpressionParser, severities: Map<string, string>, mayRepeat: boolean): void {
+function readDiagnostic(parser: ExpressionParser, severities: Map<string, string>, mayRepeat = false): void {
   parser.expect('(');
   const { name: severity, span } = parser.word();
   if (!['error', 'warning', 'info', 'off'].includes(severity)) fail(`unknown severity '${severity}'`, span);
@@ -36,9 +38,8 @@ export function readDiagnostic(parser: ExpressionParser, severities: Map<string,
   parser.expect(')');
 }
 
-/** Gives the extensions that are enabled. */
-export function readDirectives(parser: ExpressionParser): string[] {
-  const extensions: string[] = [];
+/** Adds the extensions that are enabled to `extensions`. */
+function readDirectives(parser: ExpressionParser, extensions: string[]): void {
   const severities = new Map<string, string>();
   while (DIRECTIVES.includes(parser.token.text)) {
     const directive = parser.next().text;
@@ -55,5 +56,14 @@ export function readDirectives(parser: ExpressionParser): string[] {
       else fail(`unknown extension '${name}'`, span);
     }
   }
-  return extensions;
 }
+
+function readBraceAttributes(parser: StatementParser): void {
+  allowAttributes(parser.attributes(), ['diagnostic']);
+}
+
+function readStatementAttributes(parser: StatementParser): void {
+  allowAttributes(parser.attributes(), COMPOUND.includes(parser.token.text) ? ['diagnostic'] : []);
+}
+
+export const directives = { readBraceAttributes, readDiagnostic, readDirectives, readStatementAttributes };

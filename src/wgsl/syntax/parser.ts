@@ -1,25 +1,25 @@
 import { fail, IS_WHOLE } from '../fault.js';
 import { checkLimit, MAX_MEMBERS, MAX_PARAMETERS } from '../limits.js';
 import type { GetPart } from '../parts.js';
-import { DIRECTIVES, readDirectives } from './directives.js';
 import { allowAttributes, StatementParser } from './statement-parser.js';
 import { tokenize } from './tokens.js';
 import type { Attribute, Declaration, Field, Func, Module, Name } from './tree.js';
+import { DIRECTIVES } from './words.js';
+
+/** The only directive in common use, which is read without the part for the others. */
+const ENABLE_HALVES = ['enable', 'f16', ';'];
 
 class ModuleParser extends StatementParser {
   module(): Module {
-    const extensions = IS_WHOLE ? readDirectives(this) : this.halvesDirective();
+    const extensions: string[] = [];
+    if (ENABLE_HALVES.every((text, i) => this.tokens[i].text === text)) {
+      for (const text of ENABLE_HALVES) this.expect(text);
+      extensions.push('f16');
+    }
+    if (DIRECTIVES.includes(this.token.text)) this.part('directives').readDirectives(this, extensions);
     const declarations: Declaration[] = [];
     while (this.token.kind !== 'end') if (!this.accept(';')) declarations.push(this.declaration());
     return { extensions, declarations };
-  }
-
-  /** Reads `enable f16;`, which is the only directive in common use. */
-  private halvesDirective(): string[] {
-    if (!this.accept('enable')) return [];
-    this.expect('f16');
-    this.expect(';');
-    return ['f16'];
   }
 
   private declaration(): Declaration {

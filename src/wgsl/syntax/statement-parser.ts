@@ -1,36 +1,29 @@
 import { fail, IS_WHOLE } from '../fault.js';
 import { checkLimit, MAX_STATEMENT_DEPTH } from '../limits.js';
-import { readDiagnostic } from './directives.js';
 import { ExpressionParser } from './expression-parser.js';
 import type { Attribute, Continuing, Expression, Loop, Statement, Variable, Word } from './tree.js';
 
 /** The most arguments that each attribute takes. Those that take any need one. */
-const COMMON_ATTRIBUTES = {
+const ATTRIBUTES: Readonly<Record<string, number>> = {
   align: 1,
   binding: 1,
+  blend_src: 1,
   builtin: 2,
   compute: 0,
-  group: 1,
-  id: 1,
-  must_use: 0,
-  size: 1,
-  workgroup_size: 3,
-};
-const SELDOM_ATTRIBUTES = {
-  blend_src: 1,
   diagnostic: 2,
   fragment: 0,
+  group: 1,
+  id: 1,
   interpolate: 2,
   invariant: 0,
   location: 1,
+  must_use: 0,
+  size: 1,
   subgroup_size: 1,
   vertex: 0,
+  workgroup_size: 3,
 };
-const ATTRIBUTES: Readonly<Record<string, number>> = IS_WHOLE
-  ? { ...COMMON_ATTRIBUTES, ...SELDOM_ATTRIBUTES }
-  : COMMON_ATTRIBUTES;
 
-const COMPOUND = ['{', 'if', 'switch', 'loop', 'for', 'while'];
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>|)=$/;
 
 /** Fails on the first attribute that is not one of `allowed`. */
@@ -42,19 +35,19 @@ export function allowAttributes(attributes: readonly Attribute[], allowed: reado
 
 /** Reads attributes and the statements of a function. */
 export class StatementParser extends ExpressionParser {
-  protected attributes(): Attribute[] {
+  attributes(): Attribute[] {
     const attributes: Attribute[] = [];
-    let severities: Map<string, string> | undefined;
+    const severities = new Map<string, string>();
     while (this.accept('@')) {
       const { name, span } = this.word();
       const most = ATTRIBUTES[name];
       if (typeof most !== 'number') fail(`unknown attribute '@${name}'`, span);
       let args: Expression[] = [];
-      if (IS_WHOLE && name === 'diagnostic') readDiagnostic(this, (severities ??= new Map<string, string>()), false);
+      if (name === 'diagnostic') this.part('directives').readDiagnostic(this, severities);
       else if (attributes.some((other) => other.name === name)) fail(`'@${name}' is repeated`, span);
       else if (most) {
         // The arguments of these two are plain words, which no declaration can shadow.
-        const takesWords = name === 'builtin' || (IS_WHOLE && name === 'interpolate');
+        const takesWords = name === 'builtin' || name === 'interpolate';
         this.expect('(');
         args = this.list(')', () => (takesWords ? { kind: 'name', ...this.word() } : this.expression()));
         if (!args.length || args.length > most) fail(`wrong number of arguments for '@${name}'`, span);
@@ -90,7 +83,7 @@ export class StatementParser extends ExpressionParser {
   }
 
   openBrace(): void {
-    if (IS_WHOLE) allowAttributes(this.attributes(), ['diagnostic']);
+    if (this.at('@')) this.part('directives').readBraceAttributes(this);
     this.expect('{');
   }
 
@@ -108,7 +101,7 @@ export class StatementParser extends ExpressionParser {
   }
 
   private statement(): Statement {
-    if (IS_WHOLE) allowAttributes(this.attributes(), COMPOUND.includes(this.token.text) ? ['diagnostic'] : []);
+    if (this.at('@')) this.part('directives').readStatementAttributes(this);
     const { text: kind, start, end } = this.token;
     const span = { start, end };
     if (this.at('{')) return { kind: 'block', body: this.block(), span };
@@ -120,7 +113,7 @@ export class StatementParser extends ExpressionParser {
     }
     if (this.accept('switch')) return this.part('extras').readSwitch(this, span);
     let statement: Statement;
-    if (kind === 'break' || kind === 'continue' || kind === 'return' || (IS_WHOLE && kind === 'discard')) {
+    if (kind === 'break' || kind === 'continue' || kind === 'return' || kind === 'discard') {
       this.next();
       if (IS_WHOLE && kind === 'break' && this.at('if'))
         fail("'break if' must be the last statement of a continuing block", span);

@@ -1,5 +1,5 @@
 import type { Span } from '../../ir/errors.js';
-import { fail, IS_WHOLE } from '../fault.js';
+import { fail } from '../fault.js';
 
 /** `open` and `close` are the angle brackets of a template list. */
 export type TokenKind = 'word' | 'number' | 'symbol' | 'open' | 'close' | 'end';
@@ -67,7 +67,7 @@ export function tokenize(source: string): Token[] {
       kind = 'close';
       position++;
     } else if (advance(WORD)) kind = 'word';
-    else if ((IS_WHOLE && advance(HEX_FLOAT)) || advance(NUMBER)) kind = 'number';
+    else if (advance(HEX_FLOAT) || advance(NUMBER)) kind = 'number';
     else if (!advance(SYMBOL)) rejectCharacter(source, start);
     const text = source.slice(start, position);
     const token: Token = { kind, text, start, end: position };

@@ -15,6 +15,8 @@ const RESERVED =
   'throw trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual ' +
   'volatile wgsl where with writeonly yield';
 
+export const DIRECTIVES = ['enable', 'requires', 'diagnostic'];
+
 const TAKEN = /* @__PURE__ */ new Set(/* @__PURE__ */ `${KEYWORDS} ${RESERVED}`.split(' '));
 
 /** Whether a word is a keyword or is reserved, and so cannot be a name. */

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { BIT_BUILTINS, FLOAT_PART_BUILTINS } from '../../../src/ir/bit-signatures.js';
-import { BUILTINS } from '../../../src/ir/signatures.js';
+import { BIT_BUILTINS } from '../../../src/ir/bit-signatures.js';
+import { BUILTINS, FLOAT_PART_BUILTINS } from '../../../src/ir/signatures.js';
 import { random } from '../../cases/data.mjs';
 import { forEachMode, useEngine } from '../../support/backends.mjs';
 import { requestBareDevice, runBare } from '../../support/generator/bare-webgpu.mjs';
@@ -80,7 +80,7 @@ describe('built-ins', () => {
       .join(' ');
     const spelling = (name) => (name === 'negate' ? '-(' : /^\w/.test(name) ? `${name}(` : name);
     expect(
-      Object.keys({ ...BUILTINS, ...BIT_BUILTINS, ...FLOAT_PART_BUILTINS }).filter(
+      [...Object.keys({ ...BUILTINS, ...BIT_BUILTINS }), ...FLOAT_PART_BUILTINS].filter(
         (name) => !text.includes(spelling(name)),
       ),
     ).to.deep.equal([]);

@@ -13,6 +13,7 @@ import { compileWgsl } from '../../../src/wgsl/index.js';
 import { cases } from '../../cases/index.mjs';
 import { invalidPrograms } from './invalid/index.mjs';
 import { createMutator } from './mutate.mjs';
+import { uncommonPrograms } from './uncommon-programs.mjs';
 import { validPrograms } from './valid-programs.mjs';
 
 const runs = Number(process.env.WGSL_FUZZ_RUNS ?? 1500);
@@ -71,27 +72,30 @@ describe('the lean front end', () => {
     for (const source of sourcesOf(invalidPrograms)) expect(await compileLean(source), source).to.equal(undefined);
   });
 
-  it('gives the same IR for each valid program, and gives up only at a seldom used feature', async () => {
-    const seldom = new RegExp(
-      [
-        /requires|diagnostic|enable (?!f16;)|0x[\da-f]*[.p]|modf|frexp|ldexp|SampleGrad|ClampToEdge/,
-        /(global_invocation|workgroup)_index|bitcast<.*h\b|\.[xyzw]{2,}\[|@(vertex|fragment|location)|discard/,
-      ]
-        .map(({ source }) => source)
-        .join('|'),
-      'i',
-    );
-    const steps = Object.values(cases)
-      .flat()
-      .flatMap(({ wgsl, steps }) => steps.map((step) => [wgsl, step]));
+  it('gives the same IR for each valid program, unless it has code that no compute shader could use', async () => {
     const surprises = [];
-    for (const [source, options] of [...sourcesOf(validPrograms).map((source) => [source]), ...steps]) {
-      if (!(await compare(source, options)) && !seldom.test(source)) surprises.push(source);
+    for (const source of sourcesOf(validPrograms)) {
+      if (!(await compare(source)) && !/fn unused\(|var depth:/.test(source)) surprises.push(source);
     }
     expect(surprises).to.deep.equal([]);
   }).timeout(0);
 
-  for (const [name, groups] of Object.entries({ valid: validPrograms, invalid: invalidPrograms, conformance: cases })) {
+  it('gives the same IR for each case', async () => {
+    for (const { name, wgsl, steps } of Object.values(cases).flat()) {
+      for (const step of steps) expect(await compare(wgsl, step), name).to.equal(true);
+    }
+  }).timeout(0);
+
+  for (const { name, source } of Object.values(uncommonPrograms).flat()) {
+    it(`gives the same IR for ${name}`, async () => expect(await compare(source)).to.equal(true));
+  }
+
+  for (const [name, groups] of Object.entries({
+    valid: validPrograms,
+    invalid: invalidPrograms,
+    uncommon: uncommonPrograms,
+    conformance: cases,
+  })) {
     it(`gives the same IR or gives up, for mutants of the ${name} programs`, async () => {
       const mutant = createMutator(sourcesOf(groups), seed);
       let accepted = 0;
