@@ -92,4 +92,6 @@ export const BUILTINS = {
 export const FLOAT_PART_BUILTINS = ['frexp', 'ldexp', 'modf'] as const;
 export type FloatPartBuiltin = (typeof FLOAT_PART_BUILTINS)[number];
 
-export type BuiltinName = keyof typeof BUILTINS | keyof typeof BIT_BUILTINS | FloatPartBuiltin;
+/** An operator, or a built-in whose overloads are in `BUILTINS`. */
+export type PlainBuiltin = keyof typeof BUILTINS;
+export type BuiltinName = PlainBuiltin | keyof typeof BIT_BUILTINS | FloatPartBuiltin;

@@ -80,11 +80,10 @@ export function constantAlgebra(context: Context, stage: number, span: Blame): A
       const value = isAbstract(from)
         ? applyAbstract(primitive, from, values)
         : evaluate(primitive, concreteKind(from), ...(values as [number, number, number]));
-      const overflowsHalf = primitive === 'toHalfBits' && Math.abs(Number(values[0])) > LARGEST_HALF;
-      if (fits(value, kind) && !overflowsHalf) return { kind, value: kind === INT ? BigInt(value) : value };
+      if (fits(value, kind)) return { kind, value: kind === INT ? BigInt(value) : value };
       context.badValue(
         stage,
-        value !== value ? 'the result is not a number' : `the result does not fit in '${overflowsHalf ? 'f16' : kind}'`,
+        value !== value ? 'the result is not a number' : `the result does not fit in '${kind}'`,
         span,
       );
       return { kind, value: scalarOf(0, kind) };

@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/errors.js';
 import type { Func } from '../../ir/nodes.js';
-import { FLOAT_PART_BUILTINS, type BuiltinName, type FloatPartBuiltin } from '../../ir/signatures.js';
+import { BUILTINS, FLOAT_PART_BUILTINS, type FloatPartBuiltin, type PlainBuiltin } from '../../ir/signatures.js';
 import { fail, IS_WHOLE, notForCompute, unsupported } from '../fault.js';
 import type { Call } from '../syntax/tree.js';
 import { construct, inferType } from './constructors.js';
@@ -8,11 +8,12 @@ import type { Context, Operand } from './context.js';
 import { value } from './expressions.js';
 import { convert, nodeOf } from './operands.js';
 import { noOverload, operate } from './operations.js';
-import { overloadsOf } from './overloads.js';
 import { predeclaredType, resolveType, templateOf } from './type-names.js';
 import { U32 } from './types.js';
 
 const INFERRED_TYPE = /^(array|vec[234]|mat[234]x[234])$/;
+// Each of these finds at least the built-ins of one part.
+const ON_BITS = /Bit|Zeros|[pP]ack|F16/;
 const SHARING = /^atomic|Barrier$|^workgroup/;
 const FRAGMENT_ONLY = /^((dpd[xy]|fwidth)(Coarse|Fine)?|textureSample(Bias|Compare)?)$/;
 const SUBGROUP = /^(subgroup[A-Z]|quad(Broadcast|Swap))/;
@@ -44,8 +45,8 @@ function callPredeclared(context: Context, { callee, span }: Call, args: readonl
   if (name === 'bitcast')
     return context.part('bits').bitcast(context, resolveType(context, templateOf(callee, 1)[0]), args, span);
   if (!template) {
-    if (name !== 'negate' && overloadsOf(context, name)) {
-      return operate(context, name as BuiltinName, args, span);
+    if (name !== 'negate' && typeof BUILTINS[name as PlainBuiltin] === 'string') {
+      return operate(context, name as PlainBuiltin, args, span);
     }
     if (FLOAT_PART_BUILTINS.includes(name as FloatPartBuiltin)) {
       return context.part('floats').floatPartCall(context, name as FloatPartBuiltin, args, span);
@@ -55,7 +56,9 @@ function callPredeclared(context: Context, { callee, span }: Call, args: readonl
     if (IS_WHOLE && FRAGMENT_ONLY.test(name)) throw notForCompute(name, span);
     const result = SHARING.test(name)
       ? context.part('sharing').sharingCall(context, name, args, span)
-      : name.startsWith('texture') && context.part('textures').textureCall(context, name, args, span);
+      : ON_BITS.test(name)
+        ? context.part('bits').bitCall(context, name, args, span)
+        : name.startsWith('texture') && context.part('textures').textureCall(context, name, args, span);
     if (result) return result;
     if (IS_WHOLE && SUBGROUP.test(name)) context.needsExtension('subgroups', name, span);
   }

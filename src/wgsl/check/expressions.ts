@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
-import type { BuiltinName } from '../../ir/signatures.js';
+import type { PlainBuiltin } from '../../ir/signatures.js';
 import { partCount, partType, vectorType, type PointerType } from '../../ir/types.js';
 import { fail } from '../fault.js';
 import type { Expression, Index, Member, Name, Unary } from '../syntax/tree.js';
@@ -42,7 +42,7 @@ export function expression(context: Context, node: Expression): Operand {
         (left, { operator, right, span }) =>
           operator === '&&' || operator === '||'
             ? shortCircuit(context, operator === '&&', left, right, span)
-            : operate(context, operator as BuiltinName, [left, value(context, right)], span),
+            : operate(context, operator as PlainBuiltin, [left, value(context, right)], span),
         value(context, node.first),
       );
   }
@@ -84,7 +84,7 @@ function unary(context: Context, { operator, operand, span }: Unary): Operand {
   }
   const argument = value(context, operand);
   if (operator !== '*')
-    return operate(context, operator === '-' ? 'negate' : (operator as BuiltinName), [argument], span);
+    return operate(context, operator === '-' ? 'negate' : (operator as PlainBuiltin), [argument], span);
   if (argument.type.form !== 'pointer') fail(`expected a pointer, found ${quote(argument.type)}`, operand.span);
   return referenceTo(argument.node!, span);
 }

@@ -1,5 +1,5 @@
 // The names of the matrix types, and the overloads that take matrices.
-import type { BuiltinName } from '../../ir/signatures.js';
+import type { PlainBuiltin } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType } from '../../ir/types.js';
 import type { Blame } from '../fault.js';
 import type { Name } from '../syntax/tree.js';
@@ -40,7 +40,7 @@ function productOf(left: WgslType, right: WgslType, kind: Kind): WgslType | unde
   return right.form === 'matrix' ? { ...left, columns: right.columns } : vectorType(kind, left.rows);
 }
 
-function resultOf(name: BuiltinName, types: readonly WgslType[], kind: Kind): WgslType | undefined {
+function resultOf(name: PlainBuiltin, types: readonly WgslType[], kind: Kind): WgslType | undefined {
   const [left, right] = types;
   if (name === '*') return productOf(left, right, kind);
   if (name === '+' || name === '-') return sameType(left, right) ? left : undefined;
@@ -50,7 +50,7 @@ function resultOf(name: BuiltinName, types: readonly WgslType[], kind: Kind): Wg
 }
 
 /** Finds the overload for arguments of which at least one is a matrix. */
-function matrixOverload(name: BuiltinName, types: readonly WgslType[], isConcrete: boolean): Signature | undefined {
+function matrixOverload(name: PlainBuiltin, types: readonly WgslType[], isConcrete: boolean): Signature | undefined {
   if (!types.every(({ form }) => form === 'scalar' || form === 'vector' || form === 'matrix')) return undefined;
   const kind = chooseKind(commonKind(types.map((type) => kindOf(type)!)), 'f', isConcrete);
   if (!kind) return undefined;

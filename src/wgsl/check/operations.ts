@@ -1,13 +1,13 @@
 // Operators and pure built-ins: folded where every argument is known, and otherwise a `compute` instruction.
 import type { Span } from '../../ir/errors.js';
 import { PRIMITIVES, type Primitive } from '../../ir/primitives.js';
-import type { BuiltinName } from '../../ir/signatures.js';
+import { BUILTINS, type BuiltinName, type PlainBuiltin } from '../../ir/signatures.js';
 import { partCount, typeName } from '../../ir/types.js';
 import { fail, type Blame, type Wording } from '../fault.js';
 import { constantAlgebra, fits } from './arithmetic.js';
 import { CONST, RUNTIME, type Context, type Operand, type Scalar } from './context.js';
 import { convertKnown, latestStage, nodeOf } from './operands.js';
-import { resolveOverload } from './overloads.js';
+import { matchOverloads } from './overloads.js';
 import { INT, isInteger, kindOf, type Kind, type WgslType } from './types.js';
 
 export function noOverload(name: Wording, args: readonly Operand[], span: Blame): never {
@@ -16,7 +16,7 @@ export function noOverload(name: Wording, args: readonly Operand[], span: Blame)
 }
 
 /** Rejects the arguments that WGSL forbids once they are known, even if the others are not. */
-function checkDomain(context: Context, name: BuiltinName, args: readonly Operand[], span: Blame): void {
+function checkDomain(context: Context, name: PlainBuiltin, args: readonly Operand[], span: Blame): void {
   const kind = kindOf(args[0].type) as Kind;
   const forbid = (operands: readonly Operand[], isBad: (a: Scalar, b: Scalar) => boolean, message: Wording): void => {
     const stage = latestStage(operands);
@@ -37,18 +37,19 @@ function checkDomain(context: Context, name: BuiltinName, args: readonly Operand
     forbid(args.slice(1), (low, high) => low > high, "the low limit of 'clamp' is above its high limit");
   } else if (name === 'smoothstep') {
     forbid(args.slice(0, 2), (low, high) => low === high, "the edges of 'smoothstep' are equal");
-  } else if (name === 'extractBits' || name === 'insertBits') {
-    forbid(args.slice(-2), (offset, count) => Number(offset) + Number(count) > 32, 'the offset and count pass bit 32');
   } else if (name === 'pow') {
     forbid(args, (base, exponent) => base < 0 || (!base && !exponent), "'pow' is undefined for these values");
   }
 }
 
-export function operate(context: Context, name: BuiltinName, operands: readonly Operand[], span: Span): Operand {
+export function operate(context: Context, name: PlainBuiltin, operands: readonly Operand[], span: Span): Operand {
   const types = operands.map(({ type }) => type);
-  const { kinds, result } =
-    resolveOverload(context, name, types, latestStage(operands) === CONST) ??
-    noOverload(name === 'negate' ? '-' : name, operands, span);
+  // No result is abstract unless every argument is a const-expression.
+  const isConcrete = latestStage(operands) !== CONST;
+  const signature = types.some(({ form }) => form === 'matrix')
+    ? context.part('matrices').matrixOverload(name, types, isConcrete)
+    : matchOverloads(BUILTINS[name], types, isConcrete);
+  const { kinds, result } = signature ?? noOverload(name === 'negate' ? '-' : name, operands, span);
   const args = operands.map((operand, i) => convertKnown(context, operand, kinds[i]));
   checkDomain(context, name, args, span);
   return operateAs(context, name, args, result, span);

@@ -1,7 +1,5 @@
 // Matches arguments against the overloads in the table of built-ins, whose notation is described there.
-import { BUILTINS, type BuiltinName } from '../../ir/signatures.js';
 import { partCount, scalarType, vectorType } from '../../ir/types.js';
-import type { Context } from './context.js';
 import { commonKind, concreteKind, FLOAT, INT, kindConverts, kindOf, type Kind, type WgslType } from './types.js';
 
 export interface Signature {
@@ -11,8 +9,6 @@ export interface Signature {
 }
 
 const KINDS: Readonly<Record<string, Kind>> = { f: 'f32', i: 'i32', u: 'u32', b: 'bool' };
-/** Finds the names in `BIT_BUILTINS`. */
-const ON_BITS = /Bit|Zeros|[pP]ack|F16/;
 
 interface Overload {
   readonly letters: string;
@@ -22,19 +18,11 @@ interface Overload {
 
 const parsed = /* @__PURE__ */ new Map<string, Overload[]>();
 
-/** Gives `undefined` unless an operator or a pure built-in has this name. */
-export function overloadsOf(context: Context, name: string): Overload[] | undefined {
-  if (!parsed.has(name)) {
-    const table: Readonly<Record<string, unknown>> = ON_BITS.test(name) ? context.part('bits').signatures : BUILTINS;
-    const signature = table[name];
-    if (typeof signature !== 'string') return undefined;
-    const overloads = signature.split(';').map((text) => {
-      const [letters, parameters, result] = text.split(' ');
-      return { letters, parameters: parameters.split(','), result };
-    });
-    parsed.set(name, overloads);
-  }
-  return parsed.get(name);
+function parse(notation: string): Overload[] {
+  return notation.split(';').map((text) => {
+    const [letters, parameters, result] = text.split(' ');
+    return { letters, parameters: parameters.split(','), result };
+  });
 }
 
 function hasShape(type: WgslType, shape: string): boolean {
@@ -50,12 +38,7 @@ export function chooseKind(common: Kind | undefined, letters: string, isConcrete
   return isConcrete ? concreteKind(kind) : kind;
 }
 
-function match(
-  name: BuiltinName,
-  overload: Overload,
-  types: readonly WgslType[],
-  isConcrete: boolean,
-): Signature | undefined {
+function match(overload: Overload, types: readonly WgslType[], isConcrete: boolean): Signature | undefined {
   const { letters, parameters, result } = overload;
   if (parameters.length !== types.length) return undefined;
   let shaped: WgslType | undefined;
@@ -71,7 +54,7 @@ function match(
     else if (!kindConverts(kindOf(type)!, KINDS[letter])) return undefined;
   }
   const kind = chooseKind(commonKind(free), letters, isConcrete);
-  if (!kind || (kind === 'f16' && ON_BITS.test(name))) return undefined;
+  if (!kind) return undefined;
   const kindFor = (letter?: string): Kind => (letter ? KINDS[letter] : kind);
   const kinds = parameters.map(([, letter]) => kindFor(letter));
   const [shape, letter] = result;
@@ -79,18 +62,15 @@ function match(
   return { kinds, result: size ? vectorType(kindFor(letter), size) : scalarType(kindFor(letter)) };
 }
 
-/** `isConst` says whether every argument is a const-expression, without which no result is abstract. */
-export function resolveOverload(
-  context: Context,
-  name: BuiltinName,
+/** The first of the overloads in `notation` that takes these types. Unless `isConcrete`, its result may be abstract. */
+export function matchOverloads(
+  notation: string,
   types: readonly WgslType[],
-  isConst: boolean,
+  isConcrete: boolean,
 ): Signature | undefined {
-  const isConcrete = !isConst || ON_BITS.test(name);
-  if (types.some(({ form }) => form === 'matrix'))
-    return context.part('matrices').matrixOverload(name, types, isConcrete);
-  for (const overload of overloadsOf(context, name)!) {
-    const signature = match(name, overload, types, isConcrete);
+  if (!parsed.has(notation)) parsed.set(notation, parse(notation));
+  for (const overload of parsed.get(notation)!) {
+    const signature = match(overload, types, isConcrete);
     if (signature) return signature;
   }
   return undefined;

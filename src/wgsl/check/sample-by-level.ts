@@ -1,5 +1,5 @@
 import type { Span } from '../../ir/errors.js';
-import type { BuiltinName } from '../../ir/signatures.js';
+import type { PlainBuiltin } from '../../ir/signatures.js';
 import { construct } from './constructors.js';
 import type { Context, Operand } from './context.js';
 import { constantOf } from './operands.js';
@@ -9,7 +9,7 @@ import type { Role } from './textures.js';
 /** Writes `textureSampleGrad` or `textureSampleBaseClampToEdge`, which the IR lacks, as `textureSampleLevel`. */
 export function sampleByLevel(context: Context, args: readonly Operand[], roles: readonly Role[], span: Span): Operand {
   const { textureCall } = context.part('textures');
-  const apply = (name: BuiltinName, ...operands: Operand[]): Operand => operate(context, name, operands, span);
+  const apply = (name: PlainBuiltin, ...operands: Operand[]): Operand => operate(context, name, operands, span);
   const float = (value: number): Operand => constantOf(value, 'f32', span);
   const [texture, sampler, coords] = args;
   const size = construct(context, coords.type, [textureCall(context, 'textureDimensions', [texture], span)!], span);

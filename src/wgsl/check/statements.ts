@@ -1,6 +1,6 @@
 import type { Span } from '../../ir/errors.js';
 import type { Instruction } from '../../ir/nodes.js';
-import type { BuiltinName } from '../../ir/signatures.js';
+import type { PlainBuiltin } from '../../ir/signatures.js';
 import { afterLoop, BREAK, CONTINUE, NEXT, RETURN, sequence } from '../behaviours.js';
 import { fail, notForCompute, seldom } from '../fault.js';
 import type { Assignment, Jump, Loop, Statement } from '../syntax/tree.js';
@@ -105,7 +105,7 @@ function assign(context: Context, { target: targetNode, operator, value: valueNo
   }
   const before = operator && load(context, target, targetNode.span);
   const right = valueNode ? value(context, valueNode) : constantOf(1, INT, span);
-  store(context, target, before ? operate(context, operator as BuiltinName, [before, right], span) : right, span);
+  store(context, target, before ? operate(context, operator as PlainBuiltin, [before, right], span) : right, span);
 }
 
 function loopStatement(context: Context, node: Loop, targets: Targets): number {

@@ -58,12 +58,9 @@ function readDirectives(parser: ExpressionParser, extensions: string[]): void {
   }
 }
 
-function readBraceAttributes(parser: StatementParser): void {
-  allowAttributes(parser.attributes(), ['diagnostic']);
+/** Only a body, or a statement that has one, takes an attribute. */
+function readStatementAttributes(parser: StatementParser, isBody: boolean): void {
+  allowAttributes(parser.attributes(), isBody || COMPOUND.includes(parser.token.text) ? ['diagnostic'] : []);
 }
 
-function readStatementAttributes(parser: StatementParser): void {
-  allowAttributes(parser.attributes(), COMPOUND.includes(parser.token.text) ? ['diagnostic'] : []);
-}
-
-export const directives = { readBraceAttributes, readDiagnostic, readDirectives, readStatementAttributes };
+export const directives = { readDiagnostic, readDirectives, readStatementAttributes };

@@ -82,8 +82,12 @@ export class StatementParser extends ExpressionParser {
     return this.declare({ kind, name, span, attributes, template, type, initial });
   }
 
+  private statementAttributes(isBody: boolean): void {
+    if (this.at('@')) this.part('directives').readStatementAttributes(this, isBody);
+  }
+
   openBrace(): void {
-    if (this.at('@')) this.part('directives').readBraceAttributes(this);
+    this.statementAttributes(true);
     this.expect('{');
   }
 
@@ -101,7 +105,7 @@ export class StatementParser extends ExpressionParser {
   }
 
   private statement(): Statement {
-    if (this.at('@')) this.part('directives').readStatementAttributes(this);
+    this.statementAttributes(false);
     const { text: kind, start, end } = this.token;
     const span = { start, end };
     if (this.at('{')) return { kind: 'block', body: this.block(), span };

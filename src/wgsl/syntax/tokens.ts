@@ -12,9 +12,9 @@ export interface Token extends Span {
 const BLANK = /[ \t-\r\x85\u200e\u200f\u2028\u2029]+|\/\/[^\n-\r\x85\u2028\u2029]*/y;
 const COMMENT_EDGE = /\/\*|\*\//g;
 const WORD = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
-const HEX_FLOAT = /0[xX](?=\.?[\da-fA-F])[\da-fA-F]*(?:(?:\.[\da-fA-F]*)?[pP][+-]?\d+[fh]?|\.[\da-fA-F]*)/y;
+/** In hexadecimal; in decimal with a point or an exponent; and in decimal without. */
 const NUMBER =
-  /0[xX][\da-fA-F]+[iu]?|(\d+\.\d*|\.\d+|\d+(?=[eE][+-]?\d))([eE][+-]?\d+)?[fh]?|(0(?!\d)|[1-9]\d*)[iufh]?/y;
+  /0[xX](?=\.?[\da-fA-F])[\da-fA-F]*([iu]|(\.[\da-fA-F]*)?([pP][+-]?\d+[fh]?)?)|(\d+\.\d*|\.\d+|\d+(?=[eE][+-]?\d))([eE][+-]?\d+)?[fh]?|(0(?!\d)|[1-9]\d*)[iufh]?/y;
 // `--` is one token only where it can end a statement, since `a--b` is a subtraction.
 const SYMBOL = /--(?=\s*[;)/])|\+\+|->|&&|\|\||(<<|>>|[-+*/%&|^<>=!])=?|[~@()[\]{}:;,.]/y;
 const ENDS_EXPRESSION = /^[;{:]|^([-+*/%&|^]|<<|>>|)=$/;
@@ -67,7 +67,7 @@ export function tokenize(source: string): Token[] {
       kind = 'close';
       position++;
     } else if (advance(WORD)) kind = 'word';
-    else if (advance(HEX_FLOAT) || advance(NUMBER)) kind = 'number';
+    else if (advance(NUMBER)) kind = 'number';
     else if (!advance(SYMBOL)) rejectCharacter(source, start);
     const text = source.slice(start, position);
     const token: Token = { kind, text, start, end: position };
