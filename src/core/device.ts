@@ -113,10 +113,12 @@ export class Device {
   }
 
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
-    const compile = async (): Promise<DeviceKernel> =>
-      program.enablesHalves
-        ? (await download(import('./halves.js'))).compileWithHalves(this.backend, program, options)
-        : this.backend.compile(program, options);
+    const { backend } = this;
+    const compile = async (): Promise<DeviceKernel> => {
+      if (!program.enablesHalves) return backend.compile(program, options);
+      const loading = backend.nativeHalves ? import('./native-halves.js') : import('./emulated-halves.js');
+      return (await download(loading)).compileWithHalves(backend, program, options);
+    };
     return within(COMPILE_SECONDS, 'unsupported', 'compiling the kernel', this.wait(compile));
   }
 

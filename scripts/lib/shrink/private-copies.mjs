@@ -4,9 +4,10 @@ import { pathFrom, root } from '../paths.mjs';
 
 /** The modules under `owner` get their own copy of those under `of`. */
 const COPIES = [
-  { owner: 'src/core/halves', of: 'src/ir/halves/' },
-  { owner: 'src/backends/wasm/', of: 'src/ir/flat/' },
-  { owner: 'src/backends/webgpu/', of: 'src/ir/passes/' },
+  { owner: 'src/core/emulated-halves', of: ['src/core/half-bindings', 'src/ir/halves/'] },
+  { owner: 'src/core/native-halves', of: ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'] },
+  { owner: 'src/backends/wasm/', of: ['src/ir/flat/'] },
+  { owner: 'src/backends/webgpu/', of: ['src/ir/passes/'] },
 ];
 
 const MARK = /\?copy=(\d+)$/;
@@ -19,6 +20,6 @@ export const privateCopies = {
     const index = MARK.exec(importer)?.[1] ?? COPIES.findIndex(({ owner }) => isUnder(owner, importer));
     if (index < 0) return null;
     const { id } = await this.resolve(source, importer.replace(MARK, ''));
-    return isUnder(COPIES[index].of, id) ? `${id}?copy=${index}` : id;
+    return COPIES[index].of.some((folder) => isUnder(folder, id)) ? `${id}?copy=${index}` : id;
   },
 };

@@ -1,8 +1,9 @@
-// `f16` for each kind of device. Only a module that enables it has this loaded.
-import { rootOf, walkProgram, type Global, type Program } from '../nodes.js';
-import { isRagged, Lengths, useLengths } from './lengths.js';
-import { lowerBuffers, type LoneHalves, type LoweredBuffer } from './lower-buffers.js';
+// `f16` for a device that lacks it. For one that has it, see keep-halves.ts.
+import { rootOf, walkProgram, type Program } from '../nodes.js';
+import { Lengths } from './lengths.js';
+import { lowerBuffers, type LoneHalves } from './lower-buffers.js';
 import { lowerValues, type HalfArithmetic } from './lower-values.js';
+import { passesBuffers, type Download, type Lowering } from './lowering.js';
 import { holdsHalves } from './units.js';
 
 /** How a device without halves imitates them. */
@@ -15,22 +16,6 @@ export interface Emulation {
 export const ROUNDED: Emulation = { arithmetic: 'rounded', loneHalves: 'atomics' };
 /** For WebGL2, where an atomic takes a sort. */
 export const MEDIUMP: Emulation = { arithmetic: 'mediump', loneHalves: 'overlay' };
-
-export interface Lowering {
-  readonly program: Program;
-  /** What stands for each of the original's buffers that has changed. */
-  readonly buffers: ReadonlyMap<Global, LoweredBuffer>;
-  readonly lengths: Lengths;
-}
-
-/** Follows an `import()`. */
-type Download = <Module>(loading: Promise<Module>) => Promise<Module>;
-
-function passesBuffers({ functions }: Program): boolean {
-  return functions.some(({ parameters }) =>
-    parameters.some(({ type }) => type.form === 'pointer' && (type.space === 'storage' || type.space === 'uniform')),
-  );
-}
 
 function hasAtomicsAmongHalves(program: Program): boolean {
   let found = false;
@@ -50,16 +35,4 @@ export async function emulateHalves(
   const exposed = extras?.specialiseCalls(original) ?? original;
   const { program, buffers } = lowerBuffers(exposed, lengths, loneHalves, extras?.guardedAtomic);
   return { program: lowerValues(program, arithmetic), buffers, lengths };
-}
-
-/** For a device that has halves, but binds only whole words. Most programs need no change. */
-export async function keepHalves(original: Program, download: Download = (loading) => loading): Promise<Lowering> {
-  const lengths = Lengths.of(original, isRagged);
-  let program = original;
-  if (lengths.uniform) {
-    if (passesBuffers(program))
-      program = (await download(import('./pointers-and-atomics.js'))).specialiseCalls(program);
-    program = useLengths(program, lengths);
-  }
-  return { program, buffers: new Map(), lengths };
 }

@@ -2,9 +2,9 @@
 // such arrays, in one more uniform.
 import { runtimeArrayOf } from '../layout.js';
 import type { Global, Program, Value } from '../nodes.js';
-import { BOOL, constant, rewriteProgram, U32, type Builder } from '../passes/rewrite.js';
+import { constant, U32, type Builder } from '../passes/rewrite.js';
 import { vectorType, type Type } from '../types.js';
-import { pathOf, targetOf } from './paths.js';
+import { targetOf } from './paths.js';
 import { holdsHalves } from './units.js';
 
 /** Every device allows a uniform array of these. */
@@ -58,23 +58,4 @@ export class Lengths {
     });
     return new Uint8Array(words.buffer);
   }
-}
-
-/** For a device with halves of its own: keeps the padding after an array out of reach. Pointers must see their buffers. */
-export function useLengths(program: Program, lengths: Lengths): Program {
-  const rewritten = rewriteProgram(program, (node, code) => {
-    if (node.op !== 'arrayLength' && node.op !== 'access') return;
-    const [array, index] = node.args;
-    const [{ root }, type] = [pathOf(array), targetOf(array)];
-    if (!lengths.covers(root) || type.form !== 'array' || type.count) return;
-    const length = lengths.load(code, root);
-    if (node.op === 'arrayLength') return length;
-    const unsigned = code.unsigned(index);
-    const inRange = code.compute('<', BOOL, unsigned, length);
-    return code.keep({
-      ...node,
-      args: [array, code.compute('select', U32, constant(U32, 0xffffffff), unsigned, inRange)],
-    });
-  });
-  return { ...rewritten, globals: [...program.globals, lengths.uniform!] };
 }
