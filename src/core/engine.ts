@@ -1,13 +1,14 @@
 import type { Adoption } from './adoption.js';
 import type { Engine, EngineOptions } from './api/engine.js';
 import type { Bytes, TextureDescriptor } from './api/resources.js';
-import { checkChoice, checkFlag, checkFunction, checkInteger, checkOptions, expected, refuse } from './arguments.js';
+import { checkChoice, checkFlag, checkInteger, checkOptions, expected, refuse } from './arguments.js';
 import type { BackendName, SamplerState } from './backend.js';
 import { createBuffer } from './buffer.js';
 import { Cache } from './cache.js';
 import { download } from './deadline.js';
 import { BACKEND_NAMES } from './device.js';
 import { checkLoopBudget, createKernelSource } from './kernel.js';
+import { startLoop } from './loop.js';
 import { Memory } from './memory.js';
 import { Runtime } from './runtime.js';
 import { createSampler } from './sampler.js';
@@ -47,17 +48,6 @@ function backendList(backend: EngineOptions['backend'] = 'auto'): BackendName[] 
   }
   if (!backend.length) expected('backend', 'a list of at least one', backend);
   return Array.from(backend, (name) => checkChoice('each backend', name, BACKEND_NAMES));
-}
-
-function startLoop(runtime: Runtime, callback: (time: number) => unknown): () => void {
-  runtime.checkAlive();
-  checkFunction('the callback', callback);
-  const stopping = new AbortController();
-  download(import('./loop.js')).then(
-    ({ runLoop }) => runLoop(runtime, callback, stopping.signal),
-    (error) => runtime.fail(error),
-  );
-  return () => stopping.abort();
 }
 
 /** Starts the best backend that works here, or the one that `options` or the page's URL asks for. */

@@ -1,4 +1,4 @@
-// Paces a frame loop by the device. It is loaded with the first loop.
+import { checkFunction } from './arguments.js';
 import type { Runtime } from './runtime.js';
 
 /** The pace where there are no animation frames, as in Node. */
@@ -14,9 +14,9 @@ function requestFrame(callback: (time: number) => void): () => void {
   return () => clearTimeout(timer);
 }
 
-/** It goes on until `signal` aborts, or the engine is destroyed. */
-export function runLoop(runtime: Runtime, callback: (time: number) => unknown, signal: AbortSignal): void {
-  if (signal.aborted || runtime.destroyed) return;
+export function startLoop(runtime: Runtime, callback: (time: number) => unknown): () => void {
+  runtime.checkAlive();
+  checkFunction('the callback', callback);
   let busy = false;
   let stopped = false;
 
@@ -46,6 +46,6 @@ export function runLoop(runtime: Runtime, callback: (time: number) => unknown, s
 
   let cancelFrame = requestFrame(onFrame);
   const forget = runtime.onDestroy(stop);
-  signal.addEventListener('abort', stop);
   void runFrame();
+  return stop;
 }

@@ -17,7 +17,5 @@ describe('engine: when more of its code cannot be downloaded', () => {
     expect([seen.lateFailure, seen.afterwards]).to.eql(['limit: too long', '6']);
   });
 
-  it('announces a loop that cannot start', () => expect(seen.loop).to.match(/^unavailable: .*Failed to fetch/));
-
   it('gives up at a loss, and names both causes', () => expect(seen.loss).to.match(/^lost: .*lost.*Failed to fetch/));
 });
