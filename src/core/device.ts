@@ -22,6 +22,11 @@ export const LOADERS: Record<BackendName, () => Promise<{ createBackend: Backend
 const START_SECONDS = 15;
 const COMPILE_SECONDS = 60;
 
+function importHalves({ name, nativeHalves }: Backend): Promise<typeof import('./native-halves.js')> {
+  if (nativeHalves) return import('./native-halves.js');
+  return name === 'webgl2' ? import('./mediump-halves.js') : import('./rounded-halves.js');
+}
+
 export function destroyedError(): DownlevelError {
   return new DownlevelError('destroyed', 'the engine has been destroyed');
 }
@@ -114,11 +119,10 @@ export class Device {
 
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
     const { backend } = this;
-    const compile = async (): Promise<DeviceKernel> => {
-      if (!program.enablesHalves) return backend.compile(program, options);
-      const loading = backend.nativeHalves ? import('./native-halves.js') : import('./emulated-halves.js');
-      return (await download(loading)).compileWithHalves(backend, program, options);
-    };
+    const compile = async (): Promise<DeviceKernel> =>
+      program.enablesHalves
+        ? (await download(importHalves(backend))).compileWithHalves(backend, program, options)
+        : backend.compile(program, options);
     return within(COMPILE_SECONDS, 'unsupported', 'compiling the kernel', this.wait(compile));
   }
 

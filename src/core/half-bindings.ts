@@ -16,8 +16,21 @@ function toWholeWords(global: Global, binding: Binding): Binding {
   return { ...binding, byteLength: roundUp(binding.byteLength - (mayEndInHalf ? 0 : 2), 4) };
 }
 
-/** Lets the kernel of a lowered program take the original's bindings. */
-export function withLoweredBindings(kernel: DeviceKernel, { buffers, lengths }: Lowering): DeviceKernel {
+/** Names each buffer that is stored to by halves of words, which take `cost`. */
+export function notesOnStores({ buffers }: Lowering, cost: string): string[] {
+  return [...buffers]
+    .filter(([, { storesLoneHalves }]) => storesLoneHalves)
+    .map(
+      ([{ name }]) => `Stores to half of a word of '${name}' take ${cost}. A whole vec2h or vec4h is a plain store.`,
+    );
+}
+
+/** Lets the kernel of a lowered program take the original's bindings. `ownNotes` join its explanation. */
+export function withLoweredBindings(
+  kernel: DeviceKernel,
+  { buffers, lengths }: Lowering,
+  ownNotes: readonly string[] = [],
+): DeviceKernel {
   return {
     dispatch(given, size, fail) {
       const bindings = new Map<Global, Binding>();
@@ -30,6 +43,9 @@ export function withLoweredBindings(kernel: DeviceKernel, { buffers, lengths }: 
       }
       return kernel.dispatch(bindings, size, fail);
     },
-    explain: () => kernel.explain(),
+    explain() {
+      const { passes, notes } = kernel.explain();
+      return { passes, notes: [...notes, ...ownNotes] };
+    },
   };
 }

@@ -1,4 +1,4 @@
-// WebGL2 stores a lone half in an overlay, which is merged after the dispatch. This loads only for a kernel that does so.
+// WebGL2 stores a lone half in an overlay, which is merged after the dispatch.
 import type { Words } from '../ir/halves/word-access.js';
 import type { Global } from '../ir/nodes.js';
 import { compileOnDemand } from '../wgsl/on-demand.js';

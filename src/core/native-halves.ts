@@ -22,6 +22,6 @@ export async function compileWithHalves(
   } catch (error) {
     if ((error as DownlevelError).code !== 'unsupported') throw error;
     // Firefox has halves, but not every built-in for them.
-    return (await download(import('./emulated-halves.js'))).compileWithHalves(backend, original, options);
+    return (await download(import('./rounded-halves.js'))).compileWithHalves(backend, original, options);
   }
 }

@@ -2,10 +2,13 @@
 // both, one of them is given a copy of its own. Only modules that hold no state can be copied.
 import { pathFrom, root } from '../paths.mjs';
 
+const FOR_HALVES = ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'];
+
 /** The modules under `owner` get their own copy of those under `of`. */
 const COPIES = [
-  { owner: 'src/core/emulated-halves', of: ['src/core/half-bindings', 'src/ir/halves/'] },
-  { owner: 'src/core/native-halves', of: ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'] },
+  { owner: 'src/core/rounded-halves', of: FOR_HALVES },
+  { owner: 'src/core/mediump-halves', of: FOR_HALVES },
+  { owner: 'src/core/native-halves', of: FOR_HALVES },
   { owner: 'src/backends/wasm/', of: ['src/ir/flat/'] },
   { owner: 'src/backends/webgpu/', of: ['src/ir/passes/'] },
 ];

@@ -6,7 +6,8 @@ import { toDownlevelError, type BackendName, type CompileOptions, type Explanati
 import { Device } from '../../core/device.js';
 import { LOOP_BUDGET } from '../../core/engine.js';
 import { LINE_BREAK, locate } from '../../ir/errors.js';
-import { emulateHalves, MEDIUMP } from '../../ir/halves/index.js';
+import { emulateHalves } from '../../ir/halves/index.js';
+import { MEDIUMP } from '../../ir/halves/mediump.js';
 import type { Program } from '../../ir/nodes.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 import { splitMessage } from './message.js';

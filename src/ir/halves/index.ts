@@ -2,20 +2,18 @@
 import { rootOf, walkProgram, type Program } from '../nodes.js';
 import { Lengths } from './lengths.js';
 import { lowerBuffers, type LoneHalves } from './lower-buffers.js';
-import { lowerValues, type HalfArithmetic } from './lower-values.js';
+import { Lowerer, lowerValues } from './lower-values.js';
 import { passesBuffers, type Download, type Lowering } from './lowering.js';
 import { holdsHalves } from './units.js';
 
 /** How a device without halves imitates them. */
 export interface Emulation {
-  readonly arithmetic: HalfArithmetic;
+  readonly Arithmetic: typeof Lowerer;
   readonly loneHalves: LoneHalves;
 }
 
-/** Where atomics are cheap. */
-export const ROUNDED: Emulation = { arithmetic: 'rounded', loneHalves: 'atomics' };
-/** For WebGL2, where an atomic takes a sort. */
-export const MEDIUMP: Emulation = { arithmetic: 'mediump', loneHalves: 'overlay' };
+/** Where atomics are cheap. For WebGL2, see mediump.ts. */
+export const ROUNDED: Emulation = { Arithmetic: Lowerer, loneHalves: 'atomics' };
 
 function hasAtomicsAmongHalves(program: Program): boolean {
   let found = false;
@@ -26,7 +24,7 @@ function hasAtomicsAmongHalves(program: Program): boolean {
 /** Gives a program with no `f16`, whose buffers are laid out as the original's. */
 export async function emulateHalves(
   original: Program,
-  { arithmetic, loneHalves }: Emulation,
+  { Arithmetic, loneHalves }: Emulation,
   download: Download = (loading) => loading,
 ): Promise<Lowering> {
   const lengths = Lengths.of(original);
@@ -34,5 +32,5 @@ export async function emulateHalves(
   const extras = needsExtras ? await download(import('./pointers-and-atomics.js')) : undefined;
   const exposed = extras?.specialiseCalls(original) ?? original;
   const { program, buffers } = lowerBuffers(exposed, lengths, loneHalves, extras?.guardedAtomic);
-  return { program: lowerValues(program, arithmetic), buffers, lengths };
+  return { program: lowerValues(program, new Arithmetic(program)), buffers, lengths };
 }

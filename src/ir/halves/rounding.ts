@@ -24,7 +24,9 @@ function roundingOf(type: ScalarType | VectorType, span: Span): Func {
   const times = (a: Value, b: Value): Value => code.compute('*', type, a, b);
 
   const exponent = code.compute('&', bits, code.compute('bitcast', bits, x), splat(bits, EXPONENT_BITS));
-  const size = code.compute('clamp', bits, exponent, splat(bits, powerBits(-14)), splat(bits, powerBits(16)));
+  // `clamp` is no primitive, and would have the formulas downloaded.
+  const normal = code.compute('max', bits, exponent, splat(bits, powerBits(-14)));
+  const size = code.compute('min', bits, normal, splat(bits, powerBits(16)));
   const perStep = code.compute('-', bits, splat(bits, powerBits(FRACTION_DIGITS) + powerBits(0)), size);
   const raisedStep = code.compute('+', bits, size, splat(bits, powerBits(HEADROOM - FRACTION_DIGITS) - powerBits(0)));
   const steps = code.compute('round', type, times(x, code.compute('bitcast', type, perStep)));
