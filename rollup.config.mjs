@@ -10,7 +10,7 @@ import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
 import { minify } from './scripts/lib/shrink/minify.mjs';
 import { shortNames } from './scripts/lib/shrink/naming/index.mjs';
 import { prepare } from './scripts/lib/shrink/prepare.mjs';
-import { privateCopies } from './scripts/lib/shrink/private-copies.mjs';
+import { privateCopies, smallCopies } from './scripts/lib/shrink/private-copies.mjs';
 import { createProgram } from './scripts/lib/shrink/program.mjs';
 
 export const ENTRIES = {
@@ -110,6 +110,7 @@ export default {
   plugins: [
     clean,
     wgsl,
+    smallCopies,
     privateCopies,
     leanCompiler(prepared),
     compile(prepared),

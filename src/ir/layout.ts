@@ -1,5 +1,5 @@
 // WGSL's memory layout. Every figure is in bytes.
-import { partCount, partType, type Type, type ValueKind } from './types.js';
+import { partCount, partType, type Type } from './types.js';
 
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
@@ -41,20 +41,4 @@ export function runtimeArrayOf(type: Type): { offset: number; stride: number } |
   const last = type.form === 'struct' ? type.members[type.members.length - 1] : { type, offset: 0 };
   if (last.type.form !== 'array' || last.type.count) return undefined;
   return { offset: last.offset, stride: strideOf(last.type) };
-}
-
-/** A scalar or vector within a larger value. It never crosses a 16-byte boundary. */
-export interface Leaf {
-  readonly offset: number;
-  readonly kind: ValueKind;
-  readonly size: number;
-}
-
-/** The scalars and vectors that make up a fixed-size type, in the order of its flat scalars. */
-export function leavesOf(type: Type, offset = 0): Leaf[] {
-  if (type.form === 'scalar' || type.form === 'atomic') return [{ offset, kind: type.kind, size: 1 }];
-  if (type.form === 'vector') return [{ offset, kind: type.kind, size: type.size }];
-  return Array.from({ length: partCount(type) }, (_, index) =>
-    leavesOf(partType(type, index), offset + offsetOfPart(type, index)),
-  ).flat();
 }

@@ -1,5 +1,5 @@
 // Checks what nodes.ts promises of the IR, for tests of whatever makes or rewrites it. Nothing that ships imports this.
-import { locate } from './errors.js';
+import { locate } from './source-errors.js';
 import { expandWithHalves, type HalfAlgebra } from './halves/expand.js';
 import type { Block, Compute, Constant, Func, Instruction, Program, Value } from './nodes.js';
 import { RESULT_KINDS, toKind, type Primitive } from './primitives.js';

@@ -1,5 +1,6 @@
 import { expandBuiltin } from '../ir/builtins.js';
-import { DownlevelError, sourceError } from '../ir/errors.js';
+import { DownlevelError } from '../ir/errors.js';
+import { sourceError } from '../ir/source-errors.js';
 import type { Program } from '../ir/nodes.js';
 import { checkAliasing } from './analysis/aliasing.js';
 import { checkUniformity } from './analysis/uniformity.js';

@@ -1,5 +1,6 @@
 // Code that two chunks share becomes a chunk apart, which costs a request and compresses worse. Where few visitors load
 // both, one of them is given a copy of its own. Only modules that hold no state can be copied.
+import { dirname, resolve } from 'node:path';
 import { pathFrom, root } from '../paths.mjs';
 
 const FOR_HALVES = ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'];
@@ -24,5 +25,22 @@ export const privateCopies = {
     if (index < 0) return null;
     const { id } = await this.resolve(source, importer.replace(MARK, ''));
     return COPIES[index].of.some((folder) => isUnder(folder, id)) ? `${id}?copy=${index}` : id;
+  },
+};
+
+/** Small modules that scattered chunks use, and that the first download has no need of. */
+const SMALL = ['src/ir/leaves.ts', 'src/ir/source-errors.ts'];
+/** The modules here share the originals, which are in the `webgl2` chunk. */
+const SHARERS = ['src/backends/webgl2/', 'src/ir/flat/'];
+
+/** Gives any other module that imports one of `SMALL` a copy of its own. Must come before `privateCopies`. */
+export const smallCopies = {
+  name: 'small-copies',
+  resolveId(source, importer) {
+    if (!importer || !source.startsWith('.')) return null;
+    const id = resolve(dirname(importer), source).replace(/\.js$/, '.ts');
+    if (!SMALL.includes(pathFrom(root, id))) return null;
+    const shares = !MARK.test(importer) && SHARERS.some((folder) => isUnder(folder, importer));
+    return shares ? id : `${id}?for=${encodeURIComponent(pathFrom(root, importer))}`;
   },
 };

@@ -1,6 +1,7 @@
 // What `cpu` and `wasm` do alike for a dispatch.
 import type { DispatchSize } from '../../core/backend.js';
-import { sourceError, type DownlevelError, type Span } from '../../ir/errors.js';
+import type { DownlevelError, Span } from '../../ir/errors.js';
+import { sourceError } from '../../ir/source-errors.js';
 import type { Program, Triple } from '../../ir/nodes.js';
 import type { HostBuffer } from './resources.js';
 

@@ -1,5 +1,5 @@
 import type { Explanation } from '../../core/backend.js';
-import { locate } from '../../ir/errors.js';
+import { locate } from '../../ir/source-errors.js';
 import type { Program } from '../../ir/nodes.js';
 import type { Compiled, Prepared } from './compile.js';
 import type { Machine } from './machine.js';

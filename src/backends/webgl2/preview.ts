@@ -1,6 +1,6 @@
 // How a kernel would run, worked out with no context. It is for `downlevel check`, and no page downloads it.
 import type { CompileOptions, Explanation } from '../../core/backend.js';
-import { locate } from '../../ir/errors.js';
+import { locate } from '../../ir/source-errors.js';
 import { statementsIn } from '../../ir/flat/statements.js';
 import type { Program } from '../../ir/nodes.js';
 import type { Abilities } from './device/abilities.js';

@@ -1,5 +1,6 @@
 // A scatter pass draws a point for each slot, at the address that its record holds.
-import { DownlevelError, locate } from '../../ir/errors.js';
+import { DownlevelError } from '../../ir/errors.js';
+import { locate } from '../../ir/source-errors.js';
 import { times, type Memory } from '../../ir/flat/expr.js';
 import type { Graph } from '../../ir/flat/graph.js';
 import { statementsIn, type Store } from '../../ir/flat/statements.js';

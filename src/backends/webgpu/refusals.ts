@@ -1,5 +1,5 @@
 // What to do when the device refuses a kernel. It loads only then, so that most visitors never download it.
-import { sourceError } from '../../ir/errors.js';
+import { sourceError } from '../../ir/source-errors.js';
 import { roundUp, sizeOf } from '../../ir/layout.js';
 import type { Global, Program } from '../../ir/nodes.js';
 import type { StorageFormat } from '../../ir/texture-formats.js';

@@ -5,7 +5,7 @@ import { exposeResources, generateShader } from '../../backends/webgpu/wgsl/inde
 import { toDownlevelError, type BackendName, type CompileOptions, type Explanation } from '../../core/backend.js';
 import { Device } from '../../core/device.js';
 import { LOOP_BUDGET } from '../../core/engine.js';
-import { LINE_BREAK, locate } from '../../ir/errors.js';
+import { LINE_BREAK, locate } from '../../ir/source-errors.js';
 import { emulateHalves } from '../../ir/halves/index.js';
 import { MEDIUMP } from '../../ir/halves/mediump.js';
 import type { Program } from '../../ir/nodes.js';

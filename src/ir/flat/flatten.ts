@@ -1,6 +1,7 @@
 // IR to flat form: inlines every call, splits every value into scalars, and turns jumps into flags.
 import type { expandOperation } from '../builtins.js';
-import { sourceError, type Span } from '../errors.js';
+import type { Span } from '../errors.js';
+import { sourceError } from '../source-errors.js';
 import {
   type Block,
   type Call,

@@ -1,5 +1,6 @@
 import type { Span } from '../errors.js';
-import { leavesOf, offsetOfPart, strideOf } from '../layout.js';
+import { offsetOfPart, strideOf } from '../layout.js';
+import { leavesOf } from '../leaves.js';
 import { partCount, partType, scalarCount, scalarsBefore, type ScalarKind, type Type } from '../types.js';
 import type { Cell, Emitter } from './emitter.js';
 import { times, type Expr, type Memory } from './expr.js';

@@ -1,5 +1,6 @@
 // Where a pointer into a buffer points, once `specialiseCalls` has let each pointer see its variable.
-import { leavesOf, offsetOfPart, sizeOf, strideOf } from '../layout.js';
+import { offsetOfPart, sizeOf, strideOf } from '../layout.js';
+import { leavesOf } from '../leaves.js';
 import type { Value } from '../nodes.js';
 import { partCount, scalarType, type PointerType, type Type, type ValueKind } from '../types.js';
 

@@ -1,4 +1,4 @@
-import { sourceError } from '../errors.js';
+import { sourceError } from '../source-errors.js';
 import type { AccessPart, Call, Func, Parameter, Program, Value } from '../nodes.js';
 import { typeName } from '../types.js';
 import { Builder, rewriteBlock, type Rule } from './rewrite.js';

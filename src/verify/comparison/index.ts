@@ -1,5 +1,6 @@
 import type { HostBinding, Mismatch, VerifyOptions } from '../../core/verification-types.js';
-import { DownlevelError, sourceError } from '../../ir/errors.js';
+import { DownlevelError } from '../../ir/errors.js';
+import { sourceError } from '../../ir/source-errors.js';
 import type { Global } from '../../ir/nodes.js';
 import { valuesPerAddress } from '../addresses.js';
 import { describeInvocation } from '../invocations.js';

@@ -1,5 +1,5 @@
 import type { Hazard, HazardKind } from '../../core/verification-types.js';
-import { locate, sourceError } from '../../ir/errors.js';
+import { locate, sourceError } from '../../ir/source-errors.js';
 import type { Instruction, Triple } from '../../ir/nodes.js';
 
 /** One invocation at one instruction. */

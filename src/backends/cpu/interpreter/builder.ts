@@ -1,7 +1,7 @@
 // Turns the IR into steps, once for each kernel. A value becomes the registers of its flat scalars, and each call is
 // built in place.
 import { expandWithHalves, type HalfAlgebra } from '../../../ir/halves/expand.js';
-import { leavesOf } from '../../../ir/layout.js';
+import { leavesOf } from '../../../ir/leaves.js';
 import {
   childBlocks,
   type Block,

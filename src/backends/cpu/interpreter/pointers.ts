@@ -1,5 +1,6 @@
 // Pointers, loads and stores. Calls are inlined, so what a pointer points into is known while the kernel is built.
-import { leavesOf, offsetOfPart, sizeOf, strideOf } from '../../../ir/layout.js';
+import { offsetOfPart, sizeOf, strideOf } from '../../../ir/layout.js';
+import { leavesOf } from '../../../ir/leaves.js';
 import type { Global, Instruction } from '../../../ir/nodes.js';
 import { partCount, partType, scalarCount, scalarsBefore, scalarType, type Type } from '../../../ir/types.js';
 import { gatherByHalves, scatterByHalves } from './halves.js';

@@ -1,5 +1,5 @@
 // What `explain()` says about the loops that the host drives.
-import { locate } from '../../../ir/errors.js';
+import { locate } from '../../../ir/source-errors.js';
 import type { Journal } from '../explain.js';
 
 export function notesOn({ variant, polled }: Journal): string[] {

@@ -1,5 +1,6 @@
 // Which loops `loopBudget` applies to.
-import { sourceError, type DownlevelError, type Span } from '../../../ir/errors.js';
+import type { DownlevelError, Span } from '../../../ir/errors.js';
+import { sourceError } from '../../../ir/source-errors.js';
 import type { Program } from '../../../ir/nodes.js';
 import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
 import type { Repeat } from '../general/outline.js';

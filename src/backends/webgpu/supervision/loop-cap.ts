@@ -1,6 +1,6 @@
 // For a driver that silently ends an invocation's loops after some count of iterations. It loads only on one.
 import { DeviceLimitError } from '../../../core/backend.js';
-import { sourceError } from '../../../ir/errors.js';
+import { sourceError } from '../../../ir/source-errors.js';
 import type { Program } from '../../../ir/nodes.js';
 import type { Launcher } from '../wgsl/assemble.js';
 

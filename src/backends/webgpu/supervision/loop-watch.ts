@@ -1,6 +1,7 @@
 // Finds out about loops that spend their budget, and loops that the driver cuts short. It loads only for a kernel with a
 // loop that is not proved finite, or with any loop on a driver that caps them.
-import { sourceError, type DownlevelError, type Span } from '../../../ir/errors.js';
+import type { DownlevelError, Span } from '../../../ir/errors.js';
+import { sourceError } from '../../../ir/source-errors.js';
 import { roundUp, sizeOf } from '../../../ir/layout.js';
 import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
 import { budgetLoops } from '../../../ir/passes/budget-loops.js';
