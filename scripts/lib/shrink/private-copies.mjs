@@ -28,9 +28,16 @@ export const privateCopies = {
   },
 };
 
-/** Small modules that scattered chunks use, and that the first download has no need of. */
-const SMALL = ['src/ir/leaves.ts', 'src/ir/source-errors.ts'];
-/** The modules here share the originals, which are in the `webgl2` chunk. */
+/** Modules that several chunks use, and the first download does not. A copy costs less than a request for one. */
+const SMALL = [
+  'src/core/lender.ts',
+  'src/core/successor.ts',
+  'src/embed/elements/scenes/by-pixel.ts',
+  'src/ir/leaves.ts',
+  'src/ir/source-errors.ts',
+  'src/verify/hash.ts',
+];
+/** The modules here share the originals, so that WebGL2's parts find them in its main chunk. */
 const SHARERS = ['src/backends/webgl2/', 'src/ir/flat/'];
 
 /** Gives any other module that imports one of `SMALL` a copy of its own. Must come before `privateCopies`. */
