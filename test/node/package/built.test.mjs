@@ -49,7 +49,7 @@ describe('the built package', () => {
     after(() => site.close());
 
     it('says that it needs the whole front end for an error, or for a seldom used feature', async () => {
-      for (const error of await site.call('errorsOf', [inMain('let a = b;'), inMain('let a = 0x1p2;')])) {
+      for (const error of await site.call('errorsOf', [inMain('let a = b;'), inMain('fn unused() { discard; } §')])) {
         expect(error.code).to.equal('unavailable');
         expect(error.message).to.match(/has an error or a rare feature, and the code for it could not be downloaded/);
       }
