@@ -12,6 +12,8 @@ const COPIES = [
   { owner: 'src/core/native-halves', of: FOR_HALVES },
   { owner: 'src/backends/wasm/', of: ['src/ir/flat/'] },
   { owner: 'src/backends/webgpu/', of: ['src/ir/passes/'] },
+  { owner: 'src/backends/webgl2/limits/', of: ['src/ir/passes/'] },
+  { owner: 'src/backends/webgl2/atomics/', of: ['src/backends/webgl2/glsl/count-ones.ts'] },
 ];
 
 const MARK = /\?copy=(\d+)$/;

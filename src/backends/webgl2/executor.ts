@@ -8,7 +8,7 @@ import { log2Width, type Rect, type Sheet, type Writable } from './device/sheet.
 import { targetShift } from './glsl/leaves.js';
 import type { Shader } from './glsl/shader.js';
 import { drawPaced } from './pacing.js';
-import { lanes, limits, records, seek, specialising } from './parts.js';
+import { lanes, packing, records, seek, specialising } from './parts.js';
 import type { Job, Jobs, PhaseJob } from './plan/jobs.js';
 import { HEAVY_OPERATIONS, type Passes } from './plan/passes.js';
 import type { Recorder } from './records/recorder.js';
@@ -99,7 +99,7 @@ export class Executor {
     const pass = { fragment, uniforms, targets, rect };
     const draw = (drawn: Pass, runs = 1): Task => drawPaced(gpu, shader, drawn, runs * operations, job.bounded);
     const drawing = isWide ? lanes.code.drawWide(gpu, pass, draw) : draw(pass);
-    yield* packed.length ? limits.code.whilePacked(gpu, packed, uniforms, drawing) : drawing;
+    yield* packed.length ? packing.code.whilePacked(gpu, packed, uniforms, drawing) : drawing;
   }
 
   private *perform(job: Job): Task<boolean | undefined> {

@@ -2,6 +2,7 @@ import type { Explanation } from '../../core/backend.js';
 import type { Span } from '../../ir/errors.js';
 import type { Memory } from '../../ir/flat/expr.js';
 import { HostValues } from '../../ir/flat/host-values.js';
+import { walk, type Program } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Shader, Storage } from './glsl/shader.js';
 import { general, lanes, limits, MissingPart, records, scattering, tiles } from './parts.js';
@@ -13,7 +14,7 @@ import type { Variant } from './variant.js';
 const MAX_PHASES = 64;
 /** An invocation of this many operations takes a GPU about as long as a pass does. */
 const LONG_INVOCATION = 2 ** 14;
-/** A rehearsal runs two workgroups along each axis that has more than one invocation, over ample resources. */
+/** A rehearsal runs its workgroups along each axis that has more than one invocation, over ample resources. */
 const REHEARSAL = { jobs: 64, words: 2 ** 20, texels: 1024, uniformWord: 256 };
 
 export function nameOf({ global }: Memory): string {
@@ -63,6 +64,15 @@ export class Journal {
   }
 }
 
+/** A kernel that cannot tell its workgroups apart is seldom run as more than one. */
+function typicalGroups({ entry }: Program): number {
+  let groups = 1;
+  walk(entry.body, ({ args }) => {
+    if (args.some((arg) => arg.op === 'input' && !arg.name.startsWith('local'))) groups = 2;
+  });
+  return groups;
+}
+
 /** Plans a made-up dispatch, for a kernel that has not run yet. */
 export function rehearse(variant: Variant): Journal {
   const { planner, inUniforms, allFloats } = variant;
@@ -83,7 +93,8 @@ export function rehearse(variant: Variant): Journal {
         ? 'floats'
         : 'bits';
   };
-  const [x, y, z] = workgroupSize.map((size, axis) => (size > 1 || !axis ? 2 * size : 1));
+  const groups = typicalGroups(planner.settings.program);
+  const [x, y, z] = workgroupSize.map((size, axis) => (size > 1 || !axis ? groups * size : 1));
   const journal = new Journal(variant, [
     'The passes depend on sizes and uniforms. Until the kernel has run, these are for a typical dispatch.',
   ]);

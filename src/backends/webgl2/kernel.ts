@@ -8,7 +8,7 @@ import { Journal, rehearse } from './explain.js';
 import type { IndirectSize } from './indirect.js';
 import { withParts } from './needs.js';
 import { TooLongForOnePass } from './pacing.js';
-import { appraising, indirect, limits, MissingPart } from './parts.js';
+import { appraising, indirect, MissingPart, strips } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { runTask, type Task } from './task.js';
 import { compileVariant, type Variant } from './variant.js';
@@ -88,10 +88,10 @@ class GlKernel implements DeviceKernel {
     } catch (error) {
       if (error instanceof MissingPart && !executor?.hasWritten) yield error.part.load();
       else if (error instanceof TooLongForOnePass) {
-        yield limits.load();
-        this.settings = limits.code.inStrips(this.settings);
+        yield strips.load();
+        this.settings = strips.code.inStrips(this.settings);
         this.variants.clear();
-        if (executor!.hasWritten) return limits.code.interrupt(gpu);
+        if (executor!.hasWritten) return strips.code.interrupt(gpu);
       } else throw error;
     }
     yield* this.attempt(bindings, threads, notes);

@@ -2,13 +2,13 @@
 import { primitiveOf } from '../../ir/flat/flatten.js';
 import { walk, walkProgram, type Instruction, type Program } from '../../ir/nodes.js';
 import type { PointerType, ScalarKind } from '../../ir/types.js';
-import { needsLibrary } from './glsl/math.js';
+import { libraryFor } from './glsl/math.js';
 import {
   arrays,
   atomics,
   floatAddition,
   formulas,
-  library,
+  general,
   loops,
   MissingPart,
   rareFormulas,
@@ -28,14 +28,16 @@ function holdsCut(loop: Instruction): boolean {
   return found;
 }
 
-/** All that its source shows. Only a plan shows whether it needs records, or the general method. */
+/** All that its source shows. Only a plan shows whether it needs records, or whether its barriers stay. */
 function partsFor(program: Program): Set<Part<unknown>> {
   const parts = new Set<Part<unknown>>();
   for (const { type } of program.globals) {
     if (type.form !== 'pointer') parts.add(type.form === 'texture' ? textures : sampling);
     if (type.form === 'texture' && type.storage && isPacked(type.storage.format)) parts.add(rareTextures);
   }
+  let waits = false;
   walkProgram(program, (node) => {
+    waits ||= node.op === 'barrier' || node.args.some((arg) => arg.op === 'atomic' && arg.operation !== 'Load');
     if (node.op === 'loop' && !holdsCut(node)) parts.add(loops);
     if (node.op === 'atomic') parts.add(atomics);
     if (node.op === 'atomic' && node.operation === 'CompareExchangeWeak') parts.add(floatAddition);
@@ -44,9 +46,11 @@ function partsFor(program: Program): Set<Part<unknown>> {
       parts.add(arrays);
     if (node.op !== 'compute') return;
     const primitive = primitiveOf(node);
-    if (!primitive) parts.add(RARE_BUILTINS.test(node.operation) ? rareFormulas : formulas);
-    else if (needsLibrary(primitive, (node.args[0].type as { kind: ScalarKind }).kind)) parts.add(library);
+    const formula = RARE_BUILTINS.test(node.operation) ? rareFormulas : formulas;
+    const part = primitive ? libraryFor(primitive, (node.args[0].type as { kind: ScalarKind }).kind) : formula;
+    if (part) parts.add(part);
   });
+  if (waits && parts.has(atomics)) parts.add(general);
   return parts;
 }
 

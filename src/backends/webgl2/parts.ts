@@ -66,11 +66,12 @@ export function* seek(...parts: Part<unknown>[]): Task {
 }
 
 export const library = new Part('built-ins', () => import('./glsl/library.js'));
+export const bitLibrary = new Part('built-ins', () => import('./glsl/bit-library.js'));
 export const formulas = new Part('built-ins', () => import('../../ir/formulas.js'));
-export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [formulas, library]);
+export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [formulas, bitLibrary]);
 export const arrays = new Part('arrays', () => import('./arrays.js'));
 export const textures = new Part('textures', () => import('./textures/index.js'));
-export const rareTextures = new Part('textures', () => import('./textures/rare.js'), [library]);
+export const rareTextures = new Part('textures', () => import('./textures/rare.js'), [bitLibrary]);
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
@@ -78,9 +79,11 @@ export const loops = new Part('loops', () => import('./loops/index.js'));
 export const records = new Part('records', () => import('./records/index.js'));
 export const witnessing = new Part('points', () => import('./device/witness.js'));
 export const scattering = new Part('points', () => import('./scattering.js'), [witnessing]);
-export const limits = new Part('long loops and many buffers', () => import('./limits/index.js'), [records]);
+export const limits = new Part('long loops', () => import('./limits/index.js'), [records]);
+export const strips = new Part('long loops', () => import('./limits/strips.js'), [limits]);
+export const packing = new Part('many buffers', () => import('./limits/pack.js'));
 export const general = new Part('the general method', () => import('./general/index.js'), [records]);
-export const atomics = new Part('atomics', () => import('./atomics/index.js'), [general]);
+export const atomics = new Part('atomics', () => import('./atomics/index.js'), [records]);
 export const indirect = new Part('indirect dispatches', () => import('./indirect.js'));
 export const views = new Part('views', () => import('./view/surface.js'), [textures, rareTextures, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));

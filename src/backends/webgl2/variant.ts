@@ -7,7 +7,7 @@ import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.
 import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { arrays, atomics, floatAddition, formulas, limits, loops, rareFormulas, textures, tiles } from './parts.js';
+import { arrays, atomics, floatAddition, formulas, loops, rareFormulas, strips, textures, tiles } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
@@ -70,7 +70,7 @@ export function compileVariant(
   const plain = simplify(flatten(settings.program, new Set(known), EXPANSIONS));
   const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(plain) : [plain, []];
   const whole = simplify(hasUnevenCounter(shortened) ? loops.code.countIterations(shortened) : shortened);
-  const kernel = settings.stripped ? simplify(limits.code.stripLoops(whole, settings)) : whole;
+  const kernel = settings.stripped ? simplify(strips.code.stripLoops(whole, settings)) : whole;
 
   const reads = reachable(usesIn(kernel.body)).flatMap((expr) =>
     expr.op === 'read' && expr.memory.onHost ? [expr] : [],

@@ -1,8 +1,15 @@
 import type { Memory } from './expr.js';
 import { statementsIn, type Body } from './statements.js';
 
-/** Whether a workgroup variable is first only stored to, and then only loaded. No other can be a mere cache. */
+/** Whether a workgroup variable is first only stored to and then only loaded, and no loop fills it without loading it. */
 export function mayBeTile(body: Body, memory: Memory): boolean {
-  const accesses = statementsIn(body).filter((statement) => 'memory' in statement && statement.memory === memory);
-  return memory.space === 'workgroup' && /^(store)*(load)+$/.test(accesses.map(({ op }) => op).join(''));
+  const accessesIn = (part: Body): string =>
+    statementsIn(part)
+      .map((statement) => ('memory' in statement && statement.memory === memory ? statement.op : ''))
+      .join('');
+  return (
+    memory.space === 'workgroup' &&
+    /^(store)*(load)+$/.test(accessesIn(body)) &&
+    !statementsIn(body).some((statement) => statement.op === 'loop' && accessesIn([statement]).endsWith('store'))
+  );
 }

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { applyAtomics, findGlsl } from '../../../src/backends/webgl2/atomics/index.js';
-import { counting, scanning, sorting } from '../../../src/backends/webgl2/atomics/methods.js';
+import { counting, scanning, sparseSorting } from '../../../src/backends/webgl2/atomics/methods.js';
 import { GlBuffer } from '../../../src/backends/webgl2/device/buffer.js';
 import { sheetShapeFor } from '../../../src/backends/webgl2/device/sheet.js';
 import { HEADER } from '../../../src/backends/webgl2/glsl/header.js';
@@ -100,7 +100,7 @@ const SHAPES = [
 forEachBackend(() => {
   describe('atomics on the device', () => {
     const context = useGpu();
-    before(() => Promise.all([counting, scanning, sorting].map((part) => part.load())));
+    before(() => Promise.all([counting, scanning, sparseSorting].map((part) => part.load())));
 
     for (const operation of Object.keys(OPERATIONS)) {
       it(`${operation} agrees with a serial run, with idioms and without`, async () => {

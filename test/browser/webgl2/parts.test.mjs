@@ -13,9 +13,9 @@ const PARTS = Object.entries({ ...exported, ...methods, localArrays }).filter(
 );
 const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] : []));
 const GENERAL = ['general', 'records'];
-const ATOMICS = ['atomics', ...GENERAL];
+const ATOMICS = ['atomics', 'records'];
 const SCATTER = ['records', 'scattering', 'witnessing'];
-const RARE_TEXTURES = ['rareTextures', 'library'];
+const RARE_TEXTURES = ['rareTextures', 'bitLibrary'];
 const TILE = { declarations: 'var<workgroup> tile: array<u32, 8>;' };
 /** Its stores are own elements for the rehearsal's uniform, but not for a stride of 0. */
 const STRIDED = kernelOver('params: u32, o', 'o[i * params] = 7;');
@@ -39,9 +39,13 @@ describe('parts', () => {
       const kernels = {
         operators: ['o[i] = i % 3 + u32(i32(f32(i) / 2));', (i) => (i % 3) + (i >> 1), []],
         'a signed remainder': ['o[i] = u32(i32(i) % -3);', (i) => i % 3, ['library']],
-        'a built-in with a helper': ['o[i] = reverseBits(i << 29);', (i) => [0, 4, 2, 6, 1, 5, 3, 7][i], ['library']],
+        'a built-in with a helper': [
+          'o[i] = reverseBits(i << 29);',
+          (i) => [0, 4, 2, 6, 1, 5, 3, 7][i],
+          ['bitLibrary'],
+        ],
         'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas']],
-        'a rare built-in': ['o[i] = extractBits(i, 1, 2);', (i) => i >> 1, ['formulas', 'rareFormulas', 'library']],
+        'a rare built-in': ['o[i] = extractBits(i, 1, 2);', (i) => i >> 1, ['formulas', 'rareFormulas', 'bitLibrary']],
         'a computed index into a local': [
           'var a: array<u32, 8>; a[i] = i; o[i] = a[3];',
           (i) => (i === 3 ? 3 : 0),
@@ -62,6 +66,11 @@ describe('parts', () => {
           'tile[l] += i; workgroupBarrier(); o[i] = tile[7 - l];',
           (i) => 7 - i,
           GENERAL,
+        ],
+        'workgroup memory that a loop fills': [
+          'for (var k = l; k < 8; k += 8) { tile[k] = i; } workgroupBarrier(); o[i] = tile[7 - l];',
+          (i) => 7 - i,
+          [...GENERAL, 'loops'],
         ],
         'a local array that crosses a barrier': [
           'var kept: array<u32, 8>; kept[o[i]] = 5; o[i] = 0; storageBarrier(); o[i] += kept[i / 2 * 2];',
@@ -118,8 +127,11 @@ describe('parts', () => {
         'a reduction': ['atomicAdd(&bins[0], i);', []],
         'a few sums': ['atomicAdd(&bins[i % 16], i);', []],
         'a histogram': ['atomicAdd(&bins[i % 256], 1u);', ['counting']],
-        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['scanning', 'oldValues', 'library']],
-        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['sorting', 'oldValues', 'witnessing']],
+        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['general', 'scanning', 'oldValues']],
+        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['general', 'sorting', 'oldValues']],
+        'a load after an atomic': ['atomicAdd(&bins[0], i); o[i] = atomicLoad(&bins[1]);', ['general']],
+        'a load before an atomic': ['o[i] = atomicLoad(&bins[1]); atomicAdd(&bins[0], i);', []],
+        'an atomic in a loop': ['for (var k = 0u; k < 2; k++) { atomicAdd(&bins[k], i); }', ['general']],
         'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', ['floatAddition']],
       };
       for (const [name, [body, parts]] of Object.entries(atomicKernels)) {
@@ -135,10 +147,24 @@ describe('parts', () => {
         });
       }
 
+      it('are left to the dispatch where the length of a buffer decides the method for an atomic', async () => {
+        const kernel = await engine.kernel(kernelOver('bins: array<atomic<u32>>, o', 'atomicAdd(&bins[o[i]], 1u);'));
+        expect(loadedParts()).to.have.members(ATOMICS);
+        const [bins, o] = [256, 8192].map((length) => engine.buffer(new Uint32Array(length)));
+        kernel.dispatch({ bins, o }, { threads: 8192 });
+        expect((await contents(bins))[0]).to.equal(8192);
+        expect(loadedParts()).to.have.members([...ATOMICS, 'counting']);
+      });
+
+      it('do not include a scatter for an append to a list of any length', async () => {
+        await engine.kernel(kernelOver('n: atomic<u32>, o', 'o[atomicAdd(&n, 1u)] = i;'));
+        expect(loadedParts()).not.to.include('scattering');
+      });
+
       // Each first adds one to `o`, which must happen once. Only then does a stride of 0 need the part.
       const lateKernels = {
         scattering: ['o[i * params] = 7;', [7, 2, 3]],
-        sorting: ['atomicAdd(&bins[i * select(0u, 99991u, params == 0)], i + 1);', [1, 2, 3]],
+        sparseSorting: ['atomicAdd(&bins[i * select(0u, 99991u, params == 0)], i + 1);', [1, 2, 3]],
         limits: [
           'var n = 0u; for (var k = 0u; k < params - 1; k++) { n += 2; if (n > o[i]) { break; } } o[i] = n;',
           [2, 4, 4],

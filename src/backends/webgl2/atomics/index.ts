@@ -6,6 +6,7 @@ import { methodFor, scanning } from './methods.js';
 import { Work } from './work.js';
 
 export { flattenAtomicCall } from '../../../ir/flat/atomic-calls.js';
+export { phaseWithAtomics } from './one-phase.js';
 export { planAtomic } from './plan.js';
 
 /** See ranks.ts. */

@@ -36,6 +36,8 @@ export function* planAtomic(planning: Planning, run: Run, update: Phase['updates
     shortcuts: settings.shortcuts,
   };
   const method = methodFor(run.isRehearsal ? { ...job, count: TYPICAL_COUNT } : job);
-  if (method instanceof Part && !method.loaded) yield { job: 'fetch', part: method };
+  // A rehearsal's lengths are made up, so it cannot choose where only a length bounds the addresses.
+  const isGuess = run.isRehearsal && !shared && high >= last;
+  if (method instanceof Part && !method.loaded && !isGuess) yield { job: 'fetch', part: method };
   return { ...job, memory, results: job.wantsResults ? { isTicket: isAppend(job) } : undefined };
 }

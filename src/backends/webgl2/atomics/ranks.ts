@@ -1,12 +1,14 @@
 import { listReader } from '../device/words.js';
+import { countOnesGlsl } from '../glsl/count-ones.js';
 
 /**
  * Declares `uint NAME_find(uint oldValue)`: the index of the record of an append that saw that value, or 0xffffffff.
- * It searches the directory that scanning.ts makes, and calls the helpers of glsl/library.ts.
+ * It searches the directory that scanning.ts makes.
  */
 export function findGlsl(name: string): string {
   const directory = `${name}_directory`;
   return `${listReader(directory)}uniform uvec2 ${name}_append;
+${countOnesGlsl(`${name}_ones`)}
 uint ${name}_find(uint oldValue) {
   uint operand = ${name}_append.x;
   uint start = ${directory}(0).x;
@@ -22,9 +24,9 @@ uint ${name}_find(uint oldValue) {
   uint skipped = operand == 1u ? oldValue - block.x : (oldValue - block.x) / operand;
   uint bit = 0u;
   for (uint stride = 16u; stride > 0u; stride >>= 1) {
-    if (wgsl_ones(block.y & ((1u << (bit + stride)) - 1u)) <= skipped) bit += stride;
+    if (${name}_ones(block.y & ((1u << (bit + stride)) - 1u)) <= skipped) bit += stride;
   }
-  return skipped < wgsl_ones(block.y) ? uint(range.x) << 5 | bit : 0xffffffffu;
+  return skipped < ${name}_ones(block.y) ? uint(range.x) << 5 | bit : 0xffffffffu;
 }
 `;
 }

@@ -1,7 +1,7 @@
 // Idioms for one address whose results are used: a scan over blocks of records, which need no sorting.
 import type { Sheet } from '../device/sheet.js';
 import { listUniforms } from '../device/words.js';
-import { helpersFor } from '../glsl/math.js';
+import { countOnesGlsl } from '../glsl/count-ones.js';
 import { isAppend, type AtomicResults } from './job.js';
 import { mapRecords, resultsOf, scan } from './old-values.js';
 import type { Work } from './work.js';
@@ -58,10 +58,11 @@ function append(work: Work, operand: number): AtomicResults {
   work.keepOnly(directory);
   const seeing = `uvec4 block = directory(index >> 5);
   uint bit = 1u << (index & 31);
-  return uvec4((block.y & bit) == 0u ? 0u : block.x + uint(operand) * wgsl_ones(block.y & (bit - 1u)));`;
+  return uvec4((block.y & bit) == 0u ? 0u : block.x + uint(operand) * ones(block.y & (bit - 1u)));`;
   let oldValues: Sheet | undefined;
   return {
-    oldValues: () => (oldValues ??= mapRecords(work, { directory, operand: operand | 0 }, seeing, helpersFor(seeing))),
+    oldValues: () =>
+      (oldValues ??= mapRecords(work, { directory, operand: operand | 0 }, seeing, countOnesGlsl('ones'))),
     ranks: (name) => ({
       ...listUniforms(`${name}_directory`, directory),
       [`${name}_append`]: [operand, work.job.count],

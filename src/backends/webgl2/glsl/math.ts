@@ -1,8 +1,8 @@
 // The IR's primitives in GLSL ES 3.00, with helpers wherever GLSL is undefined, different or less accurate than WGSL.
-// Those that fewer kernels use are in library.ts.
+// Those that fewer kernels use are in library.ts and bit-library.ts.
 import type { Primitive } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
-import { library } from '../parts.js';
+import { bitLibrary, library } from '../parts.js';
 import { SCALARS } from './scalars.js';
 
 /** One function to an entry, each after those that it calls. */
@@ -25,7 +25,8 @@ const HELPER_NAMES = /\bwgsl_\w+/g;
 /** The definitions of the helpers that `code` calls, and of those that they call. */
 export function helpersFor(code: string): string {
   const called = new Set(code.match(HELPER_NAMES));
-  return [...HELPERS, ...(library.loaded?.HELPERS ?? [])].reduceRight((text, helper) => {
+  const helpers = [...HELPERS, ...[library, bitLibrary].flatMap((part) => part.loaded?.HELPERS ?? [])];
+  return helpers.reduceRight((text, helper) => {
     const [name, ...callees] = helper.match(HELPER_NAMES) as string[];
     if (!called.has(name)) return text;
     for (const callee of callees) called.add(callee);
@@ -70,18 +71,18 @@ const FORMS: Forms = {
 /** A literal is not a NaN, so one comparison settles which operand wins. */
 const FORMS_WITH_LITERAL: Forms = { min: { f32: '(A < B ? A : B)' }, max: { f32: '(A > B ? A : B)' } };
 
-/** Whether library.ts has the form of a primitive. `kind` is that of the first operand. */
-export function needsLibrary(primitive: Primitive, kind: ScalarKind): boolean {
-  if (primitive === '%') return kind !== 'u32';
-  if (primitive === '/' || primitive === 'abs') return kind === 'i32';
-  return /^(pow|asinh?|acos|atan2|tanh|ldexp|exponentOf|\w+Bits|countLeadingZeros)$/.test(primitive);
+/** The part that has the form of a primitive, unless this file does. `kind` is that of the first operand. */
+export function libraryFor(primitive: Primitive, kind: ScalarKind): typeof library | undefined {
+  if (/ldexp|exponentOf|Bits|Zeros/.test(primitive)) return bitLibrary;
+  const isSigned = primitive === '%' ? kind !== 'u32' : (primitive === '/' || primitive === 'abs') && kind === 'i32';
+  return isSigned || /pow|asin|acos$|atan2|^tanh/.test(primitive) ? library : undefined;
 }
 
 /** A scalar expression that needs no parentheses. `args` may be repeated. What has no form is spelt as in WGSL. */
 export function primitiveGlsl(primitive: Primitive, kind: ScalarKind, args: string[]): string {
   if (kind === 'bool' && /^(to|as).32/.test(primitive))
     return primitiveGlsl(primitive, 'u32', [`wgsl_number(${args[0]})`]);
-  const table = needsLibrary(primitive, kind) ? library.code.FORMS : FORMS;
+  const table = libraryFor(primitive, kind)?.code.FORMS ?? FORMS;
   const forms = (/^\(?-?\d[\d.e+-]*\)?$/.test(args[1]) && FORMS_WITH_LITERAL[primitive]) || table[primitive];
   const form = typeof forms === 'string' ? forms : (forms?.[kind] ?? forms?.any);
   if (form) return form.replace(/\b[ABCT]\b/g, (letter) => args['ABC'.indexOf(letter)] ?? SCALARS[kind]);

@@ -5,7 +5,7 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
 import type { StorageFormat } from '../../../ir/texture-formats.js';
-import { arrays, atomics, limits, sampling, textures } from '../parts.js';
+import { arrays, atomics, packing, sampling, textures } from '../parts.js';
 import { declareBuffer, fetchByTexel } from './buffers.js';
 import { HEADER } from './header.js';
 import { fragmentLeaves, laneLeaf } from './leaves.js';
@@ -97,7 +97,7 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
   const memories = [...new Set([...printed.memories, ...(ending.texture ? [ending.texture] : [])])];
   const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
   const sheets = bound.filter((memory) => memory.space !== 'sampler' && target.storageOf(memory) !== 'uniforms');
-  const packed = sheets.length > target.textureUnits ? limits.code.choosePacked(sheets, target) : [];
+  const packed = sheets.length > target.textureUnits ? packing.code.choosePacked(sheets, target) : [];
   const declarations = memories.map((memory) => {
     const { name, space } = memory;
     if (space === 'sampler') return sampling.code.declareSampler(name);

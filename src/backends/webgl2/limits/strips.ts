@@ -3,9 +3,11 @@ import { boundedCounter } from '../../../ir/flat/counters.js';
 import { Emitter, type Cell } from '../../../ir/flat/emitter.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { regionsOf, type Body, type FlatKernel, type Loop } from '../../../ir/flat/statements.js';
+import { limits } from '../parts.js';
 import type { Settings } from '../plan/context.js';
 import { isCut } from '../plan/cuts.js';
-import { budgetOf } from './budget.js';
+
+export { inStrips, interrupt } from './too-long.js';
 
 /** Loops that plainly run fewer iterations than this, those inside them included, are left whole. */
 const SHORT = 256;
@@ -57,6 +59,6 @@ class Stripper extends Rewriter {
 }
 
 export function stripLoops(kernel: FlatKernel, settings: Settings): FlatKernel {
-  const length = Math.min(LONGEST_STRIP, settings.abilities.loopCap / 4, budgetOf(settings) / 4);
+  const length = Math.min(LONGEST_STRIP, settings.abilities.loopCap / 4, limits.code.budgetOf(settings) / 4);
   return new Stripper(kernel, length).rewrite(kernel);
 }

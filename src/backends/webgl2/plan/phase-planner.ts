@@ -115,7 +115,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
   private analyse(run: Run, { values, tickets }: Inheritance): Findings {
     const { costs, findings } = this;
     const { host, axes } = run;
-    const key = [...axes.values(), values, tickets.map(({ id }) => id)].join(' ');
+    const key = [run.isRehearsal, ...axes.values(), values, tickets.map(({ id }) => id)].join(' ');
     const last = findings.get(key);
     if (last && host.replay(last)) return last.result;
     findings.delete(key);
@@ -148,7 +148,9 @@ export class PhasePlanner<Planned extends Phase = Phase> {
         memory.space === 'texture' ? 1 : 1 / 4,
       );
       const points = volumeOf(run.chunk.size) * geometry.groupSize * writes.length;
-      const sparse = ownership.owners.length && covered > TEXELS_PER_POINT * points + FREE_TEXELS;
+      // An append may land anywhere in its list, whose length a rehearsal makes up.
+      const isGuess = run.isRehearsal && tickets.length;
+      const sparse = !isGuess && ownership.owners.length && covered > TEXELS_PER_POINT * points + FREE_TEXELS;
       if (!sparse || !settings.abilities.points) ownerships.set(memory, ownership);
     }
     return ownerships;

@@ -1,7 +1,7 @@
 // Turns one dispatch into a stream of jobs for the device. It touches no GPU state, so it can also rehearse.
 import { isSharedWrite, memoriesIn, statementsIn, type FlatKernel } from '../../../ir/flat/statements.js';
 import type { Repeat } from '../general/outline.js';
-import { fetching, general, MissingPart, records } from '../parts.js';
+import { atomics, fetching, general, MissingPart, records } from '../parts.js';
 import { ChunkGeometry, volumeOf, type Chunk } from './chunk.js';
 import type { Dispatch, Planning, Run, Settings } from './context.js';
 import { isCut } from './cuts.js';
@@ -50,7 +50,9 @@ export class Planner implements Planning {
     const statements = statementsIn(body);
     const { groupSize } = (this.geometry = new ChunkGeometry(kernel));
     const hasCuts = statements.some((statement) => isCut(graph, statement));
-    this.course = hasCuts ? general.code.phaseSequence(this) : onePhase(this);
+    this.course = hasCuts
+      ? (atomics.loaded?.phaseWithAtomics(this) ?? general.code.phaseSequence(this))
+      : onePhase(this);
     this.bytesPerGroup = memoriesIn(body, 'workgroup').reduce((sum, { size }) => sum + 2 * 4 * size, 0);
     const sheets = statements
       .filter(isSharedWrite)
