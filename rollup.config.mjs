@@ -70,9 +70,12 @@ const standalones = {
   writeBundle: () => Promise.all([buildCli('dist/cli'), buildPlugin('dist'), buildClassicScript('dist')]),
 };
 
-/** All that the engine needs at once is one chunk. Rollup would split off the error class, which other entries share. */
+/**
+ * All that the engine needs at once is one chunk, with the search for a WebGPU adapter, which nearly every page makes.
+ * Rollup would split off the error class, which other entries share.
+ */
 function manualChunks(id, { getModuleInfo }) {
-  const needed = new Set([resolve('src/core/engine.ts')]);
+  const needed = new Set([resolve('src/core/engine.ts'), resolve('src/backends/webgpu/index.ts')]);
   for (const each of needed) {
     for (const imported of getModuleInfo(each).importedIds)
       if (getModuleInfo(imported).isIncluded) needed.add(imported);

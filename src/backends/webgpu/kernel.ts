@@ -14,6 +14,7 @@ import type { DownlevelError } from '../../ir/errors.js';
 import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
 import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
 import type { KernelTextures } from './kernel-textures.js';
+import { operationsWithShortLoops } from './loop-costs.js';
 import { FILTERS, FOLDS, SUPERVISED, VOUCHED } from './needs.js';
 import { bindPipeline, createPipeline, type Pipeline, type Supply } from './pipeline.js';
 import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
@@ -62,15 +63,11 @@ async function study(context: Context, original: Program, options: CompileOption
   let hasLoops = false;
   walkProgram(program, ({ op }) => (instructions++, (hasLoops ||= op === 'loop')));
   const { unchecked } = options;
-  const [forTextures, forLoops] = await download(
-    Promise.all([
-      program.globals.some(({ type }) => type.form !== 'pointer') ? import('./kernel-textures.js') : undefined,
-      hasLoops ? import('./loop-costs.js') : undefined,
-    ]),
-  );
-  const textures = forTextures && new forTextures.KernelTextures(context, program, unchecked);
-  const tools = { unchecked, isCounter: forLoops?.isCounter, forTextures: textures?.extension };
-  const known = forLoops?.operationsWithShortLoops(program);
+  const textures = program.globals.some(({ type }) => type.form !== 'pointer')
+    ? new (await download(import('./kernel-textures.js'))).KernelTextures(context, program, unchecked)
+    : undefined;
+  const tools = { unchecked, forTextures: textures?.extension };
+  const known = hasLoops ? operationsWithShortLoops(program) : undefined;
   const needsSupervision = hasLoops && (known === undefined || context.quirks.capsLoops);
   return { original, program, options, hasLoops, textures, tools, operations: known ?? instructions, needsSupervision };
 }

@@ -1,11 +1,8 @@
 // What a kernel's loops cost. Those of a few rounds, fixed in the source, as in a reduction or a blur, need no supervision.
-// This loads for any kernel with loops, to tell them from the rest.
 import { childBlocks, type Block, type Func, type Instruction, type Loop, type Program } from '../../ir/nodes.js';
 import { accessesAt, constantOf, findCounters, lengthOf, startOf } from '../../ir/passes/loop-counters.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 import { typeName } from '../../ir/types.js';
-
-export { isCounter } from './wgsl/for-loops.js';
 
 /** A longer kernel would soon need its supervised shader as well, so it has only that. */
 const MOST_OPERATIONS = 2000;

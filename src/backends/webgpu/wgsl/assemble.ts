@@ -7,7 +7,7 @@ import { findSafeIndices } from '../../../ir/passes/safe-indices.js';
 import { typeName, type PointerType, type Type } from '../../../ir/types.js';
 import { GRID_NAME } from '../grid.js';
 import { hideConstants } from './hide-constants.js';
-import { inputDeclaration, printProgram, type CounterTest, type PrintedProgram } from './print.js';
+import { inputDeclaration, printProgram, type PrintedProgram } from './print.js';
 
 /** The entry point that we put around the kernel's own. Its body may read `grid`. */
 export interface Launcher {
@@ -89,8 +89,6 @@ function basicLauncher(program: Program, { call, inputs }: PrintedProgram): Laun
 /** What every shader of one kernel is made with. */
 export interface Tools {
   readonly unchecked?: boolean;
-  /** See for-loops.ts. */
-  readonly isCounter?: CounterTest;
   /** See textures.ts. It applies ahead of any other extension. */
   readonly forTextures?: Extension;
 }
@@ -109,7 +107,7 @@ export function assembleShader(source: Program, tools: Tools, more: Extensions =
   // In group 0, the source's own numbers meet no limit of the device.
   program = replaceGlobals(program, (global, binding) => ({ ...global, slot: global.slot && { group: 0, binding } }));
 
-  const kernel = printProgram(program, tools.isCounter);
+  const kernel = printProgram(program);
   const launcher = extensions.reduce((inner, { wrap }) => wrap?.(inner) ?? inner, basicLauncher(program, kernel));
   const globals = [...program.globals];
   const buffers = extensions.flatMap(({ buffer }) => buffer ?? []);

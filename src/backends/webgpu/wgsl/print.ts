@@ -1,8 +1,9 @@
 // Prints the IR as WGSL, as it stands. The entry point becomes a plain function, for a launcher to call.
-import type { Block, Compute, Func, InputName, Instruction, Loop, Program, Value } from '../../../ir/nodes.js';
+import type { Block, Compute, Func, InputName, Instruction, Program, Value } from '../../../ir/nodes.js';
 import { countUses } from '../../../ir/passes/rewrite.js';
 import type { PointerType, Type } from '../../../ir/types.js';
 import { Declarations } from './declarations.js';
+import { isCounter } from './for-loops.js';
 
 export interface PrintedProgram {
   readonly code: string;
@@ -10,9 +11,6 @@ export interface PrintedProgram {
   readonly call: string;
   readonly inputs: readonly InputName[];
 }
-
-/** Says whether a variable and the loop after it can be printed as a `for`. */
-export type CounterTest = (variable: Instruction | undefined, loop: Loop, uses: ReadonlyMap<Value, number>) => boolean;
 
 /** Longer expressions get a name, which keeps them readable and far from any limit on nesting. */
 const LONGEST_INLINED = 100;
@@ -26,7 +24,7 @@ function indent(lines: string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
 
-export function printProgram(program: Program, isCounter?: CounterTest): PrintedProgram {
+export function printProgram(program: Program): PrintedProgram {
   const declarations = new Declarations();
   const ownFunctions = new Set(program.functions);
   const inputs = new Set<InputName>();
@@ -152,7 +150,7 @@ export function printProgram(program: Program, isCounter?: CounterTest): Printed
         }
         break;
       case 'loop':
-        if (isCounter?.(previous, node, uses)) {
+        if (isCounter(previous, node, uses)) {
           lines.push(`for (${lines.pop()} ; ${printBlock(node.continuing)[0].slice(0, -1)}) {`);
           append(node.body);
           break;
