@@ -9,6 +9,7 @@ import { compile } from './scripts/lib/shrink/compile.mjs';
 import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
 import { minify } from './scripts/lib/shrink/minify.mjs';
 import { shortNames } from './scripts/lib/shrink/naming/index.mjs';
+import { order } from './scripts/lib/shrink/order.mjs';
 import { prepare } from './scripts/lib/shrink/prepare.mjs';
 import { privateCopies, smallCopies } from './scripts/lib/shrink/private-copies.mjs';
 import { createProgram } from './scripts/lib/shrink/program.mjs';
@@ -83,10 +84,10 @@ function manualChunks(id, { getModuleInfo }) {
   return needed.has(id) ? 'engine' : null;
 }
 
-/** The best names go to the code that most visitors download. */
+/** How much the size of a module matters: most, if every visitor downloads it. */
 function weightOf(id) {
   if (id.endsWith('src/core/engine.ts')) return 1;
-  return /src\/(backends\/web|ir\/(passes|formulas))|\?lean/.test(id) ? 0.6 : 0;
+  return /src\/(backends\/web|ir\/(flat|halves|passes|\w+\.ts))|\?lean/.test(id) ? 0.6 : 0;
 }
 
 const hash = buildHash();
@@ -122,6 +123,7 @@ export default {
     commonjs({ include: /papaparse/ }),
     ...minify,
     shortNames(prepared, weightOf),
+    order(weightOf),
     licenses,
     declarations,
     standalones,
