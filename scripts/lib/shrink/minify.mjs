@@ -24,8 +24,8 @@ const terser = {
       sourceMap: true,
       // A later step does this, for all chunks at once.
       mangle: false,
-      // Comparisons compress better in the order in which they were written.
-      compress: { passes: 2, lhs_constants: false, keep_fargs: false },
+      // Functions compress better together, and so do comparisons that are left in the order in which they were written.
+      compress: { passes: 2, hoist_funs: true, lhs_constants: false, keep_fargs: false },
       format: {
         // These tell a user's bundler to leave Dawn's import alone.
         comments: /webpackIgnore|@vite-ignore|@license/,

@@ -1,11 +1,11 @@
 // Keeps count of which names stand in which surroundings, as a cheap model of what gzip will find repeated.
 
 /** The surroundings that are compared: so many characters before a name, and so many after. */
-const CONTEXTS = '3,0 0,3 1,1 2,1 1,2 6,0 0,6'.split(' ').map((pair) => pair.split(',').map(Number));
+const CONTEXTS = '3,0 0,3 2,1 1,2 6,0 0,6 3,3 12,0 0,12'.split(' ').map((pair) => pair.split(',').map(Number));
 
 /** All three were found by trial. */
 const worthOfRepeats = (times) => Math.log2(1 + 10 * times);
-const WORTH_OF_SHORTHAND = 35;
+const WORTH_OF_SHORTHAND = 50;
 const COST_OF_LETTER = 8;
 
 /** Gives each use in a chunk its `tallies`, empty: for each of its surroundings, how often each name stands there. */
