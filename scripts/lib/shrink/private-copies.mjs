@@ -4,6 +4,9 @@ import { dirname, resolve } from 'node:path';
 import { pathFrom, root } from '../paths.mjs';
 
 const FOR_HALVES = ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'];
+const FOR_ATOMICS = ['atomics/old-values', 'atomics/scan.', 'atomics/ranks', 'glsl/count-ones'].map(
+  (path) => `src/backends/webgl2/${path}`,
+);
 
 /** The modules under `owner` get their own copy of those under `of`. */
 const COPIES = [
@@ -13,7 +16,8 @@ const COPIES = [
   { owner: 'src/backends/wasm/', of: ['src/ir/flat/'] },
   { owner: 'src/backends/webgpu/', of: ['src/ir/passes/'] },
   { owner: 'src/backends/webgl2/limits/', of: ['src/ir/passes/'] },
-  { owner: 'src/backends/webgl2/atomics/', of: ['src/backends/webgl2/glsl/count-ones.ts'] },
+  { owner: 'src/backends/webgl2/atomics/scanning', of: FOR_ATOMICS },
+  { owner: 'src/backends/webgl2/atomics/sorting', of: FOR_ATOMICS },
 ];
 
 const MARK = /\?copy=(\d+)$/;

@@ -5,7 +5,7 @@ import { HostValues } from '../../ir/flat/host-values.js';
 import { walk, type Program } from '../../ir/nodes.js';
 import type { TextureType } from '../../ir/types.js';
 import type { Shader, Storage } from './glsl/shader.js';
-import { general, lanes, limits, MissingPart, records, scattering, tiles } from './parts.js';
+import { chunking, general, lanes, limits, MissingPart, scattering, tiles } from './parts.js';
 import { placementLeaves } from './passes/gather.js';
 import type { Passes } from './plan/passes.js';
 import type { Job, PhaseJob } from './plan/jobs.js';
@@ -58,7 +58,7 @@ export class Journal {
     );
     const notes = [
       ...this.preface,
-      ...[tiles, general, scattering, limits, records, lanes].flatMap((part) => part.loaded?.notesOn(this) ?? []),
+      ...[tiles, general, scattering, limits, chunking, lanes].flatMap((part) => part.loaded?.notesOn(this) ?? []),
     ];
     return { passes, notes: [...new Set(notes)] };
   }

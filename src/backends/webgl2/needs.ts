@@ -37,7 +37,8 @@ function partsFor(program: Program): Set<Part<unknown>> {
   }
   let waits = false;
   walkProgram(program, (node) => {
-    waits ||= node.op === 'barrier' || node.args.some((arg) => arg.op === 'atomic' && arg.operation !== 'Load');
+    // The retry loop that adds floats uses its results, but becomes one atomic that gives none.
+    waits ||= node.op === 'barrier' || node.args.some((arg) => arg.op === 'atomic' && !/Load|Weak/.test(arg.operation));
     if (node.op === 'loop' && !holdsCut(node)) parts.add(loops);
     if (node.op === 'atomic') parts.add(atomics);
     if (node.op === 'atomic' && node.operation === 'CompareExchangeWeak') parts.add(floatAddition);

@@ -77,6 +77,7 @@ export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
 export const loops = new Part('loops', () => import('./loops/index.js'));
 export const records = new Part('records', () => import('./records/index.js'));
+export const chunking = new Part('large dispatches', () => import('./records/chunks.js'), [records]);
 export const witnessing = new Part('points', () => import('./device/witness.js'));
 export const scattering = new Part('points', () => import('./scattering.js'), [witnessing]);
 export const limits = new Part('long loops', () => import('./limits/index.js'), [records]);

@@ -4,6 +4,7 @@ import { countersOf, type Counter } from './counters.js';
 import { Emitter, type Cell } from './emitter.js';
 import { capturesOf, IDS, reachable, times, type Expr, type Memory } from './expr.js';
 import type { Interval } from './forms.js';
+import { isImplied } from './implied.js';
 import { asInvocation } from './inputs.js';
 import { invert } from './invert.js';
 import { makeDomain, Ranges } from './ranges.js';
@@ -47,6 +48,8 @@ interface Tile {
   /** Set where a store can be skipped in some iterations, which leaves the value of an earlier one. */
   readonly rewind?: Counter;
 }
+
+type Stored = [value: Expr, filled: Expr, unskipped: Expr];
 
 function sightings(body: Body, path: Path = []): Sighting[] {
   return body.flatMap((statement) => [
@@ -182,17 +185,20 @@ class TileForwarder extends Rewriter {
     };
   }
 
-  /** What one iteration's stores put in a word, and whether they put anything there. */
-  private stored(tile: Tile, word: Expr, kind: Expr['kind'], counter?: Expr): [value: Expr, filled: Expr] {
+  /** What one iteration's stores put in a word, whether they put anything there, and whether none was skipped. */
+  private stored(tile: Tile, word: Expr, kind: Expr['kind'], counter?: Expr): Stored {
     const { graph } = this;
     let [value, filled] = [graph.constant(0, kind), graph.false];
+    const conditions: Expr[] = [];
     const atWord = new Map([[this.word, word]]);
     for (const fill of tile.fills) {
       const done = new Map([...fill.writer].map(([id, written]) => [id, graph.substitute(written, atWord)]));
       if (counter) done.set(tile.rewind!.capture, counter);
       const theirs = (expr: Expr): Expr =>
         graph.substitute(expr, done, (part) => (part.op === 'capture' ? this.map(part) : undefined));
-      const runs = graph.all([graph.substitute(fill.plausible, atWord), theirs(fill.condition)]);
+      const condition = theirs(fill.condition);
+      const runs = graph.all([graph.substitute(fill.plausible, atWord), condition]);
+      conditions.push(condition);
       fill.values.forEach((part, i) => {
         const hits = graph.all([graph.apply('==', graph.with('+', theirs(fill.address), i), word), runs]);
         if (hits === graph.false || part.kind !== kind) return;
@@ -201,24 +207,24 @@ class TileForwarder extends Rewriter {
         filled = graph.any([filled, hits]);
       });
     }
-    return [value, filled];
+    return [value, filled, graph.all(conditions)];
   }
 
   private forward(load: Load, tile: Tile): void {
     const { emitter, graph } = this;
     const { address, valid } = this.locate(load);
-    const look = (counter?: Expr): [Expr, Expr][] =>
+    const look = (counter?: Expr): Stored[] =>
       load.results.map(({ kind }, i) => this.stored(tile, graph.with('+', address[0], i), kind, counter));
     const now = look();
     const values = now.map((): Cell => ({}));
     const { rewind } = tile;
-    if (!rewind)
+    if (!rewind || now.every(([, , unskipped]) => isImplied(graph, emitter.facts, unskipped)))
       return this.bind(
         load.results,
         now.map(([value, filled]) => graph.choose(graph.all([valid, filled]), value)),
       );
 
-    const take = (found: [Expr, Expr][]): void => found.forEach(([value], i) => emitter.set(values[i], value));
+    const take = (found: Expr[][]): void => found.forEach(([value], i) => emitter.set(values[i], value));
     emitter.branch(
       graph.all([valid, ...now.map(([, filled]) => filled)]),
       () => take(now),

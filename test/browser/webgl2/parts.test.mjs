@@ -101,6 +101,30 @@ describe('parts', () => {
         });
       }
 
+      // A load past the last tile's end sees the tile before, and the search for that has no bound.
+      const raggedTiles = {
+        'keep within': ['min(8, params - start)', 55, []],
+        'go one past': ['min(8, params + 1 - start)', 58, ['records', 'limits']],
+        ignore: ['8', 80, ['records', 'limits']],
+      };
+      for (const [name, [bound, total, parts]] of Object.entries(raggedTiles)) {
+        it(`are fetched for loads that ${name} the end of a ragged tile`, async () => {
+          const body = `var n = 0u;
+            for (var start = 0u; start < params; start += 8) {
+              if (start + l < params) { tile[l] = start + l; }
+              workgroupBarrier();
+              for (var k = 0u; k < ${bound}; k++) { n += tile[k]; }
+              workgroupBarrier();
+            }
+            o[i] = n;`;
+          const kernel = await engine.kernel(kernelOver('params: u32, o', body, TILE));
+          const o = engine.buffer(wordsOf(8));
+          kernel.dispatch({ o, params: 11 }, { workgroups: 1 });
+          expect(await contents(o)).to.eql(listOf(8, () => total));
+          expect(loadedParts()).to.have.members(['tiles', 'loops', ...parts]);
+        });
+      }
+
       const textureKernels = {
         'a load': ['rgba8unorm', 'textureLoad(t, vec2(0), 0).x', []],
         'a load of a packed format': ['bgra8unorm', 'textureLoad(t, vec2(0), 0).z', RARE_TEXTURES],
@@ -127,8 +151,8 @@ describe('parts', () => {
         'a reduction': ['atomicAdd(&bins[0], i);', []],
         'a few sums': ['atomicAdd(&bins[i % 16], i);', []],
         'a histogram': ['atomicAdd(&bins[i % 256], 1u);', ['counting']],
-        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['general', 'scanning', 'oldValues']],
-        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['general', 'sorting', 'oldValues']],
+        'an append': ['o[atomicAdd(&bins[0], 1u)] = i;', ['general', 'scanning']],
+        'results from many addresses': ['o[i] = atomicAdd(&bins[i % 256], i);', ['general', 'sorting']],
         'a load after an atomic': ['atomicAdd(&bins[0], i); o[i] = atomicLoad(&bins[1]);', ['general']],
         'a load before an atomic': ['o[i] = atomicLoad(&bins[1]); atomicAdd(&bins[0], i);', []],
         'an atomic in a loop': ['for (var k = 0u; k < 2; k++) { atomicAdd(&bins[k], i); }', ['general']],

@@ -6,8 +6,8 @@ import { methodFor, scanning } from './methods.js';
 import { Work } from './work.js';
 
 export { flattenAtomicCall } from '../../../ir/flat/atomic-calls.js';
-export { phaseWithAtomics } from './one-phase.js';
 export { planAtomic } from './plan.js';
+export { neverWaits } from './waiting.js';
 
 /** See ranks.ts. */
 export function findGlsl(name: string): string {

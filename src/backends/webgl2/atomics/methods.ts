@@ -6,8 +6,8 @@ import type { Work } from './work.js';
 
 export const counting = new Part('atomics', () => import('./counting.js'));
 export const oldValues = new Part('atomics', () => import('./old-values.js'));
-export const scanning = new Part('atomics', () => import('./scanning.js'), [oldValues]);
-export const sorting = new Part('atomics', () => import('./sorting.js'), [oldValues]);
+export const scanning = new Part('atomics', () => import('./scanning.js'));
+export const sorting = new Part('atomics', () => import('./sorting.js'));
 export const sparseSorting = new Part('atomics', () => import('./sparse-sorting.js'), [sorting, witnessing]);
 
 // An idiom is taken while it costs less than sorting, counted in texel fetches.

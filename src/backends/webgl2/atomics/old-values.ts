@@ -4,9 +4,6 @@ import { GATHER, gatherDirectly } from './gathers.js';
 import type { AtomicResults } from './job.js';
 import type { Inputs, Work } from './work.js';
 
-// Both the other methods that give results use it, and it is too small to be a download of its own.
-export { scan } from './scan.js';
-
 /**
  * Fills a sheet of old values. `body` may call `seen(entry, before)`, the value that a record sees after the total
  * `before` of earlier records at its address.

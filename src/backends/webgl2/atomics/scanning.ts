@@ -3,7 +3,8 @@ import type { Sheet } from '../device/sheet.js';
 import { listUniforms } from '../device/words.js';
 import { countOnesGlsl } from '../glsl/count-ones.js';
 import { isAppend, type AtomicResults } from './job.js';
-import { mapRecords, resultsOf, scan } from './old-values.js';
+import { mapRecords, resultsOf } from './old-values.js';
+import { scan } from './scan.js';
 import type { Work } from './work.js';
 
 export { findGlsl } from './ranks.js';

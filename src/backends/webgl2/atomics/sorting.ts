@@ -1,7 +1,8 @@
 // The method for any job: sort the records by address, total each address by a scan, and look the totals up.
 import type { Sheet } from '../device/sheet.js';
 import type { AtomicResults } from './job.js';
-import { mapRecords, resultsOf, scan } from './old-values.js';
+import { mapRecords, resultsOf } from './old-values.js';
+import { scan } from './scan.js';
 import { sortRecords, type Order } from './sort.js';
 import type { Work } from './work.js';
 

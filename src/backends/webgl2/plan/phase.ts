@@ -202,7 +202,7 @@ export class PieceWriter extends Rewriter {
   }
 }
 
-/** For a kernel that has no cut. */
+/** For a kernel that never waits at a cut. */
 export function wholePhase({ graph, body }: FlatKernel, geometry: ChunkGeometry): Phase {
   const emitter = new Emitter(graph);
   const pending = new Pending(emitter);

@@ -1,11 +1,11 @@
 // Turns one dispatch into a stream of jobs for the device. It touches no GPU state, so it can also rehearse.
 import { isSharedWrite, memoriesIn, statementsIn, type FlatKernel } from '../../../ir/flat/statements.js';
 import type { Repeat } from '../general/outline.js';
-import { atomics, fetching, general, MissingPart, records } from '../parts.js';
+import { atomics, chunking, fetching, general, MissingPart } from '../parts.js';
 import { ChunkGeometry, volumeOf, type Chunk } from './chunk.js';
 import type { Dispatch, Planning, Run, Settings } from './context.js';
 import { isCut } from './cuts.js';
-import type { Jobs } from './jobs.js';
+import type { AtomicPlan, Jobs } from './jobs.js';
 import { PhasePlanner } from './phase-planner.js';
 import { wholePhase } from './phase.js';
 
@@ -30,7 +30,10 @@ function onePhase(planning: Planning): Course {
     loops: [],
     extraSheets: 0,
     *plan(run) {
-      yield yield* fetching(() => planner.plan(run));
+      const job = yield* fetching(() => planner.plan(run));
+      const plans: AtomicPlan[] = [];
+      for (const update of planner.phase.updates) plans.push(yield* atomics.code.planAtomic(planning, run, update));
+      yield { ...job, atomics: plans };
     },
   };
 }
@@ -50,9 +53,7 @@ export class Planner implements Planning {
     const statements = statementsIn(body);
     const { groupSize } = (this.geometry = new ChunkGeometry(kernel));
     const hasCuts = statements.some((statement) => isCut(graph, statement));
-    this.course = hasCuts
-      ? (atomics.loaded?.phaseWithAtomics(this) ?? general.code.phaseSequence(this))
-      : onePhase(this);
+    this.course = hasCuts && !atomics.loaded?.neverWaits(kernel) ? general.code.phaseSequence(this) : onePhase(this);
     this.bytesPerGroup = memoriesIn(body, 'workgroup').reduce((sum, { size }) => sum + 2 * 4 * size, 0);
     const sheets = statements
       .filter(isSharedWrite)
@@ -68,7 +69,7 @@ export class Planner implements Planning {
     size.forEach((count, axis) => dispatch.host.set(ids.groupCount[axis], count));
     const whole = { origin: [0, 0, 0], size };
     const fits = volumeOf(size) <= this.groupsPerChunk || this.needsNoRecords(dispatch, whole);
-    for (const chunk of fits ? [whole] : records.code.chunksOf(size, this.groupsPerChunk)) {
+    for (const chunk of fits ? [whole] : chunking.code.chunksOf(size, this.groupsPerChunk)) {
       yield { job: 'chunk', groups: volumeOf(chunk.size), slots: volumeOf(chunk.size) * this.geometry.groupSize };
       yield* this.planChunk(dispatch, chunk);
     }

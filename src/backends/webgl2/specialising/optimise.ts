@@ -4,8 +4,9 @@ import { HOST, type Expr } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import { contains } from '../../../ir/flat/statements.js';
+import { unrollLoops } from '../../../ir/flat/unroll-loops.js';
 import { buildShader, lanesInTurn, type Draft, type Grids, type Shader } from '../glsl/shader.js';
-import { lanes, loops } from '../parts.js';
+import { lanes } from '../parts.js';
 
 // Old drivers compile long shaders slowly, and some wrongly.
 const MOST_UNROLLED = 256;
@@ -21,7 +22,7 @@ export function optimise(general: Draft, known: ReadonlyMap<Expr, number>, grids
     known.has(expr) ? graph.constant(known.get(expr)!, expr) : undefined,
   );
   const folded = folder.rewriteRegion(general.region);
-  const region = contains(folded.body, 'loop') ? loops.code.unrollLoops(graph, folded, MOST_UNROLLED) : folded;
+  const region = contains(folded.body, 'loop') ? unrollLoops(graph, folded, MOST_UNROLLED) : folded;
   const merging = general.merging && { ...general.merging, initial: general.merging.initial.map(folder.map) };
   const draft = { ...general, region, merging };
   return (
