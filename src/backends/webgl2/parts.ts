@@ -77,7 +77,7 @@ export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));
 export const loops = new Part('loops', () => import('./loops/index.js'));
 export const records = new Part('records', () => import('./records/index.js'));
-export const chunking = new Part('large dispatches', () => import('./records/chunks.js'), [records]);
+export const chunking = new Part('large dispatches', () => import('./records/chunks.js'));
 export const witnessing = new Part('points', () => import('./device/witness.js'));
 export const scattering = new Part('points', () => import('./scattering.js'), [witnessing]);
 export const limits = new Part('long loops', () => import('./limits/index.js'), [records]);
@@ -89,4 +89,5 @@ export const indirect = new Part('indirect dispatches', () => import('./indirect
 export const views = new Part('views', () => import('./view/surface.js'), [textures, rareTextures, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));
 export const lanes = new Part('lanes', () => import('./specialising/lanes.js'));
-export const appraising = new Part('choosing by cost', () => import('./appraiser.js'));
+// A forecast loads nothing, and the dispatches that it most needs to price are the largest.
+export const appraising = new Part('choosing by cost', () => import('./appraiser.js'), [chunking]);
