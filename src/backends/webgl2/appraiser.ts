@@ -3,6 +3,7 @@ import type { Binding, Bindings } from '../../core/backend.js';
 import { formatInfo } from '../../ir/texture-formats.js';
 import type { Triple } from '../../ir/nodes.js';
 import type { GlTexture } from './textures/texture.js';
+import { MissingPart } from './parts.js';
 import { volumeOf } from './plan/chunk.js';
 import type { AtomicPlan, Job, Jobs, PhaseJob } from './plan/jobs.js';
 
@@ -96,12 +97,18 @@ export class Appraiser {
   }
 
   /** Says, once, why the kernel should move. `plan` is called for a size unlike those before. */
-  advise(bindings: Bindings, threads: Triple | undefined, plan: (threads: Triple) => Jobs): string | undefined {
+  advise(
+    bindings: Bindings,
+    threads: Triple | undefined,
+    plan: (threads: Triple) => Jobs,
+  ): string | Promise<void> | undefined {
+    if (this.hasAdvised) return undefined;
+    const forecast = threads && this.forecast(bindings, threads, plan);
+    // The engine asks again once the part has arrived or failed.
+    if (forecast instanceof Promise) return forecast;
     const last = this.running;
     this.running = undefined;
-    if (this.hasAdvised) return undefined;
     this.excess = Math.max(this.excess + (last?.excess ?? 0), 0);
-    const forecast = threads && this.forecast(bindings, threads, plan);
     if (this.excess + (forecast?.excess ?? 0) < MOVING) return undefined;
     this.hasAdvised = true;
     const { passes, polls, gpu, host } = forecast && forecast.excess > (last?.excess ?? 0) ? forecast : last!;
@@ -110,7 +117,11 @@ export class Appraiser {
   }
 
   /** Each polled loop is taken to end at its first poll. */
-  private forecast(bindings: Bindings, threads: Triple, plan: (threads: Triple) => Jobs): Bill | undefined {
+  private forecast(
+    bindings: Bindings,
+    threads: Triple,
+    plan: (threads: Triple) => Jobs,
+  ): Bill | Promise<void> | undefined {
     const size = Math.round(Math.log2(volumeOf(threads)));
     if (this.sizes.has(size)) return undefined;
     const bill = new Bill(bindings, volumeOf(threads));
@@ -120,9 +131,9 @@ export class Appraiser {
         bill.add(job);
         if (bill.excess >= MOVING || ++count >= MOST_FORECAST_JOBS) break;
       }
-    } catch {
-      // The dispatch itself will load what planning lacks, or report why it cannot be planned.
-      return undefined;
+    } catch (error) {
+      // The dispatch itself will report any other reason why it cannot be planned.
+      return error instanceof MissingPart ? error.part.seek() : undefined;
     }
     this.sizes.add(size);
     return bill;

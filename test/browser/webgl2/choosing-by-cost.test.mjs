@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { limits } from '../../../src/backends/webgl2/parts.js';
 import { LOADERS } from '../../../src/core/device.js';
 import { forEachBackend } from '../../support/backends.mjs';
 import { contents, useSandbox } from '../../support/engine.mjs';
@@ -65,6 +66,17 @@ describe('choosing by cost', () => {
       const body = 'var x = data[0]; for (var k = 0u; k < 4000000; k++) { x = x * 3 + k; } data[0] = x;';
       const { kernel, data } = await start({ backend: LIST }, kernelOver('data', body, { size: 1 }));
       kernel.dispatch({ data }, { threads: 1 });
+      let expected = 0;
+      for (let k = 0; k < 4e6; k++) expected = (Math.imul(expected, 3) + k) >>> 0;
+      expect([(await contents(data))[0], kernel.backend]).to.eql([expected, 'wasm']);
+    });
+
+    it('waits for a part that the forecast needs and compiling did not', async () => {
+      limits.loaded = undefined;
+      const body = 'var x = data[0]; for (var k = 0u; k < params; k++) { x = x * 3 + k; } data[0] = x;';
+      const { kernel, data } = await start({ backend: LIST }, kernelOver('data, params: u32', body, { size: 1 }));
+      expect(limits.loaded).to.equal(undefined);
+      kernel.dispatch({ data, params: 4e6 }, { threads: 1 });
       let expected = 0;
       for (let k = 0; k < 4e6; k++) expected = (Math.imul(expected, 3) + k) >>> 0;
       expect([(await contents(data))[0], kernel.backend]).to.eql([expected, 'wasm']);
