@@ -4,14 +4,16 @@ import { sourceError } from '../ir/source-errors.js';
 import type { Program } from '../ir/nodes.js';
 import { checkAliasing } from './analysis/aliasing.js';
 import { checkUniformity } from './analysis/uniformity.js';
+import { atomicCall } from './check/atomics.js';
+import { barriers } from './check/barriers.js';
 import { bits } from './check/bits.js';
 import { extras } from './check/extras.js';
 import { floats } from './check/floats.js';
 import { matrices } from './check/matrices.js';
+import { attributedLayout } from './check/member-attributes.js';
 import { checkModule, type CompileOptions } from './check/module.js';
 import { Overrides } from './check/overrides.js';
 import { rarities } from './check/rarities.js';
-import { sharing } from './check/sharing.js';
 import { textures } from './check/textures.js';
 import { Fault } from './fault.js';
 import { MAX_SOURCE_BYTES } from './limits.js';
@@ -23,6 +25,9 @@ import type { Module } from './syntax/tree.js';
 export type { CompileOptions };
 
 export const PARTS: Parts = {
+  atomicCall,
+  attributedLayout,
+  barriers,
   bits,
   checkAliasing,
   checkUniformity,
@@ -33,7 +38,6 @@ export const PARTS: Parts = {
   matrices,
   Overrides,
   rarities,
-  sharing,
   textures,
 };
 const part: GetPart = (name) => PARTS[name];

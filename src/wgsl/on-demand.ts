@@ -11,6 +11,9 @@ import { parse } from './syntax/parser.js';
 
 /** How to fetch each part, and words in a source that foretell the need for it. */
 const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<Pick<Parts, Name>>, cue?: RegExp] } = {
+  atomicCall: [() => import('./check/atomics.js'), /atomic</],
+  attributedLayout: [() => import('./check/member-attributes.js')],
+  barriers: [() => import('./check/barriers.js'), /Barrier\(/],
   bits: [() => import('./check/bits.js'), /bitcast</],
   checkAliasing: [() => import('./analysis/aliasing.js'), /ptr</],
   checkUniformity: [() => import('./analysis/uniformity.js')],
@@ -21,7 +24,6 @@ const IMPORTS: { readonly [Name in keyof Parts]: readonly [load: () => Promise<P
   matrices: [() => import('./check/matrices.js'), /mat[234]x/],
   Overrides: [() => import('./check/overrides.js')],
   rarities: [() => import('./check/rarities.js')],
-  sharing: [() => import('./check/sharing.js'), /atomic<|Barrier\(/],
   textures: [() => import('./check/textures.js'), /texture_/],
 };
 

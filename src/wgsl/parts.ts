@@ -1,13 +1,15 @@
 import type { expandBuiltin } from '../ir/builtins.js';
 import type { checkAliasing } from './analysis/aliasing.js';
 import type { checkUniformity } from './analysis/uniformity.js';
+import type { atomicCall } from './check/atomics.js';
+import type { barriers } from './check/barriers.js';
 import type { bits } from './check/bits.js';
 import type { extras } from './check/extras.js';
 import type { floats } from './check/floats.js';
 import type { matrices } from './check/matrices.js';
+import type { attributedLayout } from './check/member-attributes.js';
 import type { Overrides } from './check/overrides.js';
 import type { rarities } from './check/rarities.js';
-import type { sharing } from './check/sharing.js';
 import type { textures } from './check/textures.js';
 import type { directives } from './syntax/directives.js';
 
@@ -16,6 +18,9 @@ import type { directives } from './syntax/directives.js';
  * links them all; on-demand.ts fetches them.
  */
 export interface Parts {
+  readonly atomicCall: typeof atomicCall;
+  readonly attributedLayout: typeof attributedLayout;
+  readonly barriers: typeof barriers;
   readonly bits: typeof bits;
   readonly checkAliasing: typeof checkAliasing;
   readonly checkUniformity: typeof checkUniformity;
@@ -26,7 +31,6 @@ export interface Parts {
   readonly matrices: typeof matrices;
   readonly Overrides: typeof Overrides;
   readonly rarities: typeof rarities;
-  readonly sharing: typeof sharing;
   readonly textures: typeof textures;
 }
 

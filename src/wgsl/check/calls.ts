@@ -14,7 +14,7 @@ import { U32 } from './types.js';
 const INFERRED_TYPE = /^(array|vec[234]|mat[234]x[234])$/;
 // Each of these finds at least the built-ins of one part.
 const ON_BITS = /Bit|Zeros|[pP]ack|F16/;
-const SHARING = /^atomic|Barrier$|^workgroup/;
+const WAITS = /Barrier$|^workgroup/;
 const FRAGMENT_ONLY = /^((dpd[xy]|fwidth)(Coarse|Fine)?|textureSample(Bias|Compare)?)$/;
 const SUBGROUP = /^(subgroup[A-Z]|quad(Broadcast|Swap))/;
 const BUFFER_VIEW = /^buffer(View|ArrayView|Length)$/;
@@ -54,11 +54,11 @@ function callPredeclared(context: Context, { callee, span }: Call, args: readonl
     if (INFERRED_TYPE.test(name)) return construct(context, inferType(context, name, args, span), args, span);
     if (name === 'arrayLength') return arrayLength(context, args, span);
     if (IS_WHOLE && FRAGMENT_ONLY.test(name)) throw notForCompute(name, span);
-    const result = SHARING.test(name)
-      ? context.part('sharing').sharingCall(context, name, args, span)
-      : ON_BITS.test(name)
-        ? context.part('bits').bitCall(context, name, args, span)
-        : name.startsWith('texture') && context.part('textures').textureCall(context, name, args, span);
+    const result =
+      (WAITS.test(name) && context.part('barriers').barrierCall(context, name, args, span)) ||
+      (name.startsWith('atomic') && context.part('atomicCall')(context, name, args, span)) ||
+      (ON_BITS.test(name) && context.part('bits').bitCall(context, name, args, span)) ||
+      (name.startsWith('texture') && context.part('textures').textureCall(context, name, args, span));
     if (result) return result;
     if (IS_WHOLE && SUBGROUP.test(name)) context.needsExtension('subgroups', name, span);
   }

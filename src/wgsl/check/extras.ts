@@ -2,11 +2,9 @@
 import { readAssertion, readContinuing, readSwitch } from '../syntax/rare-statements.js';
 import { checkAssertion } from './assertions.js';
 import { continuingBlock } from './continuing.js';
-import { attributedLayout } from './member-attributes.js';
 import { switchStatement } from './switch.js';
 
 export const extras = {
-  attributedLayout,
   checkAssertion,
   continuingBlock,
   readAssertion,

@@ -141,7 +141,8 @@ export function checkModule(
 
   const lowered = [...functions.values()].map(({ func }) => func);
   if (context.passesPointer) part('checkAliasing')(lowered, context.spend);
-  if (context.hasBarrier && !part('sharing').isPlainlyUniform(lowered)) part('checkUniformity')(lowered, context.spend);
+  if (context.hasBarrier && !part('barriers').isPlainlyUniform(lowered))
+    part('checkUniformity')(lowered, context.spend);
   for (const entry of entries) {
     const meaning = IS_WHOLE && context.meanings.get(entry);
     if (IS_WHOLE && meaning instanceof Fault && (entry === chosen || meaning.code === 'compile')) throw meaning;

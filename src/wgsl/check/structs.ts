@@ -21,7 +21,7 @@ function member(context: Context, field: Field, isLast: boolean): MemberLayout {
     fail(`a struct cannot hold ${quote(type)}`, span);
   }
   if (isRuntimeSized && !isLast) fail('only the last member can be a runtime-sized array', span);
-  return field.attributes.length ? context.part('extras').attributedLayout(context, field, type) : { name, type };
+  return field.attributes.length ? context.part('attributedLayout')(context, field, type) : { name, type };
 }
 
 export function declareStruct(context: Context, struct: Struct): WgslType {

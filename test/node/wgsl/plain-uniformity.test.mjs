@@ -14,8 +14,8 @@ const seed = Number(process.env.WGSL_FUZZ_SEED ?? 1);
 /** What the short proof and the full analysis each say of a source. Nothing, if it has another error or no barrier. */
 function verdictsOn(source) {
   let verdicts;
-  const sharing = {
-    ...PARTS.sharing,
+  const barriers = {
+    ...PARTS.barriers,
     isPlainlyUniform(functions) {
       verdicts = { isProved: isPlainlyUniform(functions), isUniform: false };
       checkUniformity(functions, () => {});
@@ -23,7 +23,7 @@ function verdictsOn(source) {
     },
   };
   try {
-    checkModule(source, parseWgsl(source), {}, (name) => ({ ...PARTS, sharing })[name]);
+    checkModule(source, parseWgsl(source), {}, (name) => ({ ...PARTS, barriers })[name]);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
   }
