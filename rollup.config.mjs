@@ -93,7 +93,9 @@ function weightOf(id) {
 const hash = buildHash();
 
 function chunkFileNames({ name, facadeModuleId, moduleIds }) {
-  return `chunks/${hash}/${name === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : name}.js`;
+  // Rollup's name for a private copy includes whose it is.
+  const plain = name.replace(/\.ts_for_.*/, '');
+  return `chunks/${hash}/${plain === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : plain}.js`;
 }
 
 export default {

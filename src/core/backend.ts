@@ -138,12 +138,19 @@ export function toDownlevelError(cause: unknown, code: ErrorCode = 'unsupported'
   return Object.assign(error, { cause });
 }
 
+export function destroyedError(): DownlevelError {
+  return new DownlevelError('destroyed', 'the engine has been destroyed');
+}
+
 /** A `'limit'` of one device, which a later backend may not have. A dispatch that fails with it moves there. */
 export class DeviceLimitError extends DownlevelError {
   constructor(message: string) {
     super('limit', message);
   }
 }
+
+/** An error, or the promise of one whose wording has yet to be downloaded. The promise never rejects. */
+export type LateError = DownlevelError | Promise<DownlevelError>;
 
 export interface DeviceKernel {
   /**
@@ -154,7 +161,7 @@ export interface DeviceKernel {
    * `fail` reports a failure that shows only once the device has done the work, such as a loop's budget running out.
    * A backend calls it before any later `read` or `finish` resolves.
    */
-  dispatch(bindings: Bindings, size: DispatchSize, fail?: (error: DownlevelError) => void): void | Promise<void>;
+  dispatch(bindings: Bindings, size: DispatchSize, fail?: (error: LateError) => void): void | Promise<void>;
   /**
    * Is asked before a dispatch that `wasm` could take instead, and usually gives nothing. A promise gives the reason
    * that `wasm` would be far cheaper, at most once, or else only means that the question must be put again.

@@ -1,6 +1,7 @@
-import { DownlevelError, type ErrorCode } from '../ir/errors.js';
+import type { DownlevelError, ErrorCode } from '../ir/errors.js';
 import type { Program } from '../ir/nodes.js';
 import {
+  destroyedError,
   toDownlevelError,
   type Backend,
   type BackendFactory,
@@ -25,10 +26,6 @@ const COMPILE_SECONDS = 60;
 function importHalves({ name, nativeHalves }: Backend): Promise<typeof import('./native-halves.js')> {
   if (nativeHalves) return import('./native-halves.js');
   return name === 'webgl2' ? import('./mediump-halves.js') : import('./rounded-halves.js');
-}
-
-export function destroyedError(): DownlevelError {
-  return new DownlevelError('destroyed', 'the engine has been destroyed');
 }
 
 /** The commands between two points at which the device is asked to answer. */

@@ -1,6 +1,6 @@
 // Runs copies and dispatches on whichever devices their kernels and data are on now.
 import type { DownlevelError } from '../ir/errors.js';
-import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize } from './backend.js';
+import { DeviceLimitError, type Binding, type DeviceBuffer, type DispatchSize, type LateError } from './backend.js';
 import { spoilOutputs, type Copy, type Dispatch } from './commands.js';
 import { place, type CompiledKernel, type Slot } from './compile.js';
 import { download } from './deadline.js';
@@ -91,10 +91,10 @@ export function dispatch(runtime: Runtime, command: Dispatch): void | Promise<vo
     kernel.compiled.adviseMove(bindings, deviceSize);
   if (advice) return advice.then((why) => followAdvice(runtime, command, why));
   const { round } = runtime.queue;
-  const fail = (failure: DownlevelError): void => {
-    device.lateFailures = Promise.all([download(import('./taint.js')), device.lateFailures]).then(
-      ([{ failDispatch }]) => failDispatch(runtime, command, device, round, failure),
-      () => device.failUnconfirmed(failure),
+  const fail = (failure: LateError): void => {
+    device.lateFailures = Promise.all([download(import('./taint.js')), failure, device.lateFailures]).then(
+      ([{ failDispatch }, error]) => failDispatch(runtime, command, device, round, error),
+      async () => device.failUnconfirmed(await failure),
     );
   };
   const run = (): void | Promise<void> => {

@@ -1,6 +1,6 @@
 // Between plain JavaScript values and WGSL's memory layout.
-import { fromHalfBits, toHalfBits } from '../ir/half.js';
-import { offsetOfPart, strideOf } from '../ir/layout.js';
+import { toHalfBits } from '../ir/half.js';
+import { loadScalar, offsetOfPart, strideOf } from '../ir/layout.js';
 import {
   partCount,
   partType,
@@ -98,14 +98,9 @@ export function createPacker(type: Type): Packer {
   };
 }
 
-function load(view: DataView, offset: number, kind: ValueKind): number {
-  if (kind === 'f16') return fromHalfBits(view.getUint16(offset, true));
-  return view[kind === 'f32' ? 'getFloat32' : kind === 'u32' ? 'getUint32' : 'getInt32'](offset, true);
-}
-
 /** A runtime-sized array takes as many elements as `view` holds. */
 export function unpack(type: Type, view: DataView, start: number): PlainValue {
-  if (type.form === 'scalar' || type.form === 'atomic') return load(view, start, type.kind);
+  if (type.form === 'scalar' || type.form === 'atomic') return loadScalar(view, start, type.kind);
   if (type.form === 'struct') {
     return Object.fromEntries(type.members.map(({ name, type, offset }) => [name, unpack(type, view, start + offset)]));
   }

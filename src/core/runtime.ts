@@ -1,9 +1,9 @@
 import { DownlevelError } from '../ir/errors.js';
-import { toDownlevelError } from './backend.js';
+import { destroyedError, toDownlevelError } from './backend.js';
 import type { Draft } from './checkpoint.js';
 import type { Answer, Command, Question } from './commands.js';
 import { download } from './deadline.js';
-import { destroyedError, type Incident } from './device.js';
+import type { Incident } from './device.js';
 import { Events } from './events.js';
 import type { Memory } from './memory.js';
 import { Queue } from './queue.js';

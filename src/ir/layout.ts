@@ -1,5 +1,6 @@
 // WGSL's memory layout. Every figure is in bytes.
-import { partCount, partType, type Type } from './types.js';
+import { fromHalfBits } from './half.js';
+import { partCount, partType, type Type, type ValueKind } from './types.js';
 
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
@@ -41,4 +42,9 @@ export function runtimeArrayOf(type: Type): { offset: number; stride: number } |
   const last = type.form === 'struct' ? type.members[type.members.length - 1] : { type, offset: 0 };
   if (last.type.form !== 'array' || last.type.count) return undefined;
   return { offset: last.offset, stride: strideOf(last.type) };
+}
+
+export function loadScalar(view: DataView, offset: number, kind: ValueKind): number {
+  if (kind === 'f16') return fromHalfBits(view.getUint16(offset, true));
+  return view[kind === 'f32' ? 'getFloat32' : kind === 'u32' ? 'getUint32' : 'getInt32'](offset, true);
 }

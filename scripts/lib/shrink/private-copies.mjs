@@ -34,8 +34,16 @@ export const privateCopies = {
   },
 };
 
-/** Modules that several chunks use, and the first download does not. A copy costs less than a request for one. */
+/** Modules that several chunks use. A copy costs less than a request for one, and a number less than its import. */
 const SMALL = [
+  'src/backends/webgpu/flags.ts',
+  'src/backends/webgpu/limits.ts',
+  'src/backends/webgpu/needs.ts',
+  // So a kernel whose loops are watched fetches one chunk, and not two in turn.
+  'src/backends/webgpu/supervision/estimate-work.ts',
+  'src/backends/webgpu/supervision/index.ts',
+  'src/backends/webgpu/supervision/launchers.ts',
+  'src/backends/webgpu/supervision/ledger.ts',
   'src/core/lender.ts',
   'src/core/successor.ts',
   'src/embed/elements/scenes/by-pixel.ts',

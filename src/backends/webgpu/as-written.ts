@@ -25,7 +25,7 @@ export async function buildAsWritten(kernel: WebGpuKernel): Promise<void> {
   let obstacle = obstacleToSource(program, hasLoops, context.quirks);
   if (!obstacle) {
     const code = program.source.replace(/^\uFEFF/, '');
-    const globals = program.globals.filter(({ slot }) => slot);
+    const globals = program.globals.filter(({ slot }) => slot).sort((a, b) => a.slot!.binding - b.slot!.binding);
     const shader = { code, entryPoint: program.entry.name, globals, constants: options.constants };
     await createPipeline(context, shader, textures?.binder(false)).then(
       (pipeline) => kernel.add(0, pipeline),

@@ -2,7 +2,7 @@ import type { Backend, BackendHooks } from '../../core/backend.js';
 import { download } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { BindGroupCache } from './bind-groups.js';
-import type { Step } from './index.js';
+import { step } from './index.js';
 import { compileKernel } from './kernel.js';
 import { Queue } from './queue.js';
 import { WebGpuBuffer, WebGpuTexture, type Context } from './resources.js';
@@ -29,15 +29,14 @@ function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   return adapter.requestDevice({ requiredLimits, requiredFeatures });
 }
 
-export function startOnAdapter(adapter: GPUAdapter, hooks: BackendHooks, step: Step): Promise<Backend> {
-  return startBackend(requestDevice(adapter), adapter.info, hooks, step);
+export function startOnAdapter(adapter: GPUAdapter, hooks: BackendHooks): Promise<Backend> {
+  return startBackend(requestDevice(adapter), adapter.info, hooks);
 }
 
 export async function startBackend(
   request: Promise<GPUDevice>,
   info: Partial<GPUAdapterInfo> | undefined,
   hooks: BackendHooks,
-  step: Step,
   siteDevice?: GPUDevice,
 ): Promise<Backend> {
   let queue: Queue | undefined;

@@ -5,8 +5,7 @@ import type { Binding, DeviceBuffer } from '../../core/backend.js';
 import { within } from '../../core/deadline.js';
 import type { DownlevelError } from '../../ir/errors.js';
 import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_INDIRECT, BUFFER_STORAGE } from './flags.js';
-import { GRID_SIZE, MOST_WORKGROUPS, SIDE, tooManyWorkgroups } from './grid.js';
-import { COMPILE_SECONDS } from './pipeline.js';
+import { COMPILE_SECONDS, GRID_SIZE, MOST_WORKGROUPS, SIDE, tooManyWorkgroups } from './limits.js';
 import { WebGpuBuffer, type Context } from './resources.js';
 import type { Extension, Launcher } from './wgsl/assemble.js';
 

@@ -4,17 +4,11 @@
 //   grid[1].xyz  workgroups along each axis; w is 0
 //   grid[2].xyz  the first workgroup of this slice; w is the dispatch's place in the ledger
 import type { BytesBinding } from '../../core/backend.js';
-import { DownlevelError } from '../../ir/errors.js';
 import type { Triple } from '../../ir/nodes.js';
 
 /** No variable in a source can have these names. */
 export const GRID_NAME = '#grid';
 export const LEDGER_NAME = '#ledger';
-export const GRID_SIZE = 48;
-
-/** Every device allows this many workgroups along one axis. */
-export const SIDE = 65535;
-export const MOST_WORKGROUPS = SIDE * SIDE;
 
 export const ORIGIN: Triple = [0, 0, 0];
 
@@ -37,8 +31,4 @@ export function gridOf(threads: Triple, [x, y, z]: Triple): Grid {
 
 export function volumeOf([x, y, z]: Triple): number {
   return x * y * z;
-}
-
-export function tooManyWorkgroups(which: string): DownlevelError {
-  return new DownlevelError('limit', `${which} has more than ${MOST_WORKGROUPS} workgroups in all`);
 }

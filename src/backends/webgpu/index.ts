@@ -23,12 +23,14 @@ async function findAdapter(): Promise<GPUAdapter> {
 }
 
 /** Follows `work`, but gives up on it at a deadline. */
-export type Step = <Result>(what: string, work: Promise<Result>) => Promise<Result>;
+export function step<Result>(what: string, work: Promise<Result>): Promise<Result> {
+  return within(STEP_SECONDS, 'unavailable', what, work);
+}
 
 /** Whatever stops `start` makes the backend `'unavailable'`. */
-export async function attemptStart(start: (step: Step) => Promise<Backend>): Promise<Backend> {
+export async function attemptStart(start: () => Promise<Backend>): Promise<Backend> {
   try {
-    return await start((what, work) => within(STEP_SECONDS, 'unavailable', what, work));
+    return await start();
   } catch (reason) {
     throw new DownlevelError('unavailable', (reason as Error).message);
   }
@@ -36,7 +38,7 @@ export async function attemptStart(start: (step: Step) => Promise<Backend>): Pro
 
 /** An adapter makes one device only, so each backend asks for its own. */
 export const createBackend: BackendFactory = (hooks) =>
-  attemptStart(async (step) => {
+  attemptStart(async () => {
     const adapter = await step('asking for an adapter', findAdapter());
-    return (await import('./backend.js')).startOnAdapter(adapter, hooks, step);
+    return (await import('./backend.js')).startOnAdapter(adapter, hooks);
   });

@@ -8,16 +8,17 @@ import type {
   DeviceKernel,
   DispatchSize,
   Explanation,
+  LateError,
 } from '../../core/backend.js';
 import { download } from '../../core/deadline.js';
-import type { DownlevelError } from '../../ir/errors.js';
 import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
-import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, SIDE, volumeOf, type Grid } from './grid.js';
+import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
+import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, volumeOf, type Grid } from './grid.js';
 import type { KernelTextures } from './kernel-textures.js';
+import { FIRST_GUESS, SIDE, TRUSTED_MILLISECONDS } from './limits.js';
 import { operationsWithShortLoops } from './loop-costs.js';
 import { FILTERS, FOLDS, SUPERVISED, VOUCHED } from './needs.js';
 import { bindPipeline, createPipeline, type Pipeline, type Supply } from './pipeline.js';
-import { FIRST_GUESS, TRUSTED_MILLISECONDS } from './queue.js';
 import type { Fitting } from './refusals.js';
 import type { Context } from './resources.js';
 import type { Supervisor } from './supervision/index.js';
@@ -43,7 +44,7 @@ export interface Call {
   readonly bindings: Bindings;
   readonly size: DispatchSize;
   readonly grid: Grid;
-  readonly fail?: (error: DownlevelError) => void;
+  readonly fail?: (error: LateError) => void;
 }
 
 /** Records a dispatch of `counts` workgroups, or of as many as an indirect size says. */
@@ -70,6 +71,15 @@ async function study(context: Context, original: Program, options: CompileOption
   const known = hasLoops ? operationsWithShortLoops(program) : undefined;
   const needsSupervision = hasLoops && (known === undefined || context.quirks.capsLoops);
   return { original, program, options, hasLoops, textures, tools, operations: known ?? instructions, needsSupervision };
+}
+
+/** Loops are watched if they draw on a budget, or if the driver may cut them short. */
+function importSupervision(
+  { quirks }: Context,
+  { program, options, hasLoops }: Source,
+): Promise<{ supervise(kernel: WebGpuKernel): Promise<Supervisor> }> {
+  const isWatched = hasLoops && (quirks.capsLoops || (options.loopBudget && findUnprovedLoops(program).size));
+  return isWatched ? import('./supervision/loop-watch.js') : import('./supervision/index.js');
 }
 
 export class WebGpuKernel implements DeviceKernel {
@@ -126,9 +136,8 @@ export class WebGpuKernel implements DeviceKernel {
   /** Makes the variant for these needs. */
   async build(needs: number): Promise<void> {
     const { context, source } = this;
-    if (needs & SUPERVISED) {
-      this.supervisor ??= await (await download(import('./supervision/index.js'))).supervise(this);
-    }
+    if (needs & SUPERVISED)
+      this.supervisor ??= await (await download(importSupervision(context, source))).supervise(this);
     const isOrdinary = !(needs & (FILTERS | FOLDS)) && !context.compatibility && !this.fitting;
     if (isOrdinary) {
       const shader = needs ? this.supervisor!.assemble(needs) : assembleShader(source.program, source.tools);

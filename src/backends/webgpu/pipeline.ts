@@ -8,7 +8,7 @@ import type { PointerType } from '../../ir/types.js';
 import type { Parts } from './bind-groups.js';
 import { STAGE_COMPUTE } from './flags.js';
 import { GRID_NAME } from './grid.js';
-import { BINDING_ALIGNMENT } from './queue.js';
+import { BINDING_ALIGNMENT, COMPILE_SECONDS } from './limits.js';
 import type { Context, WebGpuBuffer } from './resources.js';
 import type { Shader } from './wgsl/assemble.js';
 
@@ -43,9 +43,6 @@ export interface Pipeline {
   readonly code: string;
 }
 
-/** Drivers take tens of seconds over the largest shaders. */
-export const COMPILE_SECONDS = 50;
-
 function bufferLayout({ space, access, target }: PointerType, hasDynamicOffset: boolean): GPUBufferBindingLayout {
   const storage = access === 'read' ? 'read-only-storage' : 'storage';
   return { type: space === 'uniform' ? space : storage, hasDynamicOffset, minBindingSize: sizeOf(target) };
@@ -60,8 +57,7 @@ export async function createPipeline(
   const { code, entryPoint, constants } = shader;
   const slotsByGroup: Slot[][] = [];
   let dynamicOffsetsLeft = device.limits.maxDynamicUniformBuffersPerPipelineLayout;
-  // Dynamic offsets are given in the order of their binding numbers.
-  for (const global of [...shader.globals].sort((a, b) => a.slot!.binding - b.slot!.binding)) {
+  for (const global of shader.globals) {
     const { type, slot, name } = global;
     const uniformSize = type.form === 'pointer' && type.space === 'uniform' ? sizeOf(type.target) : 0;
     // The device itself would object only at the dispatch.

@@ -1,5 +1,5 @@
 import * as flags from './flags.js';
-import { BINDING_ALIGNMENT } from './queue.js';
+import { BINDING_ALIGNMENT } from './limits.js';
 import type { Context } from './resources.js';
 import { groupOfResources } from './surface-bindings.js';
 import { POINTS_PER_ROW, POINTS_PER_WORKGROUP, PROJECT_SHADER } from './surface-shaders.js';

@@ -1,22 +1,15 @@
 // Gathers commands into batches, and keeps writes, uniforms and reads in call order with them.
-import type { BackendHooks } from '../../core/backend.js';
+import { destroyedError, type BackendHooks } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
 import { roundUp } from '../../ir/layout.js';
 import { popScopes, pushScopes } from './error-scopes.js';
 import { BUFFER_COPY_DST, BUFFER_COPY_SRC, BUFFER_STORAGE, BUFFER_UNIFORM, MAP_READ } from './flags.js';
+import { BINDING_ALIGNMENT, MOST_BATCH_MILLISECONDS } from './limits.js';
 import { ReadBuffers } from './read-buffers.js';
 
-/** Every device allows a binding to start at a multiple of this. */
-export const BINDING_ALIGNMENT = 256;
 const FIRST_RING_SIZE = 1 << 17;
 /** A long run of commands is cut up, so that the device starts on it while the rest is recorded. */
 const MOST_COMMANDS_IN_BATCH = 512;
-/** The strictest watchdogs allow a submission 0.2 s. */
-export const MOST_BATCH_MILLISECONDS = 80;
-/** A dispatch that should take less is neither timed nor checked. */
-export const TRUSTED_MILLISECONDS = 10;
-/** Milliseconds for one operation of one invocation on a device that has not been timed: a slow one's. */
-export const FIRST_GUESS = 0.25e-6;
 /** A wait that lasts this long is looked into. */
 const SUSPICIOUS_MILLISECONDS = 1000;
 
@@ -199,7 +192,7 @@ export class Queue {
   }
 
   destroy(): void {
-    this.ended ??= new DownlevelError('destroyed', 'the engine was destroyed');
+    this.ended ??= destroyedError();
     this.isOpen = false;
     this.device.destroy();
   }

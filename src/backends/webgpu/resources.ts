@@ -13,7 +13,8 @@ import type { BindGroupCache } from './bind-groups.js';
 import * as flags from './flags.js';
 import type { Folding } from './folding.js';
 import { BGRA_DISGUISE, type Disguise } from './formats.js';
-import { BINDING_ALIGNMENT, type Queue } from './queue.js';
+import { BINDING_ALIGNMENT } from './limits.js';
+import type { Queue } from './queue.js';
 import type { Quirks } from './self-test.js';
 import type { Ledger } from './supervision/ledger.js';
 

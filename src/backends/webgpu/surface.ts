@@ -3,8 +3,8 @@ import type { DeviceBuffer, DeviceSurface, DeviceTexture, PointStyle, Rectangle 
 import { DownlevelError } from '../../ir/errors.js';
 import { formatInfo } from '../../ir/texture-formats.js';
 import * as flags from './flags.js';
+import { BINDING_ALIGNMENT } from './limits.js';
 import { PointProjector } from './point-projector.js';
-import { BINDING_ALIGNMENT } from './queue.js';
 import { readTexels, type Context, type WebGpuBuffer, type WebGpuTexture } from './resources.js';
 import { groupOfResources } from './surface-bindings.js';
 import { POINT_SHADER, STYLE_WORDS, textureShader } from './surface-shaders.js';

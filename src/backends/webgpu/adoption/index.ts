@@ -68,9 +68,7 @@ export function adoptDevice(device: GPUDevice): Lender {
   });
 
   const createBackend: BackendFactory = (hooks) =>
-    attemptStart((step) =>
-      startBackend(Promise.resolve(borrowDevice(device)), device.adapterInfo, hooks, step, device),
-    );
+    attemptStart(() => startBackend(Promise.resolve(borrowDevice(device)), device.adapterInfo, hooks, device));
 
   function createOutlet(byteLength: number, shape?: TextureShape): Outlet {
     let failure: DownlevelError | undefined;

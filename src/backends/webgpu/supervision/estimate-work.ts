@@ -1,7 +1,6 @@
 // Roughly how many operations one invocation does. Timing gives the scale: this says how it changes with the bindings.
 import type { Bindings } from '../../../core/backend.js';
-import { fromHalfBits } from '../../../ir/half.js';
-import { offsetOfPart, runtimeArrayOf } from '../../../ir/layout.js';
+import { loadScalar, offsetOfPart, runtimeArrayOf } from '../../../ir/layout.js';
 import type { Loop, Program, Value } from '../../../ir/nodes.js';
 import { constantOf, findCounters } from '../../../ir/passes/loop-counters.js';
 import type { PointerType } from '../../../ir/types.js';
@@ -50,10 +49,8 @@ export function formulaFor(value: Value | undefined, depth = 4): Formula {
     const binding = bindings.get(root);
     if (array) return binding?.kind === 'buffer' ? (binding.byteLength - array.offset) / array.stride : NaN;
     if (binding?.kind !== 'bytes' || offset + 4 > binding.bytes.length) return NaN;
-    const view = new DataView(binding.bytes.buffer, binding.bytes.byteOffset);
-    if (type.kind === 'f16') return fromHalfBits(view.getUint16(offset, true));
-    if (type.kind === 'u32') return view.getUint32(offset, true);
-    return type.kind === 'f32' ? view.getFloat32(offset, true) : Math.abs(view.getInt32(offset, true));
+    const number = loadScalar(new DataView(binding.bytes.buffer, binding.bytes.byteOffset), offset, type.kind);
+    return type.kind === 'i32' ? Math.abs(number) : number;
   };
 }
 

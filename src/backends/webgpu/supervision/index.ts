@@ -1,16 +1,16 @@
 // Looks after a kernel that may run long: it has long dispatches sliced, and finds out about dropped work, loops that the
 // driver cut short and loops that spent their budget. It loads for loops that are not short, or for a large dispatch.
-import { DeviceLimitError, type Bindings } from '../../../core/backend.js';
+import { DeviceLimitError, type Bindings, type LateError } from '../../../core/backend.js';
 import { download } from '../../../core/deadline.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { walkProgram, type Program } from '../../../ir/nodes.js';
 import { accessesAt, findCounters } from '../../../ir/passes/loop-counters.js';
 import { findSafeIndices } from '../../../ir/passes/safe-indices.js';
-import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
 import { typeName } from '../../../ir/types.js';
-import { gridUniform, MOST_WORKGROUPS, ORIGIN, SIDE, tooManyWorkgroups, volumeOf } from '../grid.js';
+import { gridUniform, ORIGIN, volumeOf } from '../grid.js';
 import type { Call, Launch, WebGpuKernel } from '../kernel.js';
-import { FIRST_GUESS, TRUSTED_MILLISECONDS, type Queue } from '../queue.js';
+import { FIRST_GUESS, MOST_WORKGROUPS, SIDE, tooManyWorkgroups, TRUSTED_MILLISECONDS } from '../limits.js';
+import type { Queue } from '../queue.js';
 import { assembleShader, type Extensions, type Shader } from '../wgsl/assemble.js';
 import { estimateWork } from './estimate-work.js';
 import { launchExtension, OFFSET } from './launchers.js';
@@ -31,7 +31,7 @@ export interface Job {
 }
 
 /** Is told what the ledger said. With `isDropped`, work is missing and the engine has been told. */
-export type Hear = (error: DownlevelError | undefined, isDropped: boolean) => void;
+export type Hear = (error: LateError | undefined, isDropped: boolean) => void;
 
 /** Whether an unsigned counter that runs up to a limit is an index that needs a check. */
 function checksCounter(program: Program): boolean {
@@ -46,21 +46,11 @@ function checksCounter(program: Program): boolean {
   return found;
 }
 
-export async function supervise(kernel: WebGpuKernel): Promise<Supervisor> {
-  const { source, context } = kernel;
-  const { program, options, hasLoops, needsSupervision } = source;
-  const unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];
-  const isCapped = hasLoops && context.quirks.capsLoops;
+export async function supervise(kernel: WebGpuKernel, watch?: LoopWatch): Promise<Supervisor> {
+  const { program, options, needsSupervision } = kernel.source;
   const splits = needsSupervision && options.shortcuts && !options.unchecked && checksCounter(program);
-  const [forWatch, cap, forSplitting] = await download(
-    Promise.all([
-      unproved.length || isCapped ? import('./loop-watch.js') : undefined,
-      isCapped ? import('./loop-cap.js') : undefined,
-      splits ? import('./loop-splitter.js') : undefined,
-    ]),
-  );
-  const watch = forWatch && new forWatch.LoopWatch(kernel, unproved, cap);
-  return new Supervisor(kernel, watch, forSplitting && new forSplitting.LoopSplitter(program));
+  const splitter = splits ? new (await download(import('./loop-splitter.js'))).LoopSplitter(program) : undefined;
+  return new Supervisor(kernel, watch, splitter);
 }
 
 export type { Supervisor };

@@ -1,15 +1,19 @@
 // Finds out about loops that spend their budget, and loops that the driver cuts short. It loads only for a kernel with a
 // loop that is not proved finite, or with any loop on a driver that caps them.
-import type { DownlevelError, Span } from '../../../ir/errors.js';
-import { sourceError } from '../../../ir/source-errors.js';
+import type { LateError } from '../../../core/backend.js';
+import { download } from '../../../core/deadline.js';
+import { DownlevelError, type Span } from '../../../ir/errors.js';
 import { roundUp, sizeOf } from '../../../ir/layout.js';
 import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
 import { budgetLoops } from '../../../ir/passes/budget-loops.js';
+import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
 import { VOID } from '../../../ir/types.js';
 import { volumeOf } from '../grid.js';
 import type { WebGpuKernel } from '../kernel.js';
 import { hasBarriers, type Extension, type Extensions } from '../wgsl/assemble.js';
+import { supervise as superviseWith, type Supervisor } from './index.js';
 
+const QUOTED_LENGTH = 80;
 const FAULT = 'ledger[grid[2].w]';
 const REPORT = `fn report(fault: u32) { if atomicLoad(&${FAULT}) == 0 { atomicStore(&${FAULT}, fault + 1); } }`;
 
@@ -51,7 +55,17 @@ function skipAfterFault(program: Program, { limits }: GPUDevice): Extension | un
   return around((body) => `${share}\n  if workgroupUniformLoad(&seen) == 0 { ${body} }`, 'var<workgroup> seen: u32;');
 }
 
-export class LoopWatch {
+/** Takes the place of the one in index.ts. */
+export async function supervise(kernel: WebGpuKernel): Promise<Supervisor> {
+  const { program, options } = kernel.source;
+  const unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];
+  const cap = kernel.context.quirks.capsLoops ? await download(import('./loop-cap.js')) : undefined;
+  return superviseWith(kernel, new LoopWatch(kernel, unproved, cap));
+}
+
+export type { LoopWatch };
+
+class LoopWatch {
   /** Once the driver has cut a loop short, each dispatch waits for its verdict, so that it can move to another backend. */
   wasCutShort = false;
 
@@ -83,14 +97,20 @@ export class LoopWatch {
   }
 
   /** It is a `DeviceLimitError` if the driver cut a loop short. */
-  errorFor(fault: number): DownlevelError {
+  errorFor(fault: number): LateError {
     const { program, options } = this.kernel.source;
     const { unproved, cap } = this;
     if (fault === cap?.CUT_SHORT) {
       this.wasCutShort = true;
       return cap.cutShortError(program, unproved[0]);
     }
+    const { source } = program;
+    const span = unproved[fault - 1];
     const message = `this loop used up its budget of ${options.loopBudget} iterations; if it does end, raise loopBudget`;
-    return sourceError('limit', message, program.source, unproved[fault - 1]);
+    // Few pages ever spend a budget. One that is offline by then is still told, and shown how the loop starts.
+    return download(import('../../../ir/source-errors.js')).then(
+      ({ sourceError }) => sourceError('limit', message, source, span),
+      () => new DownlevelError('limit', `${message}\n${source.slice(span.start, span.start + QUOTED_LENGTH)}`),
+    );
   }
 }

@@ -1,7 +1,7 @@
 // Runs a dispatch in slices. It loads at the first one that may be long, or once the device has shown a fault.
-import type { DownlevelError } from '../../../ir/errors.js';
+import type { LateError } from '../../../core/backend.js';
 import { volumeOf } from '../grid.js';
-import { MOST_BATCH_MILLISECONDS } from '../queue.js';
+import { MOST_BATCH_MILLISECONDS } from '../limits.js';
 import type { Hear, Job, Supervisor } from './index.js';
 import { evenShare, nextBox, Pace, type Box } from './slices.js';
 
@@ -33,10 +33,10 @@ export class Slicer {
       const slice = Math.min(pace.sliceFor(operations), this.mostWorkgroups(operations));
       const end = Math.min(done + slice, total);
       const started = performance.now();
-      const outcome: { error?: DownlevelError; isDropped?: boolean } = {};
+      const outcome: { error?: LateError; isDropped?: boolean } = {};
       this.submit(job, done, end, slice, (error, isDropped) => Object.assign(outcome, { error, isDropped }));
       await queue.finish();
-      if (outcome.error) throw outcome.error;
+      if (outcome.error) throw await outcome.error;
       if (outcome.isDropped) return;
       // A last small slice would time only the waiting.
       if (end && (!done || 2 * (end - done) > slice)) pace.record(end - done, operations, performance.now() - started);

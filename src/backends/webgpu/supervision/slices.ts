@@ -1,8 +1,7 @@
 // How a long dispatch is cut up, and how much of it goes into one slice.
 import { roundUp } from '../../../ir/layout.js';
 import type { Triple } from '../../../ir/nodes.js';
-import { SIDE } from '../grid.js';
-import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, TRUSTED_MILLISECONDS } from '../queue.js';
+import { FIRST_GUESS, MOST_BATCH_MILLISECONDS, SIDE, TRUSTED_MILLISECONDS } from '../limits.js';
 
 /** A slice is at most this many times the one before, since workgroups differ in cost. */
 const GROWTH = 8;

@@ -37,7 +37,10 @@ export type Extensions = readonly (Extension | undefined)[];
 export interface Shader {
   readonly code: string;
   readonly entryPoint: string;
-  /** What to bind, at the slots that `code` uses. Each has the name of the program's variable, or is ours. */
+  /**
+   * What to bind, at the slots that `code` uses. Each has the name of the program's variable, or is ours. They are in the
+   * order of their binding numbers, as dynamic offsets must be.
+   */
   readonly globals: readonly Global[];
   readonly constants?: Readonly<Record<string, number>>;
 }
