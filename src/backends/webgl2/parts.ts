@@ -54,7 +54,7 @@ export function* fetching<Result>(step: () => Result): Generator<Fetch, Result> 
     } catch (error) {
       if (!(error instanceof MissingPart)) throw error;
       yield { job: 'fetch', part: error.part };
-      // A forecast only looks at the plan, and loads nothing.
+      // A forecast only looks at the plan, and starts again once it has the part.
       if (!error.part.loaded) throw error;
     }
   }
@@ -89,5 +89,4 @@ export const indirect = new Part('indirect dispatches', () => import('./indirect
 export const views = new Part('views', () => import('./view/surface.js'), [textures, rareTextures, witnessing]);
 export const specialising = new Part('specialising', () => import('./specialising/index.js'));
 export const lanes = new Part('lanes', () => import('./specialising/lanes.js'));
-// A forecast loads nothing, and the dispatches that it most needs to price are the largest.
-export const appraising = new Part('choosing by cost', () => import('./appraiser.js'), [chunking]);
+export const appraising = new Part('choosing by cost', () => import('./appraiser.js'));

@@ -73,12 +73,15 @@ describe('choosing by cost', () => {
 
     it('waits for a part that the forecast needs and compiling did not', async () => {
       limits.loaded = undefined;
-      const body = 'var x = data[0]; for (var k = 0u; k < params; k++) { x = x * 3 + k; } data[0] = x;';
+      const body = `var x = data[0];
+        for (var a = 0u; a < 64; a++) { for (var k = 0u; k < params; k++) { x = x * 3 + k; } }
+        data[0] = x;`;
       const { kernel, data } = await start({ backend: LIST }, kernelOver('data, params: u32', body, { size: 1 }));
       expect(limits.loaded).to.equal(undefined);
-      kernel.dispatch({ data, params: 4e6 }, { threads: 1 });
+      kernel.dispatch({ data, params: 1e6 }, { threads: 1 });
       let expected = 0;
-      for (let k = 0; k < 4e6; k++) expected = (Math.imul(expected, 3) + k) >>> 0;
+      for (let k = 0; k < 64e6; k++) expected = (Math.imul(expected, 3) + (k % 1e6)) | 0;
+      expected >>>= 0;
       expect([(await contents(data))[0], kernel.backend]).to.eql([expected, 'wasm']);
     });
 
