@@ -8,16 +8,21 @@ import { CASES, makeVisits, TYPICAL_KERNELS } from './lib/visits.mjs';
 
 /** Bytes, minified and gzipped. */
 const BUDGETS = { webgpu: 45_000, webgl2: 70_000 };
+/** What the cases of `f16` may take besides, since the devices here have none and must emulate it. */
+const FOR_HALVES = { webgpu: 6_000, webgl2: 10_000 };
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 const unique = (items) => [...new Set(items)];
 const isOver = ({ backend, total }) => total > BUDGETS[backend];
 const cellOf = (visit) => kilobytes(visit.total) + (isOver(visit) ? ', over' : '');
 
-const visitsOf = (programs, ...choices) =>
-  choices.flatMap((backends) =>
-    programs.map((program) => ({ program, backends, backend: backends.at(-1), row: backends.join(', then ') })),
-  );
+const visitsOf = (programs, backend, backends = [backend]) =>
+  programs.map((program) => ({
+    program,
+    backend,
+    backends,
+    row: backends.length > 1 ? `${backend}, by default` : backend,
+  }));
 
 function fileTable(sizes, visits) {
   const usersOf = (path) =>
@@ -55,18 +60,19 @@ await command({ usage: 'npm run size' }, async () => {
   const sizes = new Map([...files].map(([path, text]) => [path, gzipSync(text, { level: 9 }).length]));
   const made = [
     ...(await makeVisits(files, 'swiftshader', [
-      ...visitsOf(TYPICAL_KERNELS, ['webgpu'], ['webgl2'], ['wasm'], ['cpu']),
-      ...visitsOf(CASES, ['webgpu'], ['webgl2']),
+      ...['webgpu', 'webgl2', 'wasm', 'cpu'].flatMap((backend) => visitsOf(TYPICAL_KERNELS, backend)),
+      ...Object.keys(BUDGETS).flatMap((backend) => visitsOf(CASES, backend)),
     ])),
-    // This draws in software, which 'auto' would pass over for wasm.
-    ...(await makeVisits(files, 'no-webgpu', visitsOf(TYPICAL_KERNELS, ['webgpu', 'webgl2']))),
+    // The order of 'auto' on a device with a GPU. This one draws in software, which 'auto' would pass over for wasm.
+    ...(await makeVisits(files, 'no-webgpu', visitsOf(TYPICAL_KERNELS, 'webgl2', ['webgpu', 'webgl2', 'wasm', 'cpu']))),
   ];
   const visits = made.map((each) => ({ ...each, total: each.paths.reduce((sum, path) => sum + sizes.get(path), 0) }));
   const typical = visits.filter(({ program }) => TYPICAL_KERNELS.includes(program));
 
   console.log(fileTable(sizes, typical));
   console.log(`\nTo run one kernel, minified and gzipped:\n\n${kernelTable(typical)}\n\n${caseTable(visits)}`);
-  const tooLarge = visits.filter(isOver);
+  const limitOf = ({ backend, program }) => BUDGETS[backend] + (program.group === 'half' ? FOR_HALVES[backend] : 0);
+  const tooLarge = visits.filter((each) => each.total > limitOf(each));
   for (const { program, row, total, paths } of tooLarge) {
     const fetched = paths.map((path) => `${basename(path, '.js')} ${sizes.get(path)}`).join(', ');
     console.error(`Too large: "${program.name}" on ${row} takes ${total} bytes: ${fetched}`);

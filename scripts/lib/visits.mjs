@@ -18,7 +18,7 @@ export const CASES = Object.entries(cases).flatMap(([group, members]) =>
 );
 
 /** Includes what the page fetches in the background. */
-async function pathsFetched({ page, url }, backends, { name, run, argument }) {
+async function pathsFetched({ page, url }, { backends, backend, program: { name, run, argument } }) {
   await page.goto(url);
   const fetched = new Set();
   const hear = (request) => fetched.add(new URL(request.url()).pathname);
@@ -29,15 +29,15 @@ async function pathsFetched({ page, url }, backends, { name, run, argument }) {
   );
   const isRight = await engine.evaluate(run, argument);
   const ranOn = await engine.evaluate((engine) => engine.finish().then(() => engine.backend));
-  if (!isRight || ranOn !== backends.at(-1)) throw new Error(`"${name}" failed on ${backends.at(-1)}.`);
+  if (!isRight || ranOn !== backend) throw new Error(`"${name}" failed on ${backend}.`);
   await engine.evaluate((engine) => engine.destroy());
   page.off('request', hear);
   return [...fetched];
 }
 
 /**
- * Makes each of `visits`, which have a `program` and the `backends` to ask for, of which the last has to run. Gives them
- * back with the `paths` that they fetched among `files`.
+ * Makes each of `visits`, which have a `program`, the `backends` to ask for and the `backend` that has to run. Gives
+ * them back with the `paths` that they fetched among `files`.
  */
 export async function makeVisits(files, setup, visits) {
   const caseFiles = [...readFolder(join(root, 'test/cases'), (path) => path.endsWith('.mjs'))];
@@ -46,7 +46,7 @@ export async function makeVisits(files, setup, visits) {
   try {
     const made = [];
     for (const visit of visits) {
-      const paths = await pathsFetched(site, visit.backends, visit.program);
+      const paths = await pathsFetched(site, visit);
       made.push({ ...visit, paths: paths.filter((path) => files.has(path)) });
     }
     return made;
