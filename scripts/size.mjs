@@ -9,7 +9,7 @@ import { CASES, makeVisits, TYPICAL_KERNELS } from './lib/visits.mjs';
 /** Bytes, minified and gzipped. */
 const BUDGETS = { webgpu: 45_000, webgl2: 70_000 };
 /** What the cases of `f16` may take besides, since the devices here have none and must emulate it. */
-const FOR_HALVES = { webgpu: 6_000, webgl2: 10_000 };
+const FOR_HALVES = { webgpu: 5_000, webgl2: 10_000 };
 
 const kilobytes = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 const unique = (items) => [...new Set(items)];
