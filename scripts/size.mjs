@@ -31,7 +31,7 @@ function fileTable(sizes, visits) {
       if (users.length === TYPICAL_KERNELS.length) return backend;
       return users.length > 0 ? `${backend} (${users.map(({ program }) => program.name).join(', ')})` : [];
     });
-  const rows = [...sizes].map(([path, size]) => [basename(path), kilobytes(size), usersOf(path).join(', ')]);
+  const rows = [...sizes].map(([path, size]) => [path.slice(1), kilobytes(size), usersOf(path).join(', ')]);
   return markdownTable(['file', 'gzipped', 'fetched on'], rows);
 }
 
