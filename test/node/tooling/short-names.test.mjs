@@ -75,4 +75,11 @@ describe('giving short names', () => {
       expect(code).not.to.match(/\b(given|own|lazy)\b/);
     });
   }
+
+  it('keeps the meaning of a function in a block, even outside strict mode', async () => {
+    const { code } = await build(`let outer = 1;
+      return (() => { const sum = [outer]; { function own() { return 2; } sum.push(own()); } return sum; })();`);
+    const [run] = /async function[^]*?\}\)\(\); \}/.exec(code);
+    expect(await new Function(`return ${run}`)()()).to.deep.equal([1, 2]);
+  });
 });

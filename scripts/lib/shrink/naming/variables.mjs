@@ -5,6 +5,7 @@ import { createSymbol } from './symbol.mjs';
 
 /** These clash with the names of the scopes inside their own, even if they are not used there. */
 const isPervasive = ({ defs }) => defs.some(({ type, parent }) => type === 'CatchClause' || parent?.kind === 'var');
+const isFunction = ({ defs }) => defs.some(({ node }) => node.type === 'FunctionDeclaration');
 
 /**
  * Gives `symbols`, a map from each identifier that is a variable of the chunk to its symbol, and `globals`, the names of
@@ -15,7 +16,7 @@ export function findVariables(tree, linked) {
   const { scopes, globalScope } = analyze(tree, { ecmaVersion: 2021, sourceType: 'module' });
   const symbols = new Map();
   const symbolOf = ({ identifiers }) => symbols.get(identifiers[0]);
-  const inherited = new Map();
+  const [inherited, groups] = [new Map(), new Map()];
   for (const scope of scopes) {
     const isTop = scope.type === 'module';
     const own = scope.variables.filter(({ identifiers }) => identifiers.length > 0);
@@ -31,6 +32,11 @@ export function findVariables(tree, linked) {
     const group = new Map();
     const used = scope.through.flatMap(({ resolved }) => resolved ?? []);
     for (const variable of [...own, ...above, ...used]) symbolOf(variable)?.groups.add(group);
+    groups.set(scope, group);
+    // A site's bundler may drop strict mode, and a function in a block is then hoisted out of it.
+    for (let inner = scope; inner !== scope.variableScope; inner = inner.upper) {
+      for (const variable of own.filter(isFunction)) symbolOf(variable).groups.add(groups.get(inner.upper));
+    }
   }
   return { symbols, globals: globalScope.through.map(({ identifier }) => identifier.name) };
 }
