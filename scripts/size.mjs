@@ -6,6 +6,7 @@ import { markdownTable } from './lib/markdown.mjs';
 import { readFolder, root } from './lib/paths.mjs';
 import { CASES, makeVisits, TYPICAL_KERNELS } from './lib/visits.mjs';
 
+const BACKENDS = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 /** Bytes, minified and gzipped. */
 const BUDGETS = { webgpu: 45_000, webgl2: 70_000 };
 /** What the cases of `f16` may take besides, since the devices here have none and must emulate it. */
@@ -60,11 +61,11 @@ await command({ usage: 'npm run size' }, async () => {
   const sizes = new Map([...files].map(([path, text]) => [path, gzipSync(text, { level: 9 }).length]));
   const made = [
     ...(await makeVisits(files, 'swiftshader', [
-      ...['webgpu', 'webgl2', 'wasm', 'cpu'].flatMap((backend) => visitsOf(TYPICAL_KERNELS, backend)),
+      ...BACKENDS.flatMap((backend) => visitsOf(TYPICAL_KERNELS, backend)),
       ...Object.keys(BUDGETS).flatMap((backend) => visitsOf(CASES, backend)),
     ])),
     // The order of 'auto' on a device with a GPU. This one draws in software, which 'auto' would pass over for wasm.
-    ...(await makeVisits(files, 'no-webgpu', visitsOf(TYPICAL_KERNELS, 'webgl2', ['webgpu', 'webgl2', 'wasm', 'cpu']))),
+    ...(await makeVisits(files, 'no-webgpu', visitsOf(TYPICAL_KERNELS, 'webgl2', BACKENDS))),
   ];
   const visits = made.map((each) => ({ ...each, total: each.paths.reduce((sum, path) => sum + sizes.get(path), 0) }));
   const typical = visits.filter(({ program }) => TYPICAL_KERNELS.includes(program));

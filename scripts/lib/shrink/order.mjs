@@ -1,4 +1,5 @@
 // Puts functions and classes that are alike next to each other, since gzip pays less for a repeat that is near.
+import { obtain } from './obtain.mjs';
 import { rewrite } from './syntax.mjs';
 
 const GRAM_LENGTH = 6;
@@ -18,7 +19,7 @@ function withGrams(statements, code) {
     const grams = new Set();
     for (let at = start; at + GRAM_LENGTH <= end; at++) {
       const text = code.slice(at, at + GRAM_LENGTH);
-      grams.add(known.get(text) ?? known.set(text, { holders: 0, lastSeen: -Infinity }).get(text));
+      grams.add(obtain(known, text, () => ({ holders: 0, lastSeen: -Infinity })));
     }
     for (const gram of grams) gram.holders++;
     return { start, end, grams: [...grams] };

@@ -1,14 +1,14 @@
 // What the steps that rewrite a chunk have in common.
 import MagicString from 'magic-string';
 
-/** Calls `visit(node, parent)` for all that is under a node, outermost first. */
+/** Calls `visit` for all that is under a node, outermost first. */
 export function walk(parent, visit) {
   for (const key in parent) {
     const value = parent[key];
     if (typeof value !== 'object') continue;
     for (const node of Array.isArray(value) ? value : [value]) {
       if (!node?.type) continue;
-      visit(node, parent);
+      visit(node);
       walk(node, visit);
     }
   }

@@ -7,7 +7,7 @@ import type { Program } from '../../ir/nodes.js';
 import type { Launch, WebGpuKernel } from './kernel.js';
 import { FILTERS, FOLDS, SUPERVISED } from './needs.js';
 import { bindPipeline, createPipeline } from './pipeline.js';
-import { assembleShader, type Extension } from './wgsl/assemble.js';
+import { assembleShader, type Extensions } from './wgsl/assemble.js';
 
 async function build(kernel: WebGpuKernel, needs: number): Promise<void> {
   const { context, source, fitting, notes } = kernel;
@@ -19,7 +19,7 @@ async function build(kernel: WebGpuKernel, needs: number): Promise<void> {
     ]),
   );
   const folding = await forFolding?.foldingFor(context);
-  const first: (Extension | undefined)[] = [
+  const first: Extensions = [
     filtering && { rewrite: (guarded: Program) => filtering.filterInShader(guarded, !!llvmpipe) },
     context.compatibility,
     llvmpipe,

@@ -1,6 +1,7 @@
 // Finds the properties that the build may rename. A property keeps its name if something else depends on it: a user, the
 // platform, a library, or code that has the name as a string.
 import ts from 'typescript';
+import { obtain } from '../obtain.mjs';
 import { Flows } from './flows.mjs';
 import { marksOn } from './mark.mjs';
 import { findOneSided } from './one-sided.mjs';
@@ -40,7 +41,7 @@ export function findInternalNames(program, entries) {
   const exports = new Set();
   for (const { node, symbol } of uses.flat()) {
     const family = familyOf(symbol);
-    if (family) families.set(node.text, (families.get(node.text) ?? new Set()).add(family));
+    if (family) obtain(families, node.text, () => new Set()).add(family);
     else kept.add(node.text);
     if (!isOurProperty(symbol)) exports.add(node.text);
   }

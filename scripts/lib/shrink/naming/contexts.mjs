@@ -1,4 +1,5 @@
 // Keeps count of which names stand in which surroundings, as a cheap model of what gzip will find repeated.
+import { obtain } from '../obtain.mjs';
 
 /** The surroundings that are compared: so many characters before a name, and so many after. */
 const CONTEXTS = '3,0 0,3 2,1 1,2 6,0 0,6 3,3 12,0 0,12'.split(' ').map((pair) => pair.split(',').map(Number));
@@ -26,7 +27,7 @@ export function findContexts({ code, places }) {
   for (const [use, start, end] of spans) {
     use.tallies = CONTEXTS.map(([before, after], i) => {
       const context = text.slice(start - before, start) + text.slice(end, end + after);
-      return tables[i].get(context) ?? tables[i].set(context, new Map()).get(context);
+      return obtain(tables[i], context, () => new Map());
     });
   }
 }

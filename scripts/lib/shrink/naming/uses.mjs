@@ -1,14 +1,10 @@
 // Finds each place in the chunks where a short name will stand: variables, properties, and the links between chunks.
 import { posix } from 'node:path';
 import { MARK } from '../names/mark.mjs';
+import { obtain } from '../obtain.mjs';
 import { walk } from '../syntax.mjs';
 import { createSymbol } from './symbol.mjs';
 import { findVariables } from './variables.mjs';
-
-function obtain(map, key, create) {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key);
-}
 
 /** The node that names a property, if this node has one. A marked string is the key in `'name$' in object`. */
 function keyOf(node) {
