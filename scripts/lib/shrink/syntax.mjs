@@ -18,5 +18,6 @@ export function walk(parent, visit) {
 export function rewrite(code, change) {
   const text = new MagicString(code);
   change(text);
-  return { code: text.toString(), map: text.generateMap() };
+  // A coarser map would lose the earlier steps' positions, which are looked up through this one.
+  return { code: text.toString(), map: text.generateMap({ hires: true }) };
 }
