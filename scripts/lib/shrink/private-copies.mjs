@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { pathFrom, root } from '../paths.mjs';
 
 const FOR_HALVES = ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'];
-const FOR_ATOMICS = ['atomics/old-values', 'atomics/scan.', 'atomics/ranks', 'glsl/count-ones'].map(
+const FOR_ATOMICS = ['atomics/scan.', 'atomics/ranks', 'glsl/count-ones'].map(
   (path) => `src/backends/webgl2/${path}`,
 );
 

@@ -90,7 +90,7 @@ describe('parts', () => {
         'a driven loop that data ends': [
           'for (var k = 0u; k < o[i]; k++) { o[i + 8 * k] += 1; }',
           (i) => i + Math.min(i, 1),
-          [...GENERAL, 'loops', 'limits'],
+          [...GENERAL, 'loops'],
         ],
       };
       for (const [name, [body, expected, parts]] of Object.entries(kernels)) {

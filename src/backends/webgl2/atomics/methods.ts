@@ -2,10 +2,10 @@
 import { Part, witnessing } from '../parts.js';
 import { gatherDirectly, gatherInBlocks } from './gathers.js';
 import { isAppend, spreadOf, type AtomicResults, type JobShape } from './job.js';
+import { gatherOldValues } from './old-values.js';
 import type { Work } from './work.js';
 
 export const counting = new Part('atomics', () => import('./counting.js'));
-export const oldValues = new Part('atomics', () => import('./old-values.js'));
 export const scanning = new Part('atomics', () => import('./scanning.js'));
 export const sorting = new Part('atomics', () => import('./sorting.js'));
 export const sparseSorting = new Part('atomics', () => import('./sparse-sorting.js'), [sorting, witnessing]);
@@ -26,13 +26,14 @@ type Method = (work: Work) => AtomicResults | undefined;
 export function methodFor(job: JobShape): Method | Part<{ apply: Method }> {
   const { operation, count, wordCount, wantsResults, constantOperand } = job;
   const { groupSize, texelCount } = spreadOf(job);
-  if (!count || !wordCount) return wantsResults ? oldValues : () => undefined;
+  if (!count || !wordCount) return wantsResults ? gatherOldValues : () => undefined;
   const sort = wordCount > WORDS_PER_POINT * count + LEAST_WORDS_FOR_POINTS ? sparseSorting : sorting;
   if (!job.shortcuts) return sort;
   if (isAppend(job)) return scanning;
   const sortCost = SORT_FETCHES_PER_RECORD * count + SORT_OVERHEAD;
   const directCost = groupSize * (texelCount + (wantsResults ? count / 2 : 0));
-  if (groupSize <= LONGEST_DIRECT_GROUP && directCost <= sortCost) return wantsResults ? oldValues : gatherDirectly;
+  if (groupSize <= LONGEST_DIRECT_GROUP && directCost <= sortCost)
+    return wantsResults ? gatherOldValues : gatherDirectly;
   if (wantsResults) return wordCount === 1 ? scanning : sort;
   const counts = constantOperand !== undefined && (operation === 'Add' || operation === 'Sub');
   if (counts && texelCount > 2 && texelCount <= MOST_COUNTED_TEXELS) return counting;

@@ -25,7 +25,7 @@ export function resultsOf(work: Work, oldValues: Sheet): AtomicResults {
 }
 
 /** For small groups, in which each record goes through those before it, and for a job that has nothing to do. */
-export function apply(work: Work): AtomicResults {
+export function gatherOldValues(work: Work): AtomicResults {
   const { records, count, wordCount } = work.job;
   if (!count || !wordCount) {
     const zeros = work.acquire(records, 'r32ui');

@@ -133,7 +133,6 @@ export function* planByTracing(
       if (progress.scattered && (++unsure >= due || count > limit)) {
         asked = unsure;
         yield* flush(loop.start);
-        if (!limits.loaded) yield { job: 'fetch', part: limits };
         if (!(yield { job: 'poll', loop, ...state.get(loop.running!)! })) return;
       }
       if (count > limit) throw limits.code.overrun(settings, loop);

@@ -6,10 +6,11 @@ import { sheetShapeFor, wholeOf, type Sheet } from '../device/sheet.js';
 import type { Executor } from '../executor.js';
 import { bufferUniforms } from '../glsl/buffers.js';
 import { TooLongForOnePass } from '../pacing.js';
-import { atomics, limits, scattering } from '../parts.js';
+import { atomics, scattering } from '../parts.js';
 import type { PhaseJob, Scratch } from '../plan/jobs.js';
 import { isRanks, type ScratchMemory } from '../plan/scratch.js';
 import type { Task } from '../task.js';
+import { anySlotSet } from './poll.js';
 
 export class Recorder {
   private readonly held = new Map<Scratch, Sheet | AtomicResults>();
@@ -39,7 +40,7 @@ export class Recorder {
   /** Whether a channel is set in any slot. */
   *poll(scratch: Scratch, channel: number): Task<boolean> {
     const { gpu, slots } = this.executor;
-    return (yield limits.code.anySlotSet(gpu, this.sheetOf(scratch), channel, slots)) as boolean;
+    return (yield anySlotSet(gpu, this.sheetOf(scratch), channel, slots)) as boolean;
   }
 
   uniformsOf({ sheets }: PhaseJob, memory: Memory): Uniforms {
