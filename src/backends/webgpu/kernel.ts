@@ -12,6 +12,7 @@ import type {
 } from '../../core/backend.js';
 import { download } from '../../core/deadline.js';
 import { walkProgram, type Global, type Program, type Triple } from '../../ir/nodes.js';
+import { findCounters } from '../../ir/passes/loop-counters.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 import { GRID_NAME, gridOf, LEDGER_NAME, ORIGIN, volumeOf, type Grid } from './grid.js';
 import type { KernelTextures } from './kernel-textures.js';
@@ -21,7 +22,7 @@ import { FILTERS, FOLDS, SUPERVISED, VOUCHED } from './needs.js';
 import { bindPipeline, createPipeline, type Pipeline, type Supply } from './pipeline.js';
 import type { Fitting } from './refusals.js';
 import type { Context } from './resources.js';
-import type { Supervisor } from './supervision/index.js';
+import type { Supervisor } from './supervision/supervisor.js';
 import { assembleShader, exposeResources, type Tools } from './wgsl/assemble.js';
 
 /** What is known of a kernel before any shader is made for it. */
@@ -79,7 +80,10 @@ function importSupervision(
   { program, options, hasLoops }: Source,
 ): Promise<{ supervise(kernel: WebGpuKernel): Promise<Supervisor> }> {
   const isWatched = hasLoops && (quirks.capsLoops || (options.loopBudget && findUnprovedLoops(program).size));
-  return isWatched ? import('./supervision/loop-watch.js') : import('./supervision/index.js');
+  if (!isWatched) return import('./supervision/index.js');
+  let hasCounters = false;
+  walkProgram(program, (node) => (hasCounters ||= node.op === 'loop' && findCounters(node).length > 0));
+  return hasCounters ? import('./supervision/watched.js') : import('./supervision/uncounted.js');
 }
 
 export class WebGpuKernel implements DeviceKernel {

@@ -21,3 +21,6 @@ export const COMPILE_SECONDS = 50;
 export function tooManyWorkgroups(which: string): DownlevelError {
   return new DownlevelError('limit', `${which} has more than ${MOST_WORKGROUPS} workgroups in all`);
 }
+
+/** The guess for a loop whose length is known only to the device. */
+export const UNKNOWN_ITERATIONS = 128;

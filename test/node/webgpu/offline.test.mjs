@@ -17,7 +17,7 @@ describe('the WebGPU backend, when a part of it cannot be downloaded', () => {
     'kernel-textures',
     'specialise-calls',
     'as-written',
-    'loop-watch',
+    'uncounted',
     'loop-splitter',
     'slicer',
     'refusals',

@@ -4,13 +4,13 @@ import { loadScalar, offsetOfPart, runtimeArrayOf } from '../../../ir/layout.js'
 import type { Loop, Program, Value } from '../../../ir/nodes.js';
 import { constantOf, findCounters } from '../../../ir/passes/loop-counters.js';
 import type { PointerType } from '../../../ir/types.js';
+import { UNKNOWN_ITERATIONS } from '../limits.js';
 import { costModel } from '../loop-costs.js';
 
 /** Gives NaN for what the host cannot know. */
 type Formula = (bindings: Bindings) => number;
 
-/** For a loop whose length is known only to the device, and for one that doubles or halves its counter. */
-const UNKNOWN_ITERATIONS = 128;
+/** For a loop that doubles or halves its counter. */
 const DOUBLINGS = 10;
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {

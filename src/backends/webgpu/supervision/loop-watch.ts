@@ -5,13 +5,12 @@ import { download } from '../../../core/deadline.js';
 import { DownlevelError, type Span } from '../../../ir/errors.js';
 import { roundUp, sizeOf } from '../../../ir/layout.js';
 import { walk, type Func, type Loop, type Program } from '../../../ir/nodes.js';
-import { budgetLoops } from '../../../ir/passes/budget-loops.js';
 import { findUnprovedLoops } from '../../../ir/passes/unproved-loops.js';
 import { VOID } from '../../../ir/types.js';
 import { volumeOf } from '../grid.js';
 import type { WebGpuKernel } from '../kernel.js';
 import { hasBarriers, type Extension, type Extensions } from '../wgsl/assemble.js';
-import { supervise as superviseWith, type Supervisor } from './index.js';
+import { budgetLoops } from './budget-loops.js';
 
 const QUOTED_LENGTH = 80;
 const FAULT = 'ledger[grid[2].w]';
@@ -55,12 +54,11 @@ function skipAfterFault(program: Program, { limits }: GPUDevice): Extension | un
   return around((body) => `${share}\n  if workgroupUniformLoad(&seen) == 0 { ${body} }`, 'var<workgroup> seen: u32;');
 }
 
-/** Takes the place of the one in index.ts. */
-export async function supervise(kernel: WebGpuKernel): Promise<Supervisor> {
+export async function watchLoops(kernel: WebGpuKernel): Promise<LoopWatch> {
   const { program, options } = kernel.source;
   const unproved = options.loopBudget ? [...new Set([...findUnprovedLoops(program)].map(({ span }) => span))] : [];
   const cap = kernel.context.quirks.capsLoops ? await download(import('./loop-cap.js')) : undefined;
-  return superviseWith(kernel, new LoopWatch(kernel, unproved, cap));
+  return new LoopWatch(kernel, unproved, cap);
 }
 
 export type { LoopWatch };

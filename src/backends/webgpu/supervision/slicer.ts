@@ -2,7 +2,7 @@
 import type { LateError } from '../../../core/backend.js';
 import { volumeOf } from '../grid.js';
 import { MOST_BATCH_MILLISECONDS } from '../limits.js';
-import type { Hear, Job, Supervisor } from './index.js';
+import type { Hear, Job, Supervisor } from './supervisor.js';
 import { evenShare, nextBox, Pace, type Box } from './slices.js';
 
 /** A longer dispatch waits for each slice, which keeps its speed up to date. */

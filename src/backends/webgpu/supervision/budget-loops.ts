@@ -1,4 +1,4 @@
-import type { Span } from '../errors.js';
+import type { Span } from '../../../ir/errors.js';
 import {
   walk,
   type Func,
@@ -8,9 +8,9 @@ import {
   type Program,
   type Value,
   type Variable,
-} from '../nodes.js';
-import { VOID } from '../types.js';
-import { BOOL, Builder, constant, rewriteProgram, U32 } from './rewrite.js';
+} from '../../../ir/nodes.js';
+import { VOID } from '../../../ir/types.js';
+import { BOOL, Builder, constant, rewriteProgram, U32 } from '../../../ir/passes/rewrite.js';
 
 /** The count goes a little past the budget while nested loops end, and must not wrap. */
 const LARGEST_BUDGET = 2 ** 32 - 256;
