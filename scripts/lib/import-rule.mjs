@@ -13,7 +13,10 @@ const PARTS = [
     part: /^src\/backends\/webgl2\//,
     uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'src/core/deadline.', 'twgl.js'],
   },
-  { part: /^src\/backends\/(cpu|wasm)\//, uses: ['src/ir/', 'src/core/backend.', 'src/backends/host/'] },
+  {
+    part: /^src\/backends\/(cpu|wasm)\//,
+    uses: ['src/ir/', 'src/core/backend.', 'src/core/deadline.', 'src/backends/host/'],
+  },
   { part: /^src\/backends\/[^/]+\//, uses: ['src/ir/', 'src/core/backend.', 'src/core/lender.', 'src/core/deadline.'] },
   { part: /^src\/verify\//, uses: ['src/ir/', 'src/backends/cpu/', 'src/core/backend.'], types: ['src/core/'] },
   // The door to src/verify/. It is itself loaded by `import()`, so the two make one chunk.

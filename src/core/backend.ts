@@ -82,8 +82,8 @@ export interface SamplerState {
 }
 
 /**
- * The offset is a multiple of 256. The range is the kernel's bounds. It is whole words, except that on `cpu` it may end
- * halfway through one for a program that enables halves, as may a plain value.
+ * The offset is a multiple of 256. The range is the kernel's bounds. It is whole words, except that it may end halfway
+ * through one for a program that enables halves, as may a plain value.
  */
 export interface BufferBinding {
   readonly kind: 'buffer';
@@ -233,8 +233,6 @@ export interface Backend {
   readonly device: string;
   /** Whether this is a GPU API drawn by the CPU. */
   readonly softwareRendered: boolean;
-  /** Whether it compiles programs that hold `f16`. If not, halves.ts lowers them first. */
-  readonly nativeHalves?: boolean;
   readonly limits: Limits;
   /** New resources are zeroed. One that cannot fit throws `'limit'`. */
   createBuffer(byteLength: number): DeviceBuffer;

@@ -23,11 +23,6 @@ export const LOADERS: Record<BackendName, () => Promise<{ createBackend: Backend
 const START_SECONDS = 15;
 const COMPILE_SECONDS = 60;
 
-function importHalves({ name, nativeHalves }: Backend): Promise<typeof import('./native-halves.js')> {
-  if (nativeHalves) return import('./native-halves.js');
-  return name === 'webgl2' ? import('./mediump-halves.js') : import('./rounded-halves.js');
-}
-
 /** The commands between two points at which the device is asked to answer. */
 export interface Batch {
   error?: DownlevelError;
@@ -115,11 +110,7 @@ export class Device {
   }
 
   compile(program: Program, options: CompileOptions): Promise<DeviceKernel> {
-    const { backend } = this;
-    const compile = async (): Promise<DeviceKernel> =>
-      program.enablesHalves
-        ? (await download(importHalves(backend))).compileWithHalves(backend, program, options)
-        : backend.compile(program, options);
+    const compile = (): Promise<DeviceKernel> => this.backend.compile(program, options);
     return within(COMPILE_SECONDS, 'unsupported', 'compiling the kernel', this.wait(compile));
   }
 

@@ -7,7 +7,7 @@ import type { BuiltinName } from './signatures.js';
 import type { ScalarKind, Type } from './types.js';
 
 export type { BuiltinName } from './signatures.js';
-export type Operation = BuiltinName | 'convert' | 'bitcast' | 'mediump' | 'toHalfBits' | 'fromHalfBits';
+export type Operation = BuiltinName | 'convert' | 'bitcast';
 
 /** Carries out a built-in on the flat scalars of its arguments, and gives the flat scalars of its result. */
 export function expandBuiltin<T>(

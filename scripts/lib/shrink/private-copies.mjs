@@ -3,18 +3,15 @@
 import { dirname, resolve } from 'node:path';
 import { pathFrom, root } from '../paths.mjs';
 
-const FOR_HALVES = ['src/core/half-bindings', 'src/ir/halves/', 'src/ir/passes/'];
-const FOR_ATOMICS = ['atomics/scan.', 'atomics/ranks', 'glsl/count-ones'].map(
-  (path) => `src/backends/webgl2/${path}`,
-);
+const FOR_HALVES = ['bindings', 'lengths', 'paths'].map((name) => `src/backends/webgpu/halves/${name}`);
+const FOR_ATOMICS = ['atomics/scan.', 'atomics/ranks', 'glsl/count-ones'].map((path) => `src/backends/webgl2/${path}`);
 
-/** The modules under `owner` get their own copy of those under `of`. */
+/** The modules under `owner` get their own copy of those under `of`. The first entry that fits is taken. */
 const COPIES = [
-  { owner: 'src/core/rounded-halves', of: FOR_HALVES },
-  { owner: 'src/core/mediump-halves', of: FOR_HALVES },
-  { owner: 'src/core/native-halves', of: FOR_HALVES },
-  { owner: 'src/backends/wasm/', of: ['src/ir/flat/'] },
-  { owner: 'src/backends/webgpu/', of: ['src/ir/passes/'] },
+  { owner: 'src/backends/webgpu/halves/native-halves', of: [...FOR_HALVES, 'src/ir/halves/'] },
+  { owner: 'src/backends/wasm/', of: ['src/ir/flat/', 'src/ir/halves/'] },
+  { owner: 'src/backends/webgpu/', of: ['src/ir/passes/', 'src/ir/halves/'] },
+  { owner: 'src/backends/webgl2/halves', of: ['src/ir/flat/halves/', 'src/ir/halves/'] },
   { owner: 'src/backends/webgl2/limits/', of: ['src/ir/passes/'] },
   { owner: 'src/backends/webgl2/atomics/scanning', of: FOR_ATOMICS },
   { owner: 'src/backends/webgl2/atomics/sorting', of: FOR_ATOMICS },
@@ -27,10 +24,12 @@ export const privateCopies = {
   name: 'private-copies',
   async resolveId(source, importer) {
     if (!importer || importer.startsWith('\0')) return null;
-    const index = MARK.exec(importer)?.[1] ?? COPIES.findIndex(({ owner }) => isUnder(owner, importer));
-    if (index < 0) return null;
+    const own = Number(MARK.exec(importer)?.[1]);
+    const entries = COPIES.filter(({ owner }, index) => index === own || isUnder(owner, importer));
+    if (entries.length === 0) return null;
     const { id } = await this.resolve(source, importer.replace(MARK, ''));
-    return COPIES[index].of.some((folder) => isUnder(folder, id)) ? `${id}?copy=${index}` : id;
+    const entry = entries.find(({ of }) => of.some((folder) => isUnder(folder, id)));
+    return entry ? `${id}?copy=${COPIES.indexOf(entry)}` : id;
   },
 };
 
@@ -40,10 +39,13 @@ const SMALL = [
   'src/backends/webgpu/limits.ts',
   'src/backends/webgpu/needs.ts',
   // So a kernel whose loops are watched fetches one chunk, and not two in turn.
+  'src/backends/webgpu/supervision/budget-loops.ts',
   'src/backends/webgpu/supervision/estimate-work.ts',
   'src/backends/webgpu/supervision/index.ts',
   'src/backends/webgpu/supervision/launchers.ts',
   'src/backends/webgpu/supervision/ledger.ts',
+  'src/backends/webgpu/supervision/loop-watch.ts',
+  'src/backends/webgpu/supervision/supervisor.ts',
   'src/core/lender.ts',
   'src/core/successor.ts',
   'src/embed/elements/scenes/by-pixel.ts',

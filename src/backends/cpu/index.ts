@@ -20,7 +20,6 @@ export const createBackend: BackendFactory = async (): Promise<ReferenceBackend>
     name: 'cpu',
     device: 'JavaScript interpreter',
     softwareRendered: false,
-    nativeHalves: true,
     limits: { maxBufferSize: MAX_BYTES, maxTextureSize: 16384 },
     createBuffer: (byteLength) => new CpuBuffer(byteLength),
     createTexture: (shape) => new CpuTexture(shape),

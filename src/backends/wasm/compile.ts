@@ -5,7 +5,8 @@ import { expandOperation } from '../../ir/builtins.js';
 import { addFloats } from '../../ir/flat/add-floats.js';
 import { flattenAtomicCall } from '../../ir/flat/atomic-calls.js';
 import { reachable } from '../../ir/flat/expr.js';
-import { flatten } from '../../ir/flat/flatten.js';
+import { flatten, type Expansions } from '../../ir/flat/flatten.js';
+import type * as Halves from '../../ir/flat/halves/rounded.js';
 import * as indexing from '../../ir/flat/indexing.js';
 import { simplify } from '../../ir/flat/simplify.js';
 import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
@@ -26,8 +27,17 @@ import { overWorkgroups } from './passes/over-workgroups.js';
 /** An update that threads contend for costs about as much as this many operations. */
 const CONTENDED_COST = 200;
 
+const EXPANSIONS: Expansions = {
+  formula: expandOperation,
+  texture: flattenTextureCall,
+  atomic: flattenAtomicCall,
+  indexing: () => indexing,
+};
+
 /** What every variant of a kernel starts from. */
 export interface Prepared {
+  /** For `explain()`. */
+  readonly notes: readonly string[];
   readonly kernel: FlatKernel;
   /** The loops that spend the budget. */
   readonly budgeted: readonly Span[];
@@ -60,13 +70,10 @@ function findContended({ body }: FlatKernel): Span | undefined {
   return reachable(usesIn(body)).length < CONTENDED_COST * updates.length ? updates[0].span : undefined;
 }
 
-export function prepare(program: Program, { shortcuts, loopBudget }: CompileOptions): Prepared {
-  let kernel = flatten(program, new Set(), {
-    formula: expandOperation,
-    texture: flattenTextureCall,
-    atomic: flattenAtomicCall,
-    indexing: () => indexing,
-  });
+/** `halves` is for a program that enables them. */
+export function prepare(program: Program, { shortcuts, loopBudget }: CompileOptions, halves?: typeof Halves): Prepared {
+  const [flat, notes] = halves?.flattenAndRound(program, EXPANSIONS) ?? [flatten(program, new Set(), EXPANSIONS), []];
+  let kernel = flat;
   const retries = statementsIn(kernel.body).some(
     (statement) => statement.op === 'update' && statement.values.length > 1,
   );
@@ -77,7 +84,7 @@ export function prepare(program: Program, { shortcuts, loopBudget }: CompileOpti
   const cooperates = statementsIn(kernel.body).some(
     (statement) => statement.op === 'barrier' || ('memory' in statement && statement.memory.space === 'workgroup'),
   );
-  return { kernel, budgeted, cooperates, contended: shortcuts ? findContended(kernel) : undefined };
+  return { kernel, budgeted, cooperates, notes, contended: shortcuts ? findContended(kernel) : undefined };
 }
 
 function chooseGangSize(kernel: FlatKernel, cooperates: boolean, widest: number): number {

@@ -11,7 +11,7 @@ export function explain(machine: Machine, { source }: Program, prepared: Prepare
   const gang = gangSize > 1 ? `${gangSize} invocations at a time, in SIMD vectors` : 'one invocation at a time';
   const threads = threaded && !pool?.failure ? `up to ${abilities.workers + 1} threads` : 'one thread';
   const order = cooperates ? 'each workgroup from barrier to barrier' : 'along each row';
-  const notes: string[] = [];
+  const notes = [...prepared.notes];
   if (!abilities.simd || !pool) notes.push(`This is ${description}.`);
   if (pool?.failure) notes.push(`Workers have stopped: ${pool.failure}.`);
   if (pool && !threaded) {

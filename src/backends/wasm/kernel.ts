@@ -7,6 +7,7 @@ import type {
   SamplerBinding,
   TextureBinding,
 } from '../../core/backend.js';
+import { download } from '../../core/deadline.js';
 import { DownlevelError } from '../../ir/errors.js';
 import type { Global, Program, Triple } from '../../ir/nodes.js';
 import { overBudget, threadsOf } from '../host/dispatch.js';
@@ -49,7 +50,6 @@ function traitsOf(global: Global, bindings?: Bindings): TextureTraits | SamplerT
 }
 
 class WasmKernel implements DeviceKernel {
-  private readonly prepared: Prepared;
   /** The textures and samplers. */
   private readonly handles: readonly Global[];
   private readonly variants = new Map<string, Variant>();
@@ -60,8 +60,8 @@ class WasmKernel implements DeviceKernel {
     private readonly pacer: Pacer,
     private readonly program: Program,
     private readonly options: CompileOptions,
+    private readonly prepared: Prepared,
   ) {
-    this.prepared = prepare(program, options);
     this.handles = program.globals.filter(({ type }) => type.form !== 'pointer');
   }
 
@@ -119,8 +119,9 @@ export async function compileKernel(
   program: Program,
   options: CompileOptions,
 ): Promise<DeviceKernel> {
+  const halves = program.enablesHalves ? await download(import('../../ir/flat/halves/rounded.js')) : undefined;
   try {
-    const kernel = new WasmKernel(machine, pacer, program, options);
+    const kernel = new WasmKernel(machine, pacer, program, options, prepare(program, options, halves));
     await kernel.variantFor();
     return kernel;
   } catch (error) {

@@ -19,7 +19,7 @@ import type { Variant } from './variant.js';
 export function hostWordsOf(binding: Binding): Uint32Array | undefined {
   if (binding.kind !== 'buffer') return binding.kind === 'bytes' ? wordsOf(binding.bytes) : undefined;
   const { buffer, byteOffset, byteLength } = binding;
-  return (buffer as GlBuffer).hostWords?.subarray(byteOffset / 4, (byteOffset + byteLength) / 4);
+  return (buffer as GlBuffer).hostWords?.subarray(byteOffset / 4, Math.ceil((byteOffset + byteLength) / 4));
 }
 
 export class BoundResources {
@@ -42,7 +42,7 @@ export class BoundResources {
       if (memory.onHost) this.words.set(memory, hostWordsOf(binding!)!);
       if (binding?.kind === 'texture') [extent, placement] = textures.code.measure(binding);
       else if (binding?.kind === 'buffer') {
-        [extent, placement] = [[binding.byteLength / 4], [binding.byteOffset / 16]];
+        [extent, placement] = [[Math.ceil(binding.byteLength / 4), binding.byteLength / 2], [binding.byteOffset / 16]];
         if (!variant.allFloats.has(memory)) (binding.buffer as GlBuffer).requireBits();
       }
       memory.extent.forEach((leaf, i) => host.set(leaf, extent[i]));

@@ -1,6 +1,6 @@
 import type { Backend, BackendFactory, BackendHooks } from '../../core/backend.js';
 import { DownlevelError } from '../../ir/errors.js';
-import { GlBuffer } from './device/buffer.js';
+import { GlBuffer, maxBufferSizeOn } from './device/buffer.js';
 import { createGpu, rendererName } from './device/context.js';
 import type { Gpu } from './device/gpu.js';
 import { prove } from './device/prove.js';
@@ -8,8 +8,6 @@ import { compileKernel } from './kernel.js';
 import { views } from './parts.js';
 import { GlTexture } from './textures/texture.js';
 
-/** WebGPU's default. Devices accept far larger textures, and then fail. */
-const MAX_BUFFER_SIZE = 2 ** 28;
 const SOFTWARE_RENDERERS = /swiftshader|llvmpipe|softpipe|lavapipe|software|basic render/i;
 
 export const createBackend: BackendFactory = async (hooks) => startBackend(createGpu(), hooks);
@@ -23,7 +21,7 @@ export async function startBackend(gpu: Gpu, hooks: BackendHooks): Promise<Backe
   }
   gpu.hooks = hooks;
   const { maxTextureSize } = gpu.abilities;
-  const maxBufferSize = Math.min(16 * maxTextureSize ** 2, MAX_BUFFER_SIZE);
+  const maxBufferSize = maxBufferSizeOn(gpu);
   return {
     name: 'webgl2',
     device,

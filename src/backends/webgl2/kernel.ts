@@ -8,7 +8,7 @@ import { Journal, rehearse } from './explain.js';
 import type { IndirectSize } from './indirect.js';
 import { withParts } from './needs.js';
 import { TooLongForOnePass } from './pacing.js';
-import { appraising, indirect, MissingPart, strips } from './parts.js';
+import { appraising, halves, indirect, MissingPart, strips } from './parts.js';
 import type { Settings } from './plan/context.js';
 import { runTask, type Task } from './task.js';
 import { compileVariant, type Variant } from './variant.js';
@@ -103,5 +103,5 @@ export async function compileKernel(gpu: Gpu, program: Program, options: Compile
   // Most dispatches use the rehearsal's first shaders, and a driver that cannot link them is found out early.
   const [first] = kernel.journal.phases.keys();
   if (first) await link(gpu, first);
-  return kernel;
+  return program.enablesHalves ? halves.code.withOverlays(gpu, program, kernel) : kernel;
 }

@@ -1,7 +1,7 @@
 // Which parts a kernel needs.
 import { primitiveOf } from '../../ir/flat/flatten.js';
-import { walk, walkProgram, type Instruction, type Program } from '../../ir/nodes.js';
-import type { PointerType, ScalarKind } from '../../ir/types.js';
+import { walk, walkProgram, type Instruction, type Program, type Value } from '../../ir/nodes.js';
+import type { PointerType, ScalarKind, ScalarType } from '../../ir/types.js';
 import { libraryFor } from './glsl/math.js';
 import {
   arrays,
@@ -28,6 +28,10 @@ function holdsCut(loop: Instruction): boolean {
   return found;
 }
 
+function isCastFromFloat(value: Value): boolean {
+  return value.op === 'compute' && (value.args[0].type as ScalarType).kind === 'f32';
+}
+
 /** All that its source shows. Only a plan shows whether it needs records, or whether its barriers stay. */
 function partsFor(program: Program): Set<Part<unknown>> {
   const parts = new Set<Part<unknown>>();
@@ -41,11 +45,11 @@ function partsFor(program: Program): Set<Part<unknown>> {
     waits ||= node.op === 'barrier' || node.args.some((arg) => arg.op === 'atomic' && !/Load|Weak/.test(arg.operation));
     if (node.op === 'loop' && !holdsCut(node)) parts.add(loops);
     if (node.op === 'atomic') parts.add(atomics);
-    if (node.op === 'atomic' && node.operation === 'CompareExchangeWeak') parts.add(floatAddition);
+    if (node.op === 'atomic' && node.args[2] && isCastFromFloat(node.args[2])) parts.add(floatAddition);
     const picks = node.op === 'extract' || node.op === 'access';
     if (picks && node.args[1].op !== 'constant' && !/storage|workgroup/.test((node.args[0].type as PointerType).space))
       parts.add(arrays);
-    if (node.op !== 'compute') return;
+    if (node.op !== 'compute' || node.operation === 'convert' || node.operation === 'bitcast') return;
     const primitive = primitiveOf(node);
     const formula = RARE_BUILTINS.test(node.operation) ? rareFormulas : formulas;
     const part = primitive ? libraryFor(primitive, (node.args[0].type as { kind: ScalarKind }).kind) : formula;

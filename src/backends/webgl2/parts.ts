@@ -67,11 +67,17 @@ export function* seek(...parts: Part<unknown>[]): Task {
 
 export const library = new Part('built-ins', () => import('./glsl/library.js'));
 export const bitLibrary = new Part('built-ins', () => import('./glsl/bit-library.js'));
+export const halfLibrary = new Part('built-ins', () => import('./glsl/half-library.js'));
+export const halves = new Part('f16', () => import('./halves.js'), [halfLibrary]);
 export const formulas = new Part('built-ins', () => import('../../ir/formulas.js'));
-export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [formulas, bitLibrary]);
+export const rareFormulas = new Part('built-ins', () => import('../../ir/builtins.js'), [
+  formulas,
+  bitLibrary,
+  halfLibrary,
+]);
 export const arrays = new Part('arrays', () => import('./arrays.js'));
 export const textures = new Part('textures', () => import('./textures/index.js'));
-export const rareTextures = new Part('textures', () => import('./textures/rare.js'), [bitLibrary]);
+export const rareTextures = new Part('textures', () => import('./textures/rare.js'), [halfLibrary]);
 export const sampling = new Part('samplers', () => import('./textures/sampling.js'));
 export const tiles = new Part('workgroup memory', () => import('./tiles.js'));
 export const floatAddition = new Part('atomics', () => import('../../ir/flat/add-floats.js'));

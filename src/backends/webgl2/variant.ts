@@ -1,13 +1,24 @@
 // A kernel compiled for one answer to the question of which bindings the host knows the contents of.
 import { countersOf } from '../../ir/flat/counters.js';
-import { HOST, reachable, type Memory } from '../../ir/flat/expr.js';
+import { HOST, reachable, type Expr, type Memory } from '../../ir/flat/expr.js';
 import { flatten, type Expansions } from '../../ir/flat/flatten.js';
 import { simplify } from '../../ir/flat/simplify.js';
 import { statementsIn, usesIn, type FlatKernel } from '../../ir/flat/statements.js';
 import { mayBeTile } from '../../ir/flat/tile-shape.js';
 import type { Global } from '../../ir/nodes.js';
 import { partType, type Type } from '../../ir/types.js';
-import { arrays, atomics, floatAddition, formulas, loops, rareFormulas, strips, textures, tiles } from './parts.js';
+import {
+  arrays,
+  atomics,
+  floatAddition,
+  formulas,
+  halves,
+  loops,
+  rareFormulas,
+  strips,
+  textures,
+  tiles,
+} from './parts.js';
 import type { Settings } from './plan/context.js';
 import { Planner } from './plan/planner.js';
 
@@ -44,12 +55,17 @@ function holdsOnlyFloats(type: Type): boolean {
   return type.form === 'array' ? holdsOnlyFloats(partType(type)) : 'kind' in type && type.kind === 'f32';
 }
 
+/** Whether a compare-exchange stores the bits of a float. */
+function swapsInFloat({ body }: FlatKernel): boolean {
+  const isFloat = (bits: Expr): boolean => bits.kind === 'f32' || (bits.args.length === 1 && isFloat(bits.args[0]));
+  return statementsIn(body).some(
+    (each) => each.op === 'update' && each.operation === 'CompareExchangeWeak' && isFloat(each.values[0]),
+  );
+}
+
 /** Both look for patterns that only simplified code shows, and leave dead code behind. */
 function applyShortcuts(plain: FlatKernel): [FlatKernel, Memory[]] {
-  const swaps = statementsIn(plain.body).some(
-    (each) => each.op === 'update' && each.operation === 'CompareExchangeWeak',
-  );
-  const kernel = swaps ? floatAddition.code.addFloats(plain) : plain;
+  const kernel = swapsInFloat(plain) ? floatAddition.code.addFloats(plain) : plain;
   return kernel.memories.some((memory) => mayBeTile(kernel.body, memory))
     ? tiles.code.removeTiles(kernel)
     : [kernel, []];
@@ -67,7 +83,10 @@ export function compileVariant(
   settings: Settings,
   known = settings.program.globals.filter(({ type, slot }) => slot && type.form === 'pointer'),
 ): Variant {
-  const plain = simplify(flatten(settings.program, new Set(known), EXPANSIONS));
+  const { program } = settings;
+  const plain = simplify(
+    (program.enablesHalves ? halves.code.flattenToMediump : flatten)(program, new Set(known), EXPANSIONS),
+  );
   const [shortened, forwarded] = settings.shortcuts ? applyShortcuts(plain) : [plain, []];
   const whole = simplify(hasUnevenCounter(shortened) ? loops.code.countIterations(shortened) : shortened);
   const kernel = settings.stripped ? simplify(strips.code.stripLoops(whole, settings)) : whole;

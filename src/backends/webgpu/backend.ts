@@ -66,19 +66,25 @@ function backendOf(name: string, context: Context): Backend {
   // Any buffer can be bound whole.
   const maxBufferSize = Math.floor(Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize) / 4) * 4;
   const largestTexture = Math.min(limits.maxBufferSize, softwareRendered ? LARGEST_SOFTWARE_TEXTURE : Infinity);
+  const compile: Backend['compile'] = (program, options) => compileKernel(context, program, options);
 
   return {
     name: 'webgpu',
     device: name,
     softwareRendered,
-    nativeHalves: device.features.has('shader-f16'),
     limits: { maxBufferSize, maxTextureSize: limits.maxTextureDimension2D },
     createBuffer(byteLength) {
       if (byteLength <= maxBufferSize) return new WebGpuBuffer(context, byteLength);
       throw new DownlevelError('limit', `a buffer of ${byteLength} bytes is past this device's ${maxBufferSize}`);
     },
     createTexture: (shape) => new WebGpuTexture(context, shape, largestTexture),
-    compile: (program, options) => compileKernel(context, program, options),
+    async compile(program, options) {
+      if (!program.enablesHalves) return compile(program, options);
+      const { compileWithHalves } = await (device.features.has('shader-f16')
+        ? download(import('./halves/native-halves.js'))
+        : download(import('./halves/emulated-halves.js')));
+      return compileWithHalves(compile, program, options);
+    },
     createSurface: async (canvas, alpha) =>
       (await download(import('./surface.js'))).createSurface(context, canvas, alpha),
     createTimer: async () => (await download(import('./timer.js'))).createTimer(queue),

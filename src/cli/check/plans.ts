@@ -6,8 +6,6 @@ import { toDownlevelError, type BackendName, type CompileOptions, type Explanati
 import { Device } from '../../core/device.js';
 import { LOOP_BUDGET } from '../../core/engine.js';
 import { LINE_BREAK, locate } from '../../ir/source-errors.js';
-import { emulateHalves } from '../../ir/halves/index.js';
-import { MEDIUMP } from '../../ir/halves/mediump.js';
 import type { Program } from '../../ir/nodes.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 import { splitMessage } from './message.js';
@@ -62,8 +60,7 @@ async function explainWebGpu(original: Program): Promise<Explanation> {
 
 async function explain(backend: BackendName, program: Program): Promise<Explanation> {
   if (backend === 'webgpu') return explainWebGpu(program);
-  if (backend === 'webgl2')
-    return preview(program.enablesHalves ? (await emulateHalves(program, MEDIUMP)).program : program, OPTIONS);
+  if (backend === 'webgl2') return preview(program, OPTIONS);
   const device = await Device.open(backend);
   try {
     return (await device.compile(program, OPTIONS)).explain();

@@ -16,7 +16,7 @@ export interface Memory {
   onHost: boolean;
   /** In words, where the type fixes it. */
   readonly size: number;
-  /** Set by the binding: a buffer's length in words, or a texture's width, height, slices and levels. */
+  /** Set by the binding: a buffer's length in words and perhaps in halves, or a texture's width, height, slices and levels. */
   readonly extent: readonly Expr[];
   /** What a local or a table holds, or a texture's channels. */
   readonly kind: ScalarKind;

@@ -70,10 +70,10 @@ export function flatten(program: Program, onHost: ReadonlySet<Global>, expansion
   return new Flattener(program, expansions).kernel(onHost);
 }
 
-class Flattener {
-  private readonly graph = new Graph();
-  private readonly emitter = new Emitter(this.graph, true);
-  private readonly places: Places;
+export class Flattener {
+  protected readonly graph = new Graph();
+  protected readonly emitter = new Emitter(this.graph, true);
+  protected readonly places: Places;
   private readonly shared = new Map<Value, Flat>();
   private readonly usage: Usage;
   private readonly ids: Ids;
@@ -83,7 +83,7 @@ class Flattener {
 
   constructor(
     private readonly program: Program,
-    private readonly expansions: Expansions,
+    protected readonly expansions: Expansions,
   ) {
     this.places = new Places(this.emitter, expansions.indexing);
     this.usage = findUsage(program);
@@ -99,14 +99,18 @@ class Flattener {
         const initial = global.initial && this.constants(type.target, global.initial.values, global.span);
         return this.shared.set(global, this.variable(global, initial, global.span));
       }
-      // Workgroup memory counts as written, since it is zeroed.
-      const written = this.usage.written.has(global) || !global.slot;
-      const memory = makeMemory(graph, global, index, written, !written && onHost.has(global));
+      const memory = this.memoryOf(global, index, onHost.has(global));
       memories.push(memory);
       return this.shared.set(global, this.places.whole(memory, type.form === 'pointer' ? type.target : type));
     });
     this.inline(program.entry, []);
     return { graph, body: this.emitter.body, ids: this.ids, workgroupSize: program.workgroupSize, memories };
+  }
+
+  protected memoryOf(global: Global, index: number, onHost: boolean): Memory {
+    // Workgroup memory counts as written, since it is zeroed.
+    const written = this.usage.written.has(global) || !global.slot;
+    return makeMemory(this.graph, global, index, written, !written && onHost);
   }
 
   private spend(work: number, span: Span): void {
@@ -138,7 +142,8 @@ class Flattener {
   private inline(callee: Call['callee'], args: Flat[]): Expr[] {
     const result = this.places.variable(callee.result);
     const returns = this.target();
-    const values = new Map<Value, Flat>(callee.parameters.map((parameter, i) => [parameter, args[i]]));
+    const values = new Map<Value, Flat>();
+    callee.parameters.forEach((parameter, i) => values.set(parameter, args[i]));
     this.block(callee.body, { values, result, returns });
     const scalars = this.places.load(result);
     for (const cell of [returns, ...(result.root as Cell[])]) this.emitter.forget(cell);
@@ -322,7 +327,7 @@ class Flattener {
   }
 
   /** A scalar operand serves every component. */
-  private compute(node: Compute, operands: Expr[][]): Expr[] {
+  protected compute(node: Compute, operands: Expr[][]): Expr[] {
     const { graph } = this;
     const primitive = primitiveOf(node);
     if (!primitive) return this.expansions.formula(graph, node, operands);

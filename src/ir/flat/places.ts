@@ -1,7 +1,15 @@
 import type { Span } from '../errors.js';
 import { offsetOfPart, strideOf } from '../layout.js';
 import { leavesOf } from '../leaves.js';
-import { partCount, partType, scalarCount, scalarsBefore, type ScalarKind, type Type } from '../types.js';
+import {
+  partCount,
+  partType,
+  scalarCount,
+  scalarsBefore,
+  type ScalarKind,
+  type Type,
+  type ValueKind,
+} from '../types.js';
 import type { Cell, Emitter } from './emitter.js';
 import { times, type Expr, type Memory } from './expr.js';
 import type * as Indexing from './indexing.js';
@@ -21,8 +29,13 @@ function isLaidOut(root: Place['root']): boolean {
   return 'space' in root && root.space !== 'local' && root.space !== 'table';
 }
 
+/** A half is held in an f32. */
+export function flatKind(kind: ValueKind): ScalarKind {
+  return kind === 'f16' ? 'f32' : kind;
+}
+
 export function kindsOf(type: Type): ScalarKind[] {
-  return leavesOf(type).flatMap(({ kind, size }) => times(size, () => kind as ScalarKind));
+  return leavesOf(type).flatMap(({ kind, size }) => times(size, () => flatKind(kind)));
 }
 
 /** Turns pointers, and the accesses through them, into addresses and bounds checks. */
@@ -81,7 +94,7 @@ export class Places {
     return leavesOf(place.type).flatMap(({ offset, kind, size }) =>
       emitter.load(
         this.locate(place, offset / 4),
-        times(size, () => kind as ScalarKind),
+        times(size, () => flatKind(kind)),
       ),
     );
   }

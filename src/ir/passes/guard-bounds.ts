@@ -44,7 +44,7 @@ export function guard(code: Builder, node: Instruction, inRange: Value): Value {
  * It needs `specialiseCalls` first, since a pointer's condition does not follow it into a call.
  * The instructions in `safe` are known to need no check.
  */
-export function guardBounds(program: Program, safe: ReadonlySet<Instruction>): Program {
+export function guardBounds(program: Program, safe: Pick<ReadonlySet<Instruction>, 'has'>): Program {
   const conditions = new Map<Value, Value | undefined>();
   return rewriteProgram(program, (node, code, original) => {
     const [base, index] = node.args;

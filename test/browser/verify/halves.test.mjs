@@ -74,6 +74,15 @@ describe('halves on webgl2', () => {
         expect(passes.map(({ code }) => code).join()).not.to.contain('gl_PointSize');
       });
 
+      it('merge single halves into a range of a buffer, and leave what is around it', async () => {
+        const kernel = await context.engine.kernel(`enable f16;
+          @group(0) @binding(0) var<storage, read_write> data: array<f16>;
+          @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] *= -1; }`);
+        const data = context.engine.buffer(halves(range(2000)));
+        kernel.dispatch({ data: data.range(768, 1404) }, { threads: 1000 });
+        expect(await data.read()).to.deep.equal(halves(range(2000).map((i) => (i >= 384 && i < 1086 ? -i : i))));
+      });
+
       it('leave f32 arithmetic beside them at highp', async () => {
         const [{ code }] = await explain('vec2h', 'data[i] = vec2h(vec2f(data[i]) * 1.0001 + 0.25);');
         expect(code).not.to.contain('mediump');

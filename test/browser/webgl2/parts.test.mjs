@@ -15,7 +15,7 @@ const loadedParts = () => PARTS.flatMap(([name, part]) => (part.loaded ? [name] 
 const GENERAL = ['general', 'records'];
 const ATOMICS = ['atomics', 'records'];
 const SCATTER = ['records', 'scattering', 'witnessing'];
-const RARE_TEXTURES = ['rareTextures', 'bitLibrary'];
+const RARE_TEXTURES = ['rareTextures', 'halfLibrary'];
 const TILE = { declarations: 'var<workgroup> tile: array<u32, 8>;' };
 /** Its stores are own elements for the rehearsal's uniform, but not for a stride of 0. */
 const STRIDED = kernelOver('params: u32, o', 'o[i * params] = 7;');
@@ -45,7 +45,11 @@ describe('parts', () => {
           ['bitLibrary'],
         ],
         'a built-in with a formula': ['o[i] = clamp(i, 2, 3);', (i) => (i < 3 ? 2 : 3), ['formulas']],
-        'a rare built-in': ['o[i] = extractBits(i, 1, 2);', (i) => i >> 1, ['formulas', 'rareFormulas', 'bitLibrary']],
+        'a rare built-in': [
+          'o[i] = extractBits(i, 1, 2);',
+          (i) => i >> 1,
+          ['formulas', 'rareFormulas', 'bitLibrary', 'halfLibrary'],
+        ],
         'a computed index into a local': [
           'var a: array<u32, 8>; a[i] = i; o[i] = a[3];',
           (i) => (i === 3 ? 3 : 0),
@@ -156,7 +160,11 @@ describe('parts', () => {
         'a load after an atomic': ['atomicAdd(&bins[0], i); o[i] = atomicLoad(&bins[1]);', ['general']],
         'a load before an atomic': ['o[i] = atomicLoad(&bins[1]); atomicAdd(&bins[0], i);', []],
         'an atomic in a loop': ['for (var k = 0u; k < 2; k++) { atomicAdd(&bins[k], i); }', ['general']],
-        'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', ['floatAddition']],
+        'a compare-exchange': ['atomicCompareExchangeWeak(&bins[0], 0u, i);', []],
+        'a compare-exchange of floats': [
+          'atomicCompareExchangeWeak(&bins[0], 0u, bitcast<u32>(f32(i)));',
+          ['floatAddition'],
+        ],
       };
       for (const [name, [body, parts]] of Object.entries(atomicKernels)) {
         it(`are fetched for ${name} by the compile, and serve a large dispatch`, async () => {

@@ -1,11 +1,11 @@
 import { expect } from 'chai';
 import { createGpu } from '../../../src/backends/webgl2/device/context.js';
-import { library, sampling, views } from '../../../src/backends/webgl2/parts.js';
+import { bitLibrary, library, sampling, views } from '../../../src/backends/webgl2/parts.js';
 
 /** Gives the enclosing suite a `Gpu`, as `context.gpu`, and fails any test that leaves a WebGL error behind. */
 export function useGpu() {
   const context = {};
-  before(() => Promise.all([views, sampling, library].map((part) => part.load())));
+  before(() => Promise.all([views, sampling, library, bitLibrary].map((part) => part.load())));
   before(() => void (context.gpu = createGpu()));
   afterEach(() => expect(context.gpu.gl.getError(), 'WebGL error').to.equal(0));
   after(() => context.gpu.destroy());

@@ -1,10 +1,9 @@
 import { expect } from 'chai';
 import { createBackend } from '../../../src/backends/cpu/index.js';
+import { emulateHalves } from '../../../src/backends/webgpu/halves/emulated-halves.js';
+import { compileWithHalves, keepHalves } from '../../../src/backends/webgpu/halves/native-halves.js';
 import { LOADERS } from '../../../src/core/device.js';
 import { createEngine, DownlevelError } from '../../../src/index.js';
-import { emulateHalves, ROUNDED } from '../../../src/ir/halves/index.js';
-import { keepHalves } from '../../../src/ir/halves/keep-halves.js';
-import { MEDIUMP } from '../../../src/ir/halves/mediump.js';
 import { validateProgram } from '../../../src/ir/validate.js';
 import { exposeResources, generateShader } from '../../../src/backends/webgpu/wgsl/index.js';
 import { compileWgsl } from '../../../src/wgsl/index.js';
@@ -100,7 +99,7 @@ describe('halves', () => {
 
     for (const [name, lower] of Object.entries({
       'for a device that has them': keepHalves,
-      'with rounding and atomics': (program) => emulateHalves(program, ROUNDED),
+      'with rounding and atomics': emulateHalves,
     })) {
       it(`give valid IR and WGSL ${name}`, async () => {
         for (const { wgsl, steps } of cases) {
@@ -112,13 +111,6 @@ describe('halves', () => {
         }
       });
     }
-
-    it('give valid IR with mediump and overlays', async () => {
-      for (const { wgsl, steps } of cases) {
-        const { program } = await emulateHalves(compileWgsl(wgsl, steps[0]), MEDIUMP);
-        expect(() => validateProgram(program)).not.to.throw();
-      }
-    });
   });
 
   // SwiftShader has no halves, so under another name the reference is given what a device with them would be.
@@ -131,7 +123,11 @@ describe('halves', () => {
           throw new DownlevelError('unsupported', 'no frexp');
         return backend.compile(program, options);
       }
-      return { ...backend, name: 'webgpu', compile };
+      return {
+        ...backend,
+        name: 'webgpu',
+        compile: (program, options) => compileWithHalves(compile, program, options),
+      };
     }
     before(() => (LOADERS.webgpu = async () => ({ createBackend: standIn })));
     after(() => (LOADERS.webgpu = webgpu));

@@ -2,6 +2,7 @@
 import type { BufferBinding, BytesBinding, SamplerBinding } from '../../../core/backend.js';
 import { constantOf, times, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { FlatKernel, Load, Statement, Store } from '../../../ir/flat/statements.js';
+import { inWholeWords } from '../../../ir/halves/units.js';
 import type { Global } from '../../../ir/nodes.js';
 import type { HostBuffer } from '../../host/resources.js';
 import { bindingOf, type Inputs } from '../inputs.js';
@@ -19,13 +20,15 @@ export type Traits = ReadonlyMap<Global, TextureTraits | SamplerTraits>;
 function supplyBuffer(inputs: Inputs, memory: Memory): void {
   inputs.supply(memory, (request) => {
     const binding = bindingOf<BufferBinding | BytesBinding>(request, memory);
-    if (binding.kind === 'bytes') return binding.bytes;
+    if (binding.kind === 'bytes') return inWholeWords(binding.bytes);
     return (binding.buffer as HostBuffer<Allocation>).block.address + binding.byteOffset;
   });
-  inputs.supply(memory.extent[0], (request) => {
-    const binding = bindingOf<BufferBinding | BytesBinding>(request, memory);
-    return (binding.kind === 'bytes' ? binding.bytes : binding).byteLength / 4;
-  });
+  memory.extent.forEach((leaf, inHalves) =>
+    inputs.supply(leaf, (request) => {
+      const binding = bindingOf<BufferBinding | BytesBinding>(request, memory);
+      return Math.ceil((binding.kind === 'bytes' ? binding.bytes : binding).byteLength / (inHalves ? 2 : 4));
+    }),
+  );
 }
 
 class Lowerer extends Copier {

@@ -6,6 +6,12 @@ import { log2Width, sheetShapeFor, spanOf, wholeOf, wordsOf, type Rect, type She
 import { OWN_INDEX, listReader, listUniforms } from './words.js';
 
 const MAX_HOST_COPY_BYTES = 65536;
+/** WebGPU's default. Devices accept far larger textures, and then fail. */
+const MAX_BUFFER_SIZE = 2 ** 28;
+
+export function maxBufferSizeOn({ abilities }: Gpu): number {
+  return Math.min(16 * abilities.maxTextureSize ** 2, MAX_BUFFER_SIZE);
+}
 
 /** Whether every word survives a float texture: none is a denormal, a NaN or an infinity. */
 function arePlainFloats(words: Uint32Array): boolean {

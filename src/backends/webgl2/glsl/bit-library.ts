@@ -30,19 +30,6 @@ export const HELPERS = [
   a = (a & 0x00ff00ffu) << 8 | a >> 8 & 0x00ff00ffu;
   return a << 16 | a >> 16;
 }`,
-  `uint wgsl_toHalf(float a) {
-  uint bits = floatBitsToUint(a);
-  uint size = bits & 0x7fffffffu;
-  uint normal = min((size - 0x38000000u + 0xfffu + (size >> 13 & 1u)) >> 13, 0x7c00u);
-  uint small = uint(roundEven(min(abs(a), 1.0) * 16777216.0));
-  return size > 0x7f800000u ? 0x7e00u : bits >> 16 & 0x8000u | (size < 0x38800000u ? small : normal);
-}`,
-  `float wgsl_fromHalf(uint a) {
-  uint size = a & 0x7fffu;
-  uint normal = (size << 13) + (size < 0x7c00u ? 0x38000000u : 0x70000000u);
-  uint small = floatBitsToUint(float(size) * 5.9604644775390625e-8);
-  return uintBitsToFloat((a & 0x8000u) << 16 | (size < 0x400u ? small : normal));
-}`,
 ];
 
 export const FORMS: Forms = {
@@ -51,6 +38,4 @@ export const FORMS: Forms = {
   countOneBits: 'T(wgsl_ones(uint(A)))',
   countLeadingZeros: 'T(wgsl_leadingZeros(uint(A)))',
   reverseBits: 'T(wgsl_reverse(uint(A)))',
-  toHalfBits: 'wgsl_toHalf(A)',
-  fromHalfBits: 'wgsl_fromHalf(uint(A))',
 };

@@ -1,8 +1,8 @@
 // The IR's primitives in GLSL ES 3.00, with helpers wherever GLSL is undefined, different or less accurate than WGSL.
-// Those that fewer kernels use are in library.ts and bit-library.ts.
+// Those that fewer kernels use are in library.ts, bit-library.ts and half-library.ts.
 import type { Primitive } from '../../../ir/primitives.js';
 import type { ScalarKind } from '../../../ir/types.js';
-import { bitLibrary, library } from '../parts.js';
+import { bitLibrary, halfLibrary, library } from '../parts.js';
 import { SCALARS } from './scalars.js';
 
 /** One function to an entry, each after those that it calls. */
@@ -25,7 +25,7 @@ const HELPER_NAMES = /\bwgsl_\w+/g;
 /** The definitions of the helpers that `code` calls, and of those that they call. */
 export function helpersFor(code: string): string {
   const called = new Set(code.match(HELPER_NAMES));
-  const helpers = [...HELPERS, ...[library, bitLibrary].flatMap((part) => part.loaded?.HELPERS ?? [])];
+  const helpers = [...HELPERS, ...[library, bitLibrary, halfLibrary].flatMap((part) => part.loaded?.HELPERS ?? [])];
   return helpers.reduceRight((text, helper) => {
     const [name, ...callees] = helper.match(HELPER_NAMES) as string[];
     if (!called.has(name)) return text;
@@ -73,6 +73,7 @@ const FORMS_WITH_LITERAL: Forms = { min: { f32: '(A < B ? A : B)' }, max: { f32:
 
 /** The part that has the form of a primitive, unless this file does. `kind` is that of the first operand. */
 export function libraryFor(primitive: Primitive, kind: ScalarKind): typeof library | undefined {
+  if (/Half/.test(primitive)) return halfLibrary;
   if (/ldexp|exponentOf|Bits|Zeros/.test(primitive)) return bitLibrary;
   const isSigned = primitive === '%' ? kind !== 'u32' : (primitive === '/' || primitive === 'abs') && kind === 'i32';
   return isSigned || /pow|asin|acos$|atan2|^tanh/.test(primitive) ? library : undefined;

@@ -1,4 +1,4 @@
-// GLSL for the formats that have several channels to a word. For halves, it calls the helpers of glsl/bit-library.ts.
+// GLSL for the formats that have several channels to a word. For halves, it calls the helpers of glsl/half-library.ts.
 import { formatInfo, type StorageFormat } from '../../../ir/texture-formats.js';
 
 function eachChannel(helper: string, vector: string): string {

@@ -1,14 +1,12 @@
 // Taking values apart and putting them together.
-import type { Value } from '../nodes.js';
-import { constant, U32, type Builder } from '../passes/rewrite.js';
-import { partCount, partType, type Type } from '../types.js';
-
-export function extract(code: Builder, value: Value, index: number): Value {
-  return code.add('extract', partType(value.type, index), [value, constant(U32, index)]);
-}
+import type { Value } from '../../../ir/nodes.js';
+import { constant, U32, type Builder } from '../../../ir/passes/rewrite.js';
+import { partCount, partType, type Type } from '../../../ir/types.js';
 
 export function partsOf(code: Builder, value: Value): Value[] {
-  return Array.from({ length: partCount(value.type) }, (_, index) => extract(code, value, index));
+  return Array.from({ length: partCount(value.type) }, (_, index) =>
+    code.add('extract', partType(value.type, index), [value, constant(U32, index)]),
+  );
 }
 
 export function scalarsOf(code: Builder, value: Value): Value[] {

@@ -1,12 +1,12 @@
 // A kernel's own atomics, in a buffer that has become an array of unsigned words.
-import type { Atomic, Value } from '../nodes.js';
-import { BOOL, Builder, U32 } from '../passes/rewrite.js';
-import { partType, VOID, type StructType, type Type } from '../types.js';
+import type { Atomic, Value } from '../../../ir/nodes.js';
+import { BOOL, Builder, U32 } from '../../../ir/passes/rewrite.js';
+import { partType, VOID, type StructType } from '../../../ir/types.js';
 import { partsOf, reinterpret } from './parts.js';
 
 const SWAP_RESULT: StructType = {
   form: 'struct',
-  name: '__atomic_compare_exchange_result_u32',
+  name: 'swap',
   members: [
     { name: 'old_value', type: U32, offset: 0 },
     { name: 'exchanged', type: BOOL, offset: 4 },
@@ -16,19 +16,15 @@ const SWAP_RESULT: StructType = {
   predeclared: true,
 };
 
-function variableOf(code: Builder, target: Type): Value {
-  return code.add('variable', { form: 'pointer', space: 'function', access: 'read_write', target }, [], {
-    name: 'old',
-  });
-}
-
 function swap(code: Builder, word: Value, operands: readonly Value[]): Value[] {
   return partsOf(code, code.add('atomic', SWAP_RESULT, [word, ...operands], { operation: 'CompareExchangeWeak' }));
 }
 
 /** No unsigned atomic orders by sign, so this retries a compare-exchange. */
 function signedExtreme(code: Builder, { operation, args: [, operand], type, span }: Atomic, word: Value): Value {
-  const old = variableOf(code, type);
+  const old = code.add('variable', { form: 'pointer', space: 'function', access: 'read_write', target: type }, [], {
+    name: 'old',
+  });
   const body = new Builder([], span);
   const bits = body.add('atomic', U32, [word], { operation: 'Load' });
   const seen = reinterpret(body, bits, type);
@@ -41,7 +37,7 @@ function signedExtreme(code: Builder, { operation, args: [, operand], type, span
 }
 
 /** Does on `word`, which is in range, what `node` does. */
-function atomicOnWord(code: Builder, node: Atomic, word: Value): Value {
+export function atomicOnWord(code: Builder, node: Atomic, word: Value): Value {
   const { operation, type } = node;
   const isSigned = type.form === 'scalar' && type.kind === 'i32';
   if (isSigned && (operation === 'Min' || operation === 'Max')) return signedExtreme(code, node, word);
@@ -51,14 +47,4 @@ function atomicOnWord(code: Builder, node: Atomic, word: Value): Value {
     return reinterpret(code, code.add('atomic', U32, [word, ...operands], { operation }), type);
   const [old, exchanged] = swap(code, word, operands);
   return code.add('construct', type, [reinterpret(code, old, partType(type)), exchanged]);
-}
-
-/** Does what `node` does on the word that `findWord` gives, unless `inRange` is false. */
-export function guardedAtomic(code: Builder, node: Atomic, findWord: (code: Builder) => Value, inRange?: Value): Value {
-  const change = (inner: Builder): Value => atomicOnWord(inner, node, findWord(inner));
-  if (!inRange) return change(code);
-  if (node.type.form === 'void') return (code.when(inRange, change), node);
-  const result = variableOf(code, node.type);
-  code.when(inRange, (inner) => inner.add('store', VOID, [result, change(inner)]));
-  return code.add('load', node.type, [result]);
 }

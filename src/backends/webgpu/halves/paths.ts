@@ -1,16 +1,14 @@
-// Where a pointer into a buffer points, once `specialiseCalls` has let each pointer see its variable.
-import { offsetOfPart, sizeOf, strideOf } from '../layout.js';
-import { leavesOf } from '../leaves.js';
-import type { Value } from '../nodes.js';
-import { partCount, scalarType, type PointerType, type Type, type ValueKind } from '../types.js';
+// Where a pointer into a buffer points, once each pointer sees its variable and each index is in range.
+import { offsetOfPart, sizeOf, strideOf } from '../../../ir/layout.js';
+import { leavesOf } from '../../../ir/leaves.js';
+import type { Value } from '../../../ir/nodes.js';
+import { scalarType, type PointerType, type Type, type ValueKind } from '../../../ir/types.js';
 
-/** An index that is not known to be in range. */
+/** An index that is not a constant. */
 export interface Step {
   readonly index: Value;
   /** In bytes. */
   readonly stride: number;
-  /** Zero for a runtime-sized array. */
-  readonly count: number;
 }
 
 export interface Path {
@@ -29,10 +27,8 @@ export function pathOf(pointer: Value): Path {
   const [base, index] = pointer.args;
   const path = pathOf(base);
   const whole = targetOf(base);
-  const count = partCount(whole);
-  const known = index.op === 'constant' ? (index.values[0] ?? 0) : -1;
-  if (known >= 0 && known < count) return { ...path, offset: path.offset + offsetOfPart(whole, known) };
-  return { ...path, steps: [...path.steps, { index, stride: strideOf(whole), count }] };
+  if (index.op === 'constant') return { ...path, offset: path.offset + offsetOfPart(whole, index.values[0] ?? 0) };
+  return { ...path, steps: [...path.steps, { index, stride: strideOf(whole) }] };
 }
 
 /** Whether the steps move by whole words, so that it is known which half of a word each scalar is in. */

@@ -1,11 +1,11 @@
 // A device binds whole words, but an array of halves may end halfway through one. So a program is told the lengths of
 // such arrays, in one more uniform.
-import { runtimeArrayOf } from '../layout.js';
-import type { Global, Program, Value } from '../nodes.js';
-import { constant, U32, type Builder } from '../passes/rewrite.js';
-import { vectorType, type Type } from '../types.js';
+import { runtimeArrayOf } from '../../../ir/layout.js';
+import type { Global, Program, Value } from '../../../ir/nodes.js';
+import { constant, U32, type Builder } from '../../../ir/passes/rewrite.js';
+import { vectorType, type Type } from '../../../ir/types.js';
 import { targetOf } from './paths.js';
-import { holdsHalves } from './units.js';
+import { holdsHalves } from '../../../ir/halves/units.js';
 
 /** Every device allows a uniform array of these. */
 const ENTRY = /* @__PURE__ */ vectorType<'u32'>('u32', 4);
