@@ -16,7 +16,12 @@ describe('the source, as the build prepares it', function () {
 
   // A property that is renamed in one place and not in another would be missing there.
   it('still passes the type checker', () => {
-    const options = { ...program.getCompilerOptions(), noUnusedLocals: false, noUnusedParameters: false };
+    const options = {
+      ...program.getCompilerOptions(),
+      noCheck: false,
+      noUnusedLocals: false,
+      noUnusedParameters: false,
+    };
     const marked = ts.createProgram(program.getRootFileNames(), options, hostWith(texts, options));
     const problems = marked
       .getSemanticDiagnostics()
