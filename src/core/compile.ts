@@ -68,7 +68,7 @@ function slotOf(global: Global, { read, written }: Usage): Slot {
   const common = { global, writable, reads: read.has(global), writes: writable && written.has(global) };
   return type.form === 'pointer'
     ? { ...common, kind: type.space as Slot['kind'], type: type.target, byteLength: sizeOf(type.target) }
-    : { ...common, kind: type.form, type, byteLength: 0 };
+    : { ...common, kind: type.form === 'texture' ? 'texture' : 'sampler', type, byteLength: 0 };
 }
 
 /** Rejects with `'lost'` if a device is lost meanwhile. */

@@ -139,7 +139,8 @@ export function createKernelSource(
     };
     const plan = checkVerify(options.verify, engine.mode);
     // JSON writes -0 as 0, and a kernel can tell them apart.
-    const key = JSON.stringify([settings, plan], (_, value) => (Object.is(value, -0) ? '-0' : value)) + wgsl;
+    const key =
+      JSON.stringify([...Object.values(settings), plan], (_, value) => (Object.is(value, -0) ? '-0' : value)) + wgsl;
     const kernel = cache.obtain(key, () =>
       build(runtime, wgsl, settings, plan).catch((error) => {
         cache.delete(key);

@@ -1,4 +1,5 @@
 // The engine's side of test mode. It is loaded only when a kernel is to be checked.
+import type { DownlevelError } from '../ir/errors.js';
 import { formatInfo } from '../ir/texture-formats.js';
 import { checkDispatch, type CheckJob } from '../verify/index.js';
 import type { TextureDifference } from './api/engine.js';
@@ -112,7 +113,7 @@ class Checker {
     const [threads, before] = await Promise.all([steps[0], steps[1]]);
     const error = outcome.status === 'rejected' ? outcome.reason : command.error;
     // A dispatch that ran out of its loop budget leaves nothing to compare, but the reference can name the loop.
-    const endless = error?.code === 'limit' && this.plan.mode !== 'first';
+    const endless = (error as DownlevelError | undefined)?.code === 'limit' && this.plan.mode !== 'first';
     if (error && !endless) throw error;
     // A kernel that has moved meanwhile has had this dispatch checked where it went.
     if (threads.includes(0) || runtime.destroyed || device !== command.kernel.device) return;

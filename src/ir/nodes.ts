@@ -46,7 +46,7 @@ export interface Global {
   readonly initial?: Constant;
 }
 
-interface Node<Op extends string> {
+interface Node<Op> {
   readonly op: Op;
   /** Void where the instruction yields nothing. */
   readonly type: Type;

@@ -169,7 +169,9 @@ export function typeName<Kind extends string>(type: Type<Kind>): string {
       return type.storage
         ? `texture_storage_${type.dimension}<${type.storage.format}, ${type.storage.access}>`
         : `texture_${type.dimension}<${type.kind}>`;
-    default:
-      return type.form;
+    case 'sampler':
+      return 'sampler';
+    case 'void':
+      return 'void';
   }
 }

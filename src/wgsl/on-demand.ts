@@ -38,8 +38,7 @@ export async function compileOnDemand(source: string, options: CompileOptions, d
   const settled = { ...options, constants: { ...options.constants } };
   let missing: keyof Parts | undefined;
   function part<Name extends keyof Parts>(name: Name): Parts[Name] {
-    const code = loaded[name];
-    if (code) return code;
+    if (name in loaded) return (loaded as Parts)[name];
     missing = name;
     throw new Error(name);
   }

@@ -24,7 +24,7 @@ export function dropBarriers(kernel: FlatKernel): FlatKernel {
   const accesses = statements.flatMap((statement) =>
     'memory' in statement && statement.memory.space !== 'local' ? [statement] : [],
   );
-  const lastBarrier = statements.map(({ op }) => op).lastIndexOf('barrier');
+  const lastBarrier = statements.map(({ op }) => op === 'barrier').lastIndexOf(true);
   // A loop's statements all count as coming before a barrier in it.
   const loops = statements.filter((statement) => statement.op === 'loop' && contains(statement.region.body, 'barrier'));
   const before = new Set([...statements.slice(0, lastBarrier), ...statementsIn(loops)]);

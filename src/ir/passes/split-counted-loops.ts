@@ -4,7 +4,7 @@ import { BOOL, constant, countUses, rewriteBlock, rewriteProgram, U32, type Buil
 
 /** In a longer loop the checks hardly count, and a copy would slow the compiler. */
 const MOST_INSTRUCTIONS = 200;
-const FREE_OF_EFFECTS = ['compute', 'extract', 'access', 'arrayLength'];
+const FREE_OF_EFFECTS: Instruction['op'][] = ['compute', 'extract', 'access', 'arrayLength'];
 
 /** Whether the counter may pass the end of an array, for all that its own limit shows. */
 function isAtRisk(array: Value, { limit }: Counter): boolean {

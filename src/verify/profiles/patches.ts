@@ -41,7 +41,8 @@ export class Patches {
     this.change(owner, name, (below) => {
       if (!below) return below;
       const value: Callable = function (...args) {
-        const proceed = (...others: unknown[]): unknown => below.value.apply(this, others.length ? others : args);
+        const proceed = (...others: unknown[]): unknown =>
+          Reflect.apply(below.value, this, others.length ? others : args);
         return (wrapper as Callable)(this, args, proceed);
       };
       return { ...below, value };

@@ -166,9 +166,11 @@ function summarise(func: Func, summaries: ReadonlyMap<Func, Summary>, spend: Spe
         exits.break!.arrive();
         return NEXT | BREAK;
       case 'break':
+        exits.break!.arrive();
+        return BREAK;
       case 'continue':
-        exits[instruction.op]!.arrive();
-        return instruction.op === 'break' ? BREAK : CONTINUE;
+        exits.continue!.arrive();
+        return CONTINUE;
       case 'return':
         result.push(vertex);
         exits.return.arrive();

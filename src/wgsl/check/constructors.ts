@@ -84,5 +84,5 @@ export function inferType(context: Context, name: string, args: readonly Operand
   if (!args.length) noOverload(name, args, span);
   const element = args.map(({ type }) => type).reduce((a, b) => (converts(a, b) ? b : a));
   if (!isConstructible(element)) noOverload(name, args, span);
-  return checkTypeLimits({ form: name, element, count: args.length }, span);
+  return checkTypeLimits({ form: 'array', element, count: args.length }, span);
 }

@@ -85,7 +85,7 @@ function jump(context: Context, { kind, value: returned, span }: Jump, { result,
   }
   if (kind === 'break' || kind === 'continue') {
     if (kind === 'continue') loop!.firstContinue ??= span;
-    context.emit({ op: kind }, [], span);
+    context.emit({ op: kind === 'break' ? 'break' : 'continue' }, [], span);
     return kind === 'break' ? BREAK : CONTINUE;
   }
   if (result!.form === 'void' ? returned : !returned)

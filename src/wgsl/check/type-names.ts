@@ -120,7 +120,7 @@ export function predeclaredType(context: Context, node: Name): WgslType | undefi
   if (name === 'f16') context.needsExtension('f16', 'f16', span);
   if (name === 'sampler' || SCALAR_KINDS.includes(name as Kind)) {
     templateOf(node, 0);
-    return name === 'sampler' ? { form: name } : scalarType(name as Kind);
+    return name === 'sampler' ? { form: 'sampler' } : scalarType(name as Kind);
   }
   const [, size, suffix] = VECTOR.exec(name) ?? [];
   if (suffix) templateOf(node, 0);
@@ -130,7 +130,7 @@ export function predeclaredType(context: Context, node: Name): WgslType | undefi
   }
   if (name.startsWith('mat')) return context.part('matrices').matrixType(context, node);
   if (name === 'array') return arrayType(context, templateOf(node, 1, 2), span);
-  if (name === 'atomic') return { form: name, kind: elementKind(context, node, ['i32', 'u32']) };
+  if (name === 'atomic') return { form: 'atomic', kind: elementKind(context, node, ['i32', 'u32']) };
   if (name === 'ptr') {
     const [space, target, access] = templateOf(node, 2, 3);
     return pointerType(context, resolveType(context, target), span, space, access);

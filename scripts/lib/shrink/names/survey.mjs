@@ -1,5 +1,6 @@
 // Reads source for each use of a property name, and for each place where a value changes its type.
 import ts from 'typescript';
+import { TAG_NAMES } from '../tags.mjs';
 import {
   argumentsOf,
   isLiteralObject,
@@ -133,6 +134,7 @@ export function survey(file, checker, flows, properties) {
     if (declared) flows.relate(given, declared);
     const isUnconstrained = (type) => type.isTypeParameter() && objectsOf(type).length === 0;
     if (declared && membersOf(declared).some(isUnconstrained) && isLiteralObject(given)) flows.keepKeys(given);
+    if (TAG_NAMES.includes(parameter?.name.text)) return;
     const strings = ts.isArrayLiteralExpression(argument) ? argument.elements : [argument];
     const receiver = call.expression.expression
       ? objectsOf(typeAt(call.expression.expression)).flatMap(argumentsOf)

@@ -63,8 +63,10 @@ export class Intervals {
 
   private combine(expr: Expr): Interval | undefined {
     if (expr.op === 'capture') return this.inner.get(expr);
-    const primitive = expr.op === 'apply' ? expr.primitive : expr.op;
-    if (['bounded', 'asI32', 'asU32'].includes(primitive)) return this.of(expr.args[0]);
+    if (expr.op === 'bounded') return this.of(expr.args[0]);
+    if (expr.op !== 'apply') return undefined;
+    const { primitive } = expr;
+    if (primitive === 'asI32' || primitive === 'asU32') return this.of(expr.args[0]);
     if (!['+', '-', '*'].includes(primitive)) return undefined;
     const [a, b] = expr.args.map((arg) => this.of(arg));
     if (!a || !b) return undefined;

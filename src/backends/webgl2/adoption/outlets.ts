@@ -100,7 +100,7 @@ uvec4 part(int index) {
   return texelFetch(narrow, ivec2(min(own.x * ${group} + index, lastColumn), own.y), 0);
 }
 void main() { result = uvec4(${parts.join(', ')}); }`;
-  gpu.draw({ fragment, uniforms: { ['narrow']: sheet, ['lastColumn']: sheet.width - 1 }, targets: [wide] });
+  gpu.draw({ fragment, uniforms: { narrow: sheet, lastColumn: sheet.width - 1 }, targets: [wide] });
   return wide;
 }
 

@@ -47,7 +47,7 @@ function witnessed(pass: Pass, first: number, count: number, firstTexel?: Sheet)
     vertex: witnessedVertex(pass.vertex!, corners),
     fragment: witnessedFragment(pass.fragment, !!firstTexel),
     uniforms: { ...pass.uniforms, ...uniforms, ...(firstTexel && { firstTexel }) },
-    [corners > 1 ? 'triangles' : 'points']: count + 1,
+    ...(corners > 1 ? { triangles: count + 1 } : { points: count + 1 }),
   };
 }
 

@@ -8,7 +8,7 @@ import type { Piece } from './outline.js';
 
 /** The arrays that the pieces access, or with `op`, that they access in that way. */
 export function arraysIn(pieces: readonly Piece[], op?: 'store'): Memory[] {
-  const accesses = pieces.flatMap(({ accesses }) => accesses).filter((access) => !op || access.op === op);
+  const accesses = pieces.flatMap(({ accesses }) => accesses).filter((access) => op === undefined || access.op === op);
   return [...new Set(accesses.map(({ memory }) => memory))].filter(({ space }) => space === 'local');
 }
 

@@ -66,7 +66,8 @@ function keyOf({ inputs, tickets, owners, runOnce }: Choices): string {
       sites,
     ]),
   ]);
-  return JSON.stringify([[...inputs.values()], tickets.length, recipes, runOnce]);
+  const channels = [...inputs.values()].map((input) => input && [input.sheet, input.channel]);
+  return JSON.stringify([channels, tickets.length, recipes, runOnce]);
 }
 
 export class PhasePlanner<Planned extends Phase = Phase> {

@@ -90,7 +90,7 @@ class GlSurface implements DeviceSurface {
         radius: size / 2,
       },
       targets: [this.picture],
-      [asTriangles ? 'triangles' : 'points']: count,
+      ...(asTriangles ? { triangles: count } : { points: count }),
       cost: PRIMITIVE_COST + Math.min(size ** 2, this.picture.width * this.picture.height),
     });
   }

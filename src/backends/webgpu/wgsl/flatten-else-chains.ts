@@ -22,7 +22,8 @@ export function flattenElseChains(program: Program): Program {
     if (links.length < LONG_CHAIN || breaksOut(node)) return;
     const body = links.flatMap((link, index): Block => {
       const leave: Instruction = { op: 'break', type: link.type, args: [], span: link.span };
-      const hasLeft = ['return', 'continue'].includes(lastOf(link.accept)?.op ?? '');
+      const op = lastOf(link.accept)?.op;
+      const hasLeft = op === 'return' || op === 'continue';
       const test = { ...link, accept: hasLeft ? link.accept : [...link.accept, leave], reject: [] };
       return [test, ...(links[index + 1] ? link.reject.slice(0, -1) : link.reject)];
     });

@@ -14,7 +14,7 @@ export interface PrintedProgram {
 
 /** Longer expressions get a name, which keeps them readable and far from any limit on nesting. */
 const LONGEST_INLINED = 100;
-const FREE_OF_EFFECTS = ['compute', 'construct', 'extract', 'swizzle', 'load', 'arrayLength'];
+const FREE_OF_EFFECTS: Instruction['op'][] = ['compute', 'construct', 'extract', 'swizzle', 'load', 'arrayLength'];
 
 export function inputDeclaration(name: InputName): string {
   return `${name}: ${name === 'local_invocation_index' ? 'u32' : 'vec3u'}`;
@@ -90,8 +90,9 @@ export function printProgram(program: Program): PrintedProgram {
       case 'load':
         return text(args[0]);
       case 'atomic':
+        return `atomic${node.operation}(${list(args)})`;
       case 'texture':
-        return `${node.op}${node.operation}(${list(args)})`;
+        return `texture${node.operation}(${list(args)})`;
       case 'barrier':
         return `${node.memory}Barrier()`;
       case 'uniformLoad':
@@ -100,7 +101,7 @@ export function printProgram(program: Program): PrintedProgram {
         // A callee from outside the program is one that a pass supplies as text.
         return `${ownFunctions.has(node.callee) ? nameOf(node.callee) : node.callee.name}(${list(args)})`;
       default:
-        return `${node.op}(${list(args)})`;
+        return `arrayLength(${list(args)})`;
     }
   }
 
@@ -164,9 +165,11 @@ export function printProgram(program: Program): PrintedProgram {
       case 'breakIf':
         return statement(`break if ${text(first)};`);
       case 'break':
+        return statement('break;');
       case 'continue':
+        return statement('continue;');
       case 'return':
-        return statement(`${node.op}${first ? ` ${text(first)}` : ''};`);
+        return statement(`return${first ? ` ${text(first)}` : ''};`);
       default:
         return printValue(node);
     }

@@ -22,7 +22,7 @@ interface Copy {
   readonly functions: Map<Func, Func>;
 }
 
-const JUMPS = ['break', 'breakIf', 'continue', 'return'];
+const JUMPS: Instruction['op'][] = ['break', 'breakIf', 'continue', 'return'];
 const VEC3U = vectorType('u32', 3) as Type;
 
 function contains(block: Block, test: (node: Instruction) => boolean): boolean {
@@ -32,7 +32,7 @@ function contains(block: Block, test: (node: Instruction) => boolean): boolean {
 }
 
 /** Whether control can leave an instruction by one of these jumps. */
-function escapes(node: Instruction, jumps: readonly string[] = JUMPS): boolean {
+function escapes(node: Instruction, jumps: Instruction['op'][] = JUMPS): boolean {
   const passing = jumps.filter((op) => (node.op === 'loop' ? op === 'return' : node.op !== 'switch' || op !== 'break'));
   return jumps.includes(node.op) || childBlocks(node).some((block) => block.some((child) => escapes(child, passing)));
 }
@@ -88,7 +88,7 @@ export function widenInvocations(program: Program, count: number): Program | und
       node.op === 'call' ? code.keep({ ...node, callee: copy.functions.get(node.callee) ?? node.callee }) : undefined;
 
   /** `ahead` has the jumps that would skip a barrier from the end of this block, and so must be uniform. */
-  function widen(block: Block, ahead: readonly string[], into: Instruction[] = []): Block {
+  function widen(block: Block, ahead: Instruction['op'][], into: Instruction[] = []): Block {
     block.forEach((node, index) => {
       const code = new Builder(into, node.span);
       if (!waits([node]) && !escapes(node)) {
