@@ -1,15 +1,18 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { buildCli } from './scripts/lib/build-cli.mjs';
 import { buildClassicScript, buildPlugin } from './scripts/lib/build-embed.mjs';
+import { backticks } from './scripts/lib/shrink/backticks.mjs';
 import { buildHash } from './scripts/lib/shrink/build-hash.mjs';
+import { chunkNumbers } from './scripts/lib/shrink/chunk-numbers.mjs';
 import { compile } from './scripts/lib/shrink/compile.mjs';
 import { leanCompiler } from './scripts/lib/shrink/lean-compiler.mjs';
 import { minify } from './scripts/lib/shrink/minify.mjs';
 import { shortNames } from './scripts/lib/shrink/naming/index.mjs';
-import { order } from './scripts/lib/shrink/order.mjs';
+import { order } from './scripts/lib/shrink/order/index.mjs';
+import { polish } from './scripts/lib/shrink/polish/index.mjs';
 import { prepare } from './scripts/lib/shrink/prepare.mjs';
 import { privateCopies, smallCopies } from './scripts/lib/shrink/private-copies.mjs';
 import { createProgram } from './scripts/lib/shrink/program.mjs';
@@ -90,14 +93,6 @@ function weightOf(id) {
   return /src\/(backends\/web|ir\/(flat|halves|passes|\w+\.ts))|\?lean/.test(id) ? 0.6 : 0;
 }
 
-const hash = buildHash();
-
-function chunkFileNames({ name, facadeModuleId, moduleIds }) {
-  // Rollup's name for a private copy includes whose it is.
-  const plain = name.replace(/\.ts_for_.*/, '');
-  return `chunks/${hash}/${plain === 'index' ? basename(dirname(facadeModuleId ?? moduleIds.at(-1))) : plain}.js`;
-}
-
 export default {
   input: ENTRIES,
   output: {
@@ -105,8 +100,8 @@ export default {
     format: 'es',
     generatedCode: { preset: 'es2015', symbols: false },
     freeze: false,
+    hoistTransitiveImports: false,
     minifyInternalExports: false,
-    chunkFileNames,
     manualChunks,
     onlyExplicitManualChunks: true,
     sourcemap: true,
@@ -125,7 +120,10 @@ export default {
     commonjs({ include: /papaparse/ }),
     ...minify,
     shortNames(prepared, weightOf),
+    backticks,
     order(weightOf),
+    polish(weightOf),
+    chunkNumbers(`chunks/${buildHash()}`),
     licenses,
     declarations,
     standalones,

@@ -30,7 +30,7 @@ const terser = {
         // These tell a user's bundler to leave Dawn's import alone.
         comments: /webpackIgnore|@vite-ignore|@license/,
         // Node prints the whole line that an uncaught error comes from. Short names will halve it.
-        max_line_len: 4000,
+        max_line_len: 10_000,
       },
     });
   },

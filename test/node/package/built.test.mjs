@@ -1,5 +1,6 @@
 // The build renames properties and prunes the front end, so what it makes is tested apart from the source. This is the
 // quick form of `npm run test:built`.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
@@ -44,7 +45,9 @@ describe('the built package', () => {
         headers: ISOLATION,
         onConsole() {},
       });
-      await site.page.route('**/chunks/*/wgsl*', (route) => route.abort());
+      const contents = JSON.parse(readFileSync(join(dist, 'chunks/contents.json'), 'utf8'));
+      const whole = Object.keys(contents).find((path) => contents[path] === 'src/wgsl/index.ts');
+      await site.page.route(`**/${whole}`, (route) => route.abort());
     });
     after(() => site.close());
 

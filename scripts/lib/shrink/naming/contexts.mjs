@@ -2,12 +2,14 @@
 import { obtain } from '../obtain.mjs';
 
 /** The surroundings that are compared: so many characters before a name, and so many after. */
-const CONTEXTS = '3,0 0,3 2,1 1,2 6,0 0,6 3,3 12,0 0,12'.split(' ').map((pair) => pair.split(',').map(Number));
+const CONTEXTS = '0,0 3,0 0,3 2,1 1,2 5,0 0,5 4,1 1,4 3,2 2,3 8,0 0,8 4,4 6,2 2,6 14,0 0,14 7,7'
+  .split(' ')
+  .map((pair) => pair.split(',').map(Number));
 
 /** All three were found by trial. */
-const worthOfRepeats = (times) => Math.log2(1 + 10 * times);
-const WORTH_OF_SHORTHAND = 50;
-const COST_OF_LETTER = 8;
+const worthOfRepeats = (times) => Math.log2(1 + 100 * times);
+const WORTH_OF_SHORTHAND = 60;
+const COST_OF_LETTER = 20;
 
 /** Gives each use in a chunk its `tallies`, empty: for each of its surroundings, how often each name stands there. */
 export function findContexts({ code, places }) {
