@@ -1,6 +1,7 @@
 // The build renames properties and prunes the front end, so what it makes is tested apart from the source. This is the
 // quick form of `npm run test:built`.
 import { readFileSync } from 'node:fs';
+import { SourceMap } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
@@ -34,6 +35,27 @@ describe('the built package', () => {
       expect(await verdictOf(engine, source), name).to.deep.equal(await verdictOf(reference, source));
     }
     [engine, reference].forEach((each) => each.destroy());
+  });
+
+  it('has source maps that lead from each message to its line', () => {
+    const contents = JSON.parse(readFileSync(join(dist, 'chunks/contents.json'), 'utf8'));
+    const engine = join(
+      dist,
+      Object.keys(contents).find((path) => contents[path] === 'src/core/engine.ts'),
+    );
+    const payload = JSON.parse(readFileSync(`${engine}.map`, 'utf8'));
+    const map = new SourceMap(payload);
+    const lines = readFileSync(engine, 'utf8').split('\n');
+    for (const message of [
+      'the view has been destroyed',
+      'a buffer cannot be copied to itself',
+      'a list of at least one',
+    ]) {
+      const row = lines.findIndex((line) => line.includes(message));
+      const { originalSource, originalLine } = map.findEntry(row, lines[row].indexOf(message));
+      const text = payload.sourcesContent[payload.sources.indexOf(originalSource)];
+      expect(text.split('\n')[originalLine], message).to.include(message);
+    }
   });
 
   describe('in a browser', () => {
