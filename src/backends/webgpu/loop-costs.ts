@@ -1,5 +1,13 @@
 // What a kernel's loops cost. Those of a few rounds, fixed in the source, as in a reduction or a blur, need no supervision.
-import { childBlocks, type Block, type Func, type Instruction, type Loop, type Program } from '../../ir/nodes.js';
+import {
+  childBlocks,
+  type Block,
+  type Func,
+  type Instruction,
+  type Loop,
+  type Program,
+  type Value,
+} from '../../ir/nodes.js';
 import { accessesAt, constantOf, findCounters, lengthOf, startOf } from '../../ir/passes/loop-counters.js';
 import { findUnprovedLoops } from '../../ir/passes/unproved-loops.js';
 import { typeName } from '../../ir/types.js';
@@ -37,15 +45,22 @@ export function costModel<Given>(
   };
 }
 
-/** For a loop that is proved finite. Gives NaN unless constants say how often it goes round. */
+/** A constant that a u32 cannot pass, as in `min(n, 8)` or `i % 4`. */
+function ceilingOf(value: Value): number | undefined {
+  return value.op === 'compute' && ['min', '%', '&'].includes(value.operation) ? constantOf(value.args[1]) : undefined;
+}
+
+/** For a loop that is proved finite. Gives NaN unless constants bound how often it goes round. */
 function fixedRounds(loop: Loop, previous: Instruction | undefined): number {
   // With a counter on each side of the test, neither limit is a constant.
   const [counter] = findCounters(loop);
   const { operation, args, type } = counter.update;
   // Supervision gives a loop along a buffer a copy without checks.
   if (accessesAt(loop, counter).some(({ args: [array] }) => lengthOf(array) === 0)) return NaN;
-  const start = startOf(counter, previous) ?? (operation === '+' && typeName(type) === 'u32' ? 0 : NaN);
-  const distance = Math.abs((constantOf(counter.limit) ?? NaN) - start);
+  const countsUp = operation === '+' && typeName(type) === 'u32';
+  const start = startOf(counter, previous) ?? (countsUp ? 0 : NaN);
+  const limit = constantOf(counter.limit) ?? (countsUp ? ceilingOf(counter.limit) : undefined);
+  const distance = Math.abs((limit ?? NaN) - start);
   return 1 + (operation === '+' || operation === '-' ? distance / constantOf(args[1])! : Math.log2(distance + 1));
 }
 

@@ -19,6 +19,9 @@ describe('the loops that WebGPU need not supervise', () => {
     ['for (var i = 32u; i > 0; i /= 2) { data[0] += 1; }', 6],
     ['for (var i = 1u; i < 100; i *= 2) { data[0] += 1; }', 7],
     ['for (var i = n; i < 256; i += 64) { data[0] += 1; }', 4],
+    ['for (var i = 0u; i < min(n, 12); i++) { data[0] += 1; }', 12],
+    ['for (var i = 0u; i < n % 9; i++) { data[0] += 1; }', 8],
+    ['for (var i = 0u; i < (n & 15); i++) { data[0] += 1; }', 15],
     ['for (var i = 0.0; i < 1; i += 0.125) { data[0] += 1; }', 8],
     ['for (var i = 0; i < 7; i++) { thrice(); }', 21],
   ]) {
@@ -26,6 +29,10 @@ describe('the loops that WebGPU need not supervise', () => {
   }
 
   for (const loop of [
+    'for (var i = 0u; i < max(n, 12); i++) { data[0] += 1; }',
+    'for (var i = 0u; i < min(n, 100000); i++) { data[0] += 1; }',
+    'for (var i = 0; i < (i32(n) & -8); i++) { data[0] += 1; }',
+    'for (var i = 100000u; i > min(n, 99999); i--) { data[0] += 1; }',
     'for (var i = 0u; i < n; i++) { data[0] += 1; }',
     'for (var i = i32(n); i < 4; i++) { data[0] += 1; }',
     'for (var i = 0; i < 5000; i++) { data[0] += 1; }',
