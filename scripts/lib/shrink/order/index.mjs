@@ -3,8 +3,10 @@ import { gzipSync } from 'node:zlib';
 import { rewrite } from '../syntax.mjs';
 import { findRepeats, rankPlaces } from './repeats.mjs';
 
+/** The model is run with pieces of each of these lengths, since none is best for every chunk. */
+const GRAM_LENGTHS = [4, 5, 6, 4];
 /** Rounds in which the model is trusted. They are quick. */
-const ROUNDS = 6;
+const ROUNDS = 4;
 /** After those, gzip itself is asked about this many places for each unit. Each takes about two seconds in all. */
 const TRIALS = 4;
 
@@ -32,6 +34,19 @@ function moveEach(units, choose) {
 }
 
 /** `sizeWith` gives the size of the whole chunk if the units were in a given order. */
+function bestByModel(units, sizeWith) {
+  let best = { order: [...units], size: sizeWith(units) };
+  for (const length of GRAM_LENGTHS) {
+    findRepeats(units, length);
+    for (let round = 0; round < ROUNDS; round++) {
+      moveEach(units, ([place]) => place);
+      const size = sizeWith(units);
+      if (size < best.size) best = { order: [...units], size };
+    }
+  }
+  return best.order;
+}
+
 function refine(units, sizeWith) {
   let least = sizeWith(units);
   moveEach(units, (places, at, unit) => {
@@ -54,7 +69,7 @@ function arrangeMethods(code, unit, measure) {
     unit.text = textOf(unit.parts);
     return measure();
   }
-  findRepeats(methods);
+  findRepeats(methods, GRAM_LENGTHS[0]);
   refine(methods, adopt);
   adopt(methods);
 }
@@ -62,10 +77,9 @@ function arrangeMethods(code, unit, measure) {
 /** Gives the stretches of the code, in their new order. */
 function arrange(code, tree) {
   const statements = unitsOf(code, tree.body, code.length);
-  const [free, fixed] = [statements.filter(mayComeFirst), statements.filter((each) => !mayComeFirst(each))];
+  const fixed = statements.filter((each) => !mayComeFirst(each));
   const sizeWith = (units) => gzipSync(textOf([...units, ...fixed]), { level: 9 }).length;
-  findRepeats(free);
-  for (let round = 0; round < ROUNDS; round++) moveEach(free, ([best]) => best);
+  const free = bestByModel(statements.filter(mayComeFirst), sizeWith);
   refine(free, sizeWith);
   for (const unit of statements) {
     if (hasOnlyMethods(unit.node) && unit.node.body.body.length > 1) arrangeMethods(code, unit, () => sizeWith(free));

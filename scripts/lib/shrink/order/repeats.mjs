@@ -1,7 +1,6 @@
 // A cheap model of gzip: a short piece of text costs less the nearer it is to its last occurrence.
 import { obtain } from '../obtain.mjs';
 
-const GRAM_LENGTH = 4;
 /** A piece that more than this many units have is always near. */
 const MOST_HOLDERS = 14;
 /** gzip sees 2¹⁵ bytes back. The other numbers were found by trial. */
@@ -9,12 +8,12 @@ const BITS = Float32Array.from({ length: 2 ** 15 }, (_, distance) => Math.log2(d
 const bitsFor = (distance) => (distance < BITS.length ? BITS[distance] : 16);
 
 /** Gives each unit its `grams`: the pieces of its `text` that other units have too, with all their `holders`. */
-export function findRepeats(units) {
+export function findRepeats(units, gramLength) {
   const known = new Map();
   for (const unit of units) {
     const own = new Map();
-    for (let at = 0; at + GRAM_LENGTH <= unit.text.length; at++) {
-      const text = unit.text.slice(at, at + GRAM_LENGTH);
+    for (let at = 0; at + gramLength <= unit.text.length; at++) {
+      const text = unit.text.slice(at, at + gramLength);
       obtain(own, text, () => ({ unit, first: at, holders: obtain(known, text, () => []) })).last = at;
     }
     unit.grams = [...own.values()];
