@@ -47,6 +47,35 @@ describe('test mode and halves', () => {
   });
 });
 
+describe('an infinity or a NaN among halves', () => {
+  forEachBackend((backend) => {
+    const context = useEngine({ backend });
+    const ONE = 0x3c00;
+
+    async function run(type, body, bits) {
+      const kernel = await context.engine.kernel(`enable f16;
+        @group(0) @binding(0) var<storage, read_write> data: array<${type}>;
+        @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { let i = id.x; ${body} }`);
+      const data = context.engine.buffer(Uint16Array.from(bits));
+      kernel.dispatch({ data }, { threads: bits.length / 2 });
+      return [...(await data.read())];
+    }
+
+    it('leaves the other half of its word alone when a result overflows', async () => {
+      const given = halves([300, 1, 1, -300]);
+      const [, second, third] = await run('f16', 'data[3 * i] *= 300;', [...given]);
+      expect([second, third]).to.deep.equal([ONE, ONE]);
+      expect((await run('vec2h', 'data[i].x *= 300; data[i] = data[i].yx;', [...given]))[0]).to.equal(ONE);
+    });
+
+    it('survives a copy, and so does its neighbour', async () => {
+      const swapped = await run('vec2h', 'data[i] = data[i].yx;', [ONE, 0xfc00, 0x7c00, ONE, ONE, 0x7e00]);
+      expect(swapped.toSpliced(4, 1)).to.deep.equal([0xfc00, ONE, ONE, 0x7c00, ONE]);
+      expect(swapped[4] & 0x7fff).to.be.above(0x7c00);
+    });
+  });
+});
+
 describe('halves on webgl2', () => {
   forEachBackend(
     (backend) => {

@@ -1,27 +1,12 @@
 import { keepsHalves } from '../../../ir/halves/rounding.js';
 import { holdsHalves } from '../../../ir/halves/units.js';
-import type { Compute, Func, Program, Value } from '../../../ir/nodes.js';
-import { rewriteProgram, U32, type Builder, type Rule } from '../../../ir/passes/rewrite.js';
-import { partCount, vectorType, type ScalarType, type VectorType } from '../../../ir/types.js';
+import type { Func, Program, Value } from '../../../ir/nodes.js';
+import { rewriteProgram, type Builder, type Rule } from '../../../ir/passes/rewrite.js';
+import { partCount, type ScalarType, type VectorType } from '../../../ir/types.js';
 import { lowerType } from './lower-types.js';
-import { fromScalars, partsOf, reinterpret, scalarsOf } from './parts.js';
+import { pack, unpack } from './packing.js';
+import { partsOf } from './parts.js';
 import { roundingOf } from './rounding.js';
-
-const PAIR = /* @__PURE__ */ vectorType<'f32'>('f32', 2);
-
-function pack(code: Builder, { args: [halves], type }: Compute): Value {
-  if (type.form === 'scalar') return reinterpret(code, code.compute('pack2x16float', U32, halves), type);
-  const pairs = [0, 2].map((first) => code.add('swizzle', PAIR, [halves], { components: [first, first + 1] }));
-  const words = pairs.map((pair) => code.compute('pack2x16float', U32, pair));
-  return reinterpret(code, fromScalars(code, vectorType('u32', 2), words), type);
-}
-
-function unpack(code: Builder, { args: [bits], type }: Compute): Value {
-  const pairs = scalarsOf(code, bits).map((word) =>
-    code.compute('unpack2x16float', PAIR, reinterpret(code, word, U32)),
-  );
-  return pairs.length > 1 ? code.add('construct', type, pairs) : pairs[0];
-}
 
 /** Holds each half in an f32, and rounds each result. No buffer may hold one: see `lowerBuffers`. */
 export function lowerValues(program: Program): Program {

@@ -33,7 +33,9 @@ export function accessWords(code: Builder, words: Global, path: Path): WordAcces
   return {
     wordAt,
     load({ offset, kind, count }) {
-      const word = code.add(isAtomic ? 'atomic' : 'load', U32, [wordAt(offset)], { operation: 'Load' });
+      const word = isAtomic
+        ? code.add('atomic', U32, [wordAt(offset)], { operation: 'Load' })
+        : code.add('load', U32, [wordAt(offset)]);
       if (kind !== 'f16') return [reinterpret(code, word, scalarType(kind))];
       const bits = count === 1 ? code.compute('>>', U32, word, shiftAt(offset)) : word;
       return partsOf(code, code.compute('bitcast', PAIR, bits)).slice(0, count);
@@ -41,8 +43,8 @@ export function accessWords(code: Builder, words: Global, path: Path): WordAcces
     store(piece, [low, high = constant(low.type)]) {
       const word = wordAt(piece.offset);
       const bits = reinterpret(code, piece.kind === 'f16' ? code.add('construct', PAIR, [low, high]) : low, U32);
-      if (!isLoneHalf(piece))
-        return void code.add(isAtomic ? 'atomic' : 'store', VOID, [word, bits], { operation: 'Store' });
+      if (!isAtomic) return void code.add('store', VOID, [word, bits]);
+      if (!isLoneHalf(piece)) return void code.add('atomic', VOID, [word, bits], { operation: 'Store' });
       // Another invocation may be storing to the other half.
       const shift = shiftAt(piece.offset);
       const others = code.compute('~', U32, code.compute('<<', U32, constant(U32, 0xffff), shift));
