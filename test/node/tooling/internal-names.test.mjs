@@ -29,6 +29,11 @@ const PROGRAMS = {
     'const a: Record<string, { outer: 1 }> = {}; export const b: Record<string, { outer: 1 }> = a;',
   'a key that is looked for in a supertype':
     'const ours = { base: 1, outer: 1 }; const has = (x: { base: 1 }) => "outer" in x;',
+  "an iterator's method": [
+    'const all = { [Symbol.iterator]: () => ({ next: () => ({ done: true }) }) }; [...all];',
+    'next',
+  ],
+  "an iterator's result": ['class All { [Symbol.iterator]() { return { next: () => ({ done: true }) }; } }', 'done'],
   'a callback of a subclass': 'class A extends HTMLElement { outer() {} }',
   'a message': 'const order = { nested: { outer: 1 } }; postMessage(order);',
   "an event's detail": 'new CustomEvent("x", { detail: { outer: 1 } });',

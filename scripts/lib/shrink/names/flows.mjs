@@ -2,6 +2,7 @@ import {
   argumentsOf,
   isForeign,
   isLiteralObject,
+  isLookUp,
   isOpen,
   isOurMappedType,
   isOurs,
@@ -87,6 +88,8 @@ export class Flows {
   /** Follows a value of type `from` into a place of type `to`. */
   relate(from, to) {
     if (from === to || this.#related.get(from)?.has(to)) return;
+    // A function from a key to `Table[Key]` gives the entry that was asked for, and not any other.
+    if (isLookUp(from) && isLookUp(to) && from.objectType === to.objectType) return;
     this.#related.set(from, (this.#related.get(from) ?? new Set()).add(to));
     const choices = membersOf(to).filter((choice) => objectsOf(choice).length > 0);
     for (const member of membersOf(from)) {

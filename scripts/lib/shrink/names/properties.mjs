@@ -1,9 +1,7 @@
 import { isOurProperty, isOurs } from './types.mjs';
 
 /** The language looks these up by itself, and an array has `at`, which could pass for a short name. */
-const PROTOCOLS = 'constructor prototype toString valueOf toJSON then next done value return throw length at'.split(
-  ' ',
-);
+const PROTOCOLS = 'constructor prototype toString valueOf toJSON then length at'.split(' ');
 
 class Partition {
   #parents = new Map();

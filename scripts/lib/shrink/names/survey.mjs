@@ -73,6 +73,8 @@ export function survey(file, checker, flows, properties) {
 
   function member(node) {
     const { name, parent } = node;
+    // The language reads what such a member gives by name, as it does an iterator's `next`.
+    if (/^\[Symbol\./.test(name.getText())) flows.expose(typeAt(node));
     if (ts.isComputedPropertyName(name)) return computedKey(name.expression);
     if (ts.isPrivateIdentifier(name)) return;
     const isLiteral = ts.isObjectLiteralExpression(parent);

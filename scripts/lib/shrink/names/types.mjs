@@ -6,6 +6,8 @@ const { ObjectFlags, SymbolFlags, TypeFlags } = ts;
 
 export const isUntyped = ({ flags }) => !!(flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive));
 export const isLiteralObject = ({ symbol }) => !!(symbol?.flags & SymbolFlags.ObjectLiteral);
+/** Such as `Table[Key]`, where `Key` is a type parameter. */
+export const isLookUp = (type) => !!(type.flags & TypeFlags.IndexedAccess) && type.indexType.isTypeParameter();
 export const membersOf = (type) => (type.isUnion() ? type.types : [type]);
 
 /** What is in `declare global` is not ours. */
