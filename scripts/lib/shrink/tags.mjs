@@ -43,9 +43,16 @@ function tagOfPartner(node, checker) {
   return node === parent.initializer || node === parent.type ? tagOfPlace(parent) : undefined;
 }
 
+/** The name by which a node reads a value, as in `op`, `node.op`, `node['op']` or `{ op: other }`. */
+function nameRead(node) {
+  if (ts.isBindingElement(node)) return nameOf(node.propertyName);
+  if (ts.isElementAccessExpression(node)) return nameOf(node.argumentExpression);
+  const isVariable = ts.isIdentifier(node) && ts.isInExpressionContext(node) && node !== node.parent.name;
+  return isVariable || ts.isPropertyAccessExpression(node) ? nameOf(node) : undefined;
+}
+
 function readsTag(node, checker) {
-  const isRead = ts.isPropertyAccessExpression(node) || (ts.isIdentifier(node) && ts.isInExpressionContext(node));
-  if (!isRead || !asTagName(nameOf(node)) || node === node.parent.name) return false;
+  if (!asTagName(nameRead(node))) return false;
   return membersOf(checker.getTypeAtLocation(node)).some((type) => type.isStringLiteral());
 }
 
@@ -54,7 +61,7 @@ function worksAsNumber(node, checker) {
   const { parent } = node;
   if (isComparison(parent) || ts.isSwitchStatement(parent) || isSearch(parent)) return true;
   const error = ts.findAncestor(node, ts.isNewExpression);
-  return tagOfPartner(node, checker) === nameOf(node) || nameOf(error?.expression) === 'TypeError';
+  return tagOfPartner(node, checker) === nameRead(node) || nameOf(error?.expression) === 'TypeError';
 }
 
 function findTags(file, checker) {

@@ -40,7 +40,9 @@ describe('numbering tags', () => {
     "item.op + 's';",
     '({ load: 1, store: 2 })[item.op];',
     '({ name: item.op });',
+    'const { op: other } = item;',
+    "`a ${item['op']}`;",
   ]) {
-    it(`refuses ${line}`, () => expect(() => numbered(line)).to.throw(/program.ts:2: 'item.op' is built as a number/));
+    it(`refuses ${line}`, () => expect(() => numbered(line)).to.throw(/program.ts:2: '.*op.*' is built as a number/));
   }
 });
