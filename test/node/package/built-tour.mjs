@@ -36,6 +36,9 @@ export const failedCases = (backend) =>
     return failed;
   });
 
+export const explained = (backend) =>
+  withEngine({ backend }, async (engine) => (await engine.kernel(ADD_ONE)).explain().passes);
+
 export const sorted = (backend, values) =>
   withEngine({ backend }, async (engine) => {
     const keys = engine.buffer(Uint32Array.from(values));

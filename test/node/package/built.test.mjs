@@ -102,6 +102,11 @@ describe('the built package', () => {
       }
 
       for (const backend of ['webgpu', 'webgl2']) {
+        it(`shows the code that it generates on ${backend}`, async () => {
+          const [{ code }] = await site.call('explained', backend);
+          expect(code).to.include('main(');
+        });
+
         it(`recovers from a loss on ${backend}`, async () => {
           expect(await site.call('countThroughLoss', backend)).to.deep.equal({ count: 3, losses: 1 });
         });
