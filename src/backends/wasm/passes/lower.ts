@@ -17,16 +17,19 @@ import { encodeTexel } from './texel-formats.js';
 /** For each texture and sampler. */
 export type Traits = ReadonlyMap<Global, TextureTraits | SamplerTraits>;
 
+/** The bytes in what each of a buffer's extents counts: words, and halves. */
+const EXTENT_UNITS = [4, 2];
+
 function supplyBuffer(inputs: Inputs, memory: Memory): void {
   inputs.supply(memory, (request) => {
     const binding = bindingOf<BufferBinding | BytesBinding>(request, memory);
     if (binding.kind === 'bytes') return inWholeWords(binding.bytes);
     return (binding.buffer as HostBuffer<Allocation>).block.address + binding.byteOffset;
   });
-  memory.extent.forEach((leaf, inHalves) =>
+  memory.extent.forEach((leaf, i) =>
     inputs.supply(leaf, (request) => {
       const binding = bindingOf<BufferBinding | BytesBinding>(request, memory);
-      return Math.ceil((binding.kind === 'bytes' ? binding.bytes : binding).byteLength / (inHalves ? 2 : 4));
+      return Math.ceil((binding.kind === 'bytes' ? binding.bytes : binding).byteLength / EXTENT_UNITS[i]);
     }),
   );
 }

@@ -44,7 +44,7 @@ class OverlaidPlaces extends HalfPlaces {
   }
 
   protected storeLoneHalf(): void {
-    // The program is flattened again, with an overlay.
+    // The buffer is now in `withLoneHalves`, so this try is thrown away and the next has an overlay.
   }
 
   private inOverlay(place: HalfPlace, at: number): Location | undefined {
@@ -85,7 +85,10 @@ export function overlaysOf(program: Program): readonly Overlay[] {
   return overlaysByProgram.get(program) ?? [];
 }
 
-/** A load has to know if its buffer has an overlay, so the first try may only find out which do. */
+/**
+ * A load has to know if its buffer has an overlay, so the first try may only find out which do. `onHost` removes no
+ * store, so a later call for the same program finds no more.
+ */
 export function flattenToMediump(program: Program, onHost: ReadonlySet<Global>, expansions: Expansions): FlatKernel {
   const overlays = overlaysOf(program);
   const flattener = new MediumpFlattener({ ...program, globals: [...program.globals, ...overlays] }, expansions);

@@ -20,7 +20,7 @@ export interface HalfPlace extends Place {
   readonly halves?: Expr;
 }
 
-/** Rounds to the nearest half. */
+/** Rounds to the nearest half. Whatever applies `fromHalfBits` clears the high bits first, so its argument will do. */
 export function bitsOfHalf(graph: Graph, half: Expr): Expr {
   return isApply(half, 'fromHalfBits') ? half.args[0] : graph.apply('toHalfBits', half);
 }
@@ -50,9 +50,11 @@ export abstract class HalfPlaces extends Places {
   override part(place: HalfPlace, index: Expr): HalfPlace {
     const { graph } = this.emitter;
     const { root, type, offset, halves = graph.u32(0) } = place;
+    // Only the offset of this is wrong where there are halves.
     const part = super.part(place, index);
     const unit = bytesPerWord(root);
     if (!unit) return part;
+    // The components of a vector stay in adjacent words, even where memory is spread out.
     const [count, bytes] =
       type.form === 'struct' && index.op === 'constant'
         ? [graph.u32(1), offsetOfPart(type, index.value)]

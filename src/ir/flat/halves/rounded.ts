@@ -15,7 +15,7 @@ class AtomicPlaces extends HalfPlaces {
   protected storeLoneHalf(word: Location, shift: Expr, half: Expr, span: Span): void {
     const { emitter } = this;
     const { graph } = emitter;
-    const update = { op: 'update', ...word, atomic: true, results: [], span } as const;
+    const update = { op: 'update', ...word, results: [], span } as const;
     emitter.emit({
       ...update,
       operation: 'And',
