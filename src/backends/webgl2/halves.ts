@@ -1,5 +1,11 @@
 // For a kernel that enables f16. An atomic would take a sort, so a lone half is stored in an overlay, and merged later.
-import { DeviceLimitError, type Bindings, type BufferBinding, type DeviceKernel } from '../../core/backend.js';
+import {
+  DeviceLimitError,
+  type Bindings,
+  type BufferBinding,
+  type DeviceKernel,
+  type Explanation,
+} from '../../core/backend.js';
 import { overlaysOf, type Overlay } from '../../ir/flat/halves/mediump.js';
 import { noteOnLoneHalves } from '../../ir/halves/notes.js';
 import { inWholeWords } from '../../ir/halves/units.js';
@@ -83,6 +89,16 @@ function* overlaid(
   }
 }
 
+/** Adds to a kernel's explanation. */
+export function explainOverlays(program: Program, { passes, notes }: Explanation): Explanation {
+  const overlays = overlaysOf(program);
+  const cost = 'a scratch buffer of twice its size, and a pass to merge that';
+  return {
+    passes: [...passes, ...overlays.map(() => ({ name: 'merge the halves that were stored', code: MERGE }))],
+    notes: [...notes, ...overlays.map(({ buffer }) => noteOnLoneHalves(buffer, cost))],
+  };
+}
+
 /** Gives a kernel that supplies and merges the overlays itself. */
 export function withOverlays(gpu: Gpu, program: Program, kernel: DeviceKernel): DeviceKernel {
   return {
@@ -91,14 +107,6 @@ export function withOverlays(gpu: Gpu, program: Program, kernel: DeviceKernel): 
         overlaid(gpu, program, bindings, (all) => kernel.dispatch(all, size)),
         gpu.adopted,
       ),
-    explain() {
-      const { passes, notes } = kernel.explain();
-      const overlays = overlaysOf(program);
-      const cost = 'a scratch buffer of twice its size, and a pass to merge that';
-      return {
-        passes: [...passes, ...overlays.map(() => ({ name: 'merge the halves that were stored', code: MERGE }))],
-        notes: [...notes, ...overlays.map(({ buffer }) => noteOnLoneHalves(buffer, cost))],
-      };
-    },
+    explain: () => explainOverlays(program, kernel.explain()),
   };
 }

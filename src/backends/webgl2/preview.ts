@@ -5,6 +5,7 @@ import { statementsIn } from '../../ir/flat/statements.js';
 import type { Program } from '../../ir/nodes.js';
 import type { Abilities } from './device/abilities.js';
 import { rehearse, type Journal } from './explain.js';
+import { explainOverlays } from './halves.js';
 import { withParts } from './needs.js';
 import type { AtomicPlan } from './plan/jobs.js';
 import { compileVariant } from './variant.js';
@@ -43,7 +44,7 @@ function describeAtomics({ phases, variant }: Journal, source: string): string[]
 export async function preview(program: Program, options: CompileOptions): Promise<Explanation> {
   const settings = { ...options, program, abilities: ORDINARY_PHONE };
   const journal = await withParts(program, () => rehearse(compileVariant(settings)));
-  const { passes, notes } = journal.explain();
+  const { passes, notes } = explainOverlays(program, journal.explain());
   // The first note says only that this is a rehearsal.
   return { passes, notes: [...notes.slice(1), ...new Set(describeAtomics(journal, program.source))] };
 }

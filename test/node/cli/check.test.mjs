@@ -44,6 +44,13 @@ describe('downlevel check', () => {
     expect(stdout).to.match(/scattered.*\n +6 \| out\[places\[id.x\]\] = id.x;\n\n1 entry point in 1 file: 0 errors/);
   });
 
+  it('says what a store of a single half costs', async () => {
+    const input = `enable f16; @group(0) @binding(0) var<storage, read_write> data: array<f16>;
+      @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) { data[id.x] += 1; }`;
+    const { stdout } = await cli.run(['check', '-', '--backend', 'webgl2'], { input });
+    expect(stdout).to.include("Stores to half of a word of 'data' take a scratch buffer");
+  });
+
   it('shows an error with carets, and goes on through a folder', async () => {
     file('shaders/bad.wgsl', INVALID);
     file('shaders/inner/good.wgsl', DOUBLE);
