@@ -78,3 +78,27 @@ async function nBody(engine) {
 }
 
 export const KERNELS = { plain, 'barriers and atomics': barriersAndAtomics, pixels, 'N-body': nBody };
+
+/** Has more features at once than the budgets leave room for. It shows how far past them a kernel can go. */
+export async function manyFeatures(engine) {
+  const kernel = await engine.kernel(`enable f16;
+    override gain = 2.0;
+    @group(0) @binding(0) var picture: texture_2d<f32>;
+    @group(0) @binding(1) var nearest: sampler;
+    @group(0) @binding(2) var<storage, read_write> bins: array<atomic<u32>>;
+    @group(0) @binding(3) var<storage, read_write> out: array<f16>;
+    var<workgroup> tile: array<f32, 64>;
+    @compute @workgroup_size(64)
+    fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+      var level = textureSampleLevel(picture, nearest, mat2x2f(1, 0, 0, 1) * vec2f(id.xy), 0).x * gain;
+      while level < 9 { level = level * 2 + 1; }
+      tile[local] += smoothstep(0, 10, level);
+      workgroupBarrier();
+      out[atomicAdd(&bins[countOneBits(id.x)], 1u)] = f16(tile[63 - local]);
+    }`);
+  const picture = engine.texture({ width: 2, height: 2, format: 'rgba8unorm' });
+  const out = engine.buffer(new Uint16Array(4096));
+  kernel.dispatch({ picture, nearest: engine.sampler(), bins: engine.buffer(256), out }, { workgroups: 64 });
+  // The fullest bin is that of the 924 ids with six bits set, and 0x3c00 is one.
+  return (await out.read()).every((bits, i) => bits === (i < 924 ? 0x3c00 : 0));
+}
