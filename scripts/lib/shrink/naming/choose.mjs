@@ -2,7 +2,7 @@
 // others have in the same surroundings.
 import { count, findContexts, worthsTo } from './contexts.mjs';
 
-/** Each round takes about a second. Twice as many would gain 0.1%. */
+/** Each round takes a few seconds. Twice as many would gain 0.1%. */
 const ROUNDS = 4;
 /** A symbol with this many times the uses of another is not asked to give up its name. */
 const TOO_COMMON = 20;

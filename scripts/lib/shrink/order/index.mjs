@@ -7,7 +7,7 @@ import { findRepeats, rankPlaces } from './repeats.mjs';
 const GRAM_LENGTHS = [4, 5, 6, 4];
 /** Rounds in which the model is trusted. They are quick. */
 const ROUNDS = 4;
-/** After those, gzip itself is asked about this many places for each unit. Each takes about two seconds in all. */
+/** After those, gzip itself is asked about this many places for each unit. Each one more costs seconds. */
 const TRIALS = 4;
 
 const isPlainMethod = ({ type, computed }) => type === 'MethodDefinition' && !computed;
