@@ -16,6 +16,11 @@ import { createProject, INSTALL_TIMEOUT } from './project.mjs';
 describe('the built package', () => {
   let dist;
 
+  function chunkOf(module) {
+    const contents = JSON.parse(readFileSync(join(dist, 'chunks/contents.json'), 'utf8'));
+    return Object.keys(contents).find((path) => contents[path] === module);
+  }
+
   before(async function () {
     this.timeout(INSTALL_TIMEOUT);
     dist = join(await createProject('test/node/package/consumer'), 'node_modules/downlevel/dist');
@@ -38,11 +43,7 @@ describe('the built package', () => {
   });
 
   it('has source maps that lead from each message to its line', () => {
-    const contents = JSON.parse(readFileSync(join(dist, 'chunks/contents.json'), 'utf8'));
-    const engine = join(
-      dist,
-      Object.keys(contents).find((path) => contents[path] === 'src/core/engine.ts'),
-    );
+    const engine = join(dist, chunkOf('src/core/engine.ts'));
     const payload = JSON.parse(readFileSync(`${engine}.map`, 'utf8'));
     const map = new SourceMap(payload);
     const lines = readFileSync(engine, 'utf8').split('\n');
@@ -67,9 +68,7 @@ describe('the built package', () => {
         headers: ISOLATION,
         onConsole() {},
       });
-      const contents = JSON.parse(readFileSync(join(dist, 'chunks/contents.json'), 'utf8'));
-      const whole = Object.keys(contents).find((path) => contents[path] === 'src/wgsl/index.ts');
-      await site.page.route(`**/${whole}`, (route) => route.abort());
+      await site.page.route(`**/${chunkOf('src/wgsl/index.ts')}`, (route) => route.abort());
     });
     after(() => site.close());
 
