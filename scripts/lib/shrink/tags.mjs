@@ -1,7 +1,8 @@
 // Writes the tags that tell one kind of node from another as numbers, which compress better than words.
 //
-// A tag is a string in a property, variable, parameter or type parameter that has one of `TAG_NAMES`. It may only be compared, or passed
-// to another such place. The build refuses any other use, and a test has the type checker look for a string left over.
+// A tag is a string in a property, variable, parameter or type parameter that has one of `TAG_NAMES`. It may only be
+// compared, or passed to another such place. The build refuses any other use, and a test has the type checker look for
+// a string left over.
 import ts from 'typescript';
 import { membersOf } from './names/types.mjs';
 import { obtain } from './obtain.mjs';

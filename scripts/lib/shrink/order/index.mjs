@@ -3,7 +3,10 @@ import { gzipSync } from 'node:zlib';
 import { rewrite } from '../syntax.mjs';
 import { findRepeats, rankPlaces } from './repeats.mjs';
 
-/** The model is run with pieces of each of these lengths, since none is best for every chunk. */
+/**
+ * The model is run with pieces of each of these lengths, since none is best for every chunk. Each run starts from the
+ * order that the last one left, so a length can come twice.
+ */
 const GRAM_LENGTHS = [4, 5, 6, 4];
 /** Rounds in which the model is trusted. They are quick. */
 const ROUNDS = 4;
