@@ -48,15 +48,14 @@ export class Journal {
   explain(): Explanation {
     const codeOf = (shader: Shader): string => (shader.specialised ?? shader).fragment;
     const jobs = [...this.phases.values()];
-    const passes = jobs.flatMap(({ passes: { records, gathers, scatters }, atomics }, phase) => {
-      const own: Explanation['passes'] = [
+    const passes = jobs.flatMap(({ passes: { records, gathers, scatters }, atomics }, phase) =>
+      [
         ...records.map(({ shader }) => ({ name: 'record', code: codeOf(shader) })),
         ...gathers.map(({ shader, memory }) => ({ name: `own elements of ${nameOf(memory)}`, code: codeOf(shader) })),
         ...scatters.map(({ shader, memory }) => ({ name: `scatter to ${nameOf(memory)}`, code: shader.vertex })),
         ...atomics.map(({ operation, memory }) => ({ name: `atomic${operation} on ${nameOf(memory)}` })),
-      ];
-      return own.map((pass) => (jobs.length > 1 ? { ...pass, name: `phase ${phase + 1}: ${pass.name}` } : pass));
-    });
+      ].map((pass) => (jobs.length > 1 ? { ...pass, name: `phase ${phase + 1}: ${pass.name}` } : pass)),
+    );
     const notes = [
       ...this.preface,
       ...[tiles, general, scattering, limits, chunking, lanes].flatMap((part) => part.loaded?.notesOn(this) ?? []),

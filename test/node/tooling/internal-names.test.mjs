@@ -55,6 +55,27 @@ const PROGRAMS = {
   'a key that is listed': 'const table = { outer: 1 }; Object.keys(table);',
   'a key that is looped over': 'const table = { outer: 1 }; for (const key in table) alert(key);',
   'a key that is looked for in any object': 'const ours = { outer: 1 }; const has = (x: object) => "outer" in x;',
+  "a property that a list's type drops": `
+    const [full, bare] = [[1].map((base) => ({ base, outer: 1 })), [1].map((base) => ({ base }))];
+    const list = [...full, ...bare].map((each) => ({ ...each, base: 2 }));
+    export const all: { base: number; outer?: number }[] = list;`,
+  'a property that a supertype drops, and a copy keeps': `
+    const full = { base: 1, outer: 1 };
+    const bare: { base: number } = full;
+    const copy = { ...bare, more: 1 };
+    export const last: { base: number; outer?: number } = copy;`,
+  'a property within one that was dropped': `
+    const full = { base: 1, nested: { outer: 1 } };
+    const bare: { base: number } = full;
+    export const last: { base: number; nested?: { outer: number } } = bare;`,
+  'an option of the platform that a supertype drops': [
+    'const a = { once: true, passive: true }; const b: { passive: boolean } = a; addEventListener("x", () => {}, b);',
+    'once',
+  ],
+  'a property that a supertype drops, and a cast finds again': `
+    const full = { base: 1, outer: 1 };
+    const bare: { base: number } = full;
+    export const last = bare as { base: number; outer: number };`,
   "a module's export": 'import("./library").then((library: { outer(): void }) => library.outer());',
 };
 
@@ -85,9 +106,11 @@ describe('the names that the build shortens', () => {
     return [...families.keys()].filter((name) => !kept.has(name));
   }
 
+  const markedNames = (source) => [...namesIn(source).marks.values()].flat().map(({ node }) => node.text);
+
   for (const [what, program] of Object.entries(PROGRAMS)) {
     const [source, name = 'outer'] = [program].flat();
-    it(`leave out ${what}`, () => expect(internalNames(source)).to.include('inner').and.not.include(name));
+    it(`leave out ${what}`, () => expect(markedNames(source)).to.include('inner').and.not.include(name));
   }
 
   it('include private members, and names that the platform has but the program uses only as its own', () => {

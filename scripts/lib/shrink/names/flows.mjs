@@ -10,6 +10,7 @@ import {
   membersOf,
   objectsOf,
 } from './types.mjs';
+import { Widenings } from './widenings.mjs';
 
 /** Follows values from type to type, and tells a `Properties` what that means for their names. */
 export class Flows {
@@ -21,10 +22,12 @@ export class Flows {
   #found = new Set();
   #checker;
   #properties;
+  #widenings;
 
   constructor(checker, properties) {
     this.#checker = checker;
     this.#properties = properties;
+    this.#widenings = new Widenings(checker);
   }
 
   #typeOf(symbol) {
@@ -83,6 +86,17 @@ export class Flows {
     for (const from of this.#lost) {
       for (const to of this.#found) if (this.#checker.isTypeAssignableTo(from, to)) this.relate(from, to);
     }
+    // The value of a regained property may have regained one too.
+    for (let known = 0; known < this.#widenings.size;) {
+      known = this.#widenings.size;
+      for (const [given, wanted] of this.#widenings.regained()) this.#pair(given, wanted);
+    }
+  }
+
+  /** Notes that a literal takes the properties of other objects, declared or not. */
+  spread(types, literal) {
+    this.merge([literal, ...types]);
+    for (const from of types.flatMap(objectsOf)) for (const to of objectsOf(literal)) this.#widenings.carry(from, to);
   }
 
   /** Follows a value of type `from` into a place of type `to`. */
@@ -121,6 +135,7 @@ export class Flows {
     const elements = [source, target].map((object) => object.getStringIndexType());
     if (elements.every(Boolean)) this.relate(...elements);
     this.merge([source, target]);
+    this.#widenings.follow(source, target);
     for (const wanted of target.getProperties()) this.#relateProperty(source, wanted);
   }
 
@@ -150,13 +165,15 @@ export class Flows {
 
   #relateProperty(source, wanted) {
     const given = this.#checker.getPropertyOfType(source, wanted.name);
-    if (!given) {
-      if (!isOpen(source) || !isOurs(wanted)) return;
-      this.#properties.keep(wanted);
-      this.expose(this.#typeOf(wanted));
-    } else if (isOurs(given) || isOurs(wanted) || !given.declarations || !wanted.declarations) {
-      this.#properties.unite([given, wanted]);
-      this.relate(this.#typeOf(given), this.#typeOf(wanted));
-    }
+    if (given) return this.#pair(given, wanted);
+    if (!isOpen(source) || !isOurs(wanted)) return;
+    this.#properties.keep(wanted);
+    this.expose(this.#typeOf(wanted));
+  }
+
+  #pair(given, wanted) {
+    if (!isOurs(given) && !isOurs(wanted) && given.declarations && wanted.declarations) return;
+    this.#properties.unite([given, wanted]);
+    this.relate(this.#typeOf(given), this.#typeOf(wanted));
   }
 }

@@ -93,7 +93,7 @@ export function survey(file, checker, flows, properties) {
 
   function literal(node) {
     const spreads = node.properties.filter(ts.isSpreadAssignment).map(({ expression }) => typeAt(expression));
-    flows.merge([typeAt(node), ...spreads]);
+    flows.spread(spreads, typeAt(node));
     if (isUntyped(typeAt(node))) for (const spread of spreads) flows.expose(spread);
   }
 
