@@ -1,6 +1,6 @@
 // WGSL's memory layout. Every figure is in bytes.
 import { fromHalfBits } from './half.js';
-import { partCount, partType, type Type, type ValueKind } from './types.js';
+import { partCount, partType, type StructType, type Type, type ValueKind } from './types.js';
 
 export function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
@@ -35,6 +35,24 @@ export function strideOf<Kind>(type: Type<Kind>): number {
 
 export function offsetOfPart<Kind>(type: Type<Kind>, index: number): number {
   return type.form === 'struct' ? type.members[index].offset : index * strideOf(type);
+}
+
+export interface MemberLayout<Kind> {
+  readonly name: string;
+  readonly type: Type<Kind>;
+  readonly align?: number;
+  readonly size?: number;
+}
+
+export function layOutStruct<Kind>(name: string, fields: readonly MemberLayout<Kind>[]): StructType<Kind> {
+  let [end, structAlign] = [0, 1];
+  const members = fields.map(({ name, type, align = alignOf(type), size = sizeOf(type) }) => {
+    const offset = roundUp(end, align);
+    end = offset + size;
+    structAlign = Math.max(structAlign, align);
+    return { name, type, offset };
+  });
+  return { form: 'struct', name, members, align: structAlign, size: roundUp(end, structAlign) };
 }
 
 /** Where the runtime-sized array of a buffer's type starts, and its stride, if the type has one. */

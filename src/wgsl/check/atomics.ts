@@ -1,11 +1,12 @@
 import type { Span } from '../../ir/errors.js';
+import { layOutStruct } from '../../ir/layout.js';
 import type { AtomicOperation } from '../../ir/nodes.js';
 import { scalarType, VOID, type AtomicType } from '../../ir/types.js';
 import { IS_WHOLE } from '../fault.js';
 import type { Context, Operand } from './context.js';
 import { convert, nodeOf } from './operands.js';
 import { noOverload } from './operations.js';
-import { BOOL, converts, layOutStruct, type WgslType } from './types.js';
+import { BOOL, converts, type WgslType } from './types.js';
 
 const ATOMIC = /^atomic(Load|Store|Add|Sub|Max|Min|And|Or|Xor|Exchange|CompareExchangeWeak)$/;
 

@@ -1,21 +1,12 @@
 // `modf`, `frexp` and `ldexp`, whose overloads the notation of signatures.ts cannot express.
 import type { Span } from '../../ir/errors.js';
+import { layOutStruct } from '../../ir/layout.js';
 import type { FloatPartBuiltin } from '../../ir/signatures.js';
 import { CONST, type Context, type Operand } from './context.js';
 import { convertKnown, latestStage } from './operands.js';
 import { noOverload, operateAs } from './operations.js';
 import { chooseKind } from './overloads.js';
-import {
-  converts,
-  FLOAT,
-  INT,
-  kindOf,
-  layOutStruct,
-  withKind,
-  type Kind,
-  type ResultStruct,
-  type WgslType,
-} from './types.js';
+import { converts, FLOAT, INT, kindOf, withKind, type Kind, type ResultStruct, type WgslType } from './types.js';
 
 /** There are a few dozen at most, and each must be one object. */
 const resultStructs = /* @__PURE__ */ new Map<string, ResultStruct>();

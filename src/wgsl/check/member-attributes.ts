@@ -1,16 +1,16 @@
-import { alignOf, sizeOf } from '../../ir/layout.js';
+import { alignOf, sizeOf, type MemberLayout } from '../../ir/layout.js';
 import { fail } from '../fault.js';
 import { allowAttributes } from '../syntax/statement-parser.js';
 import { attributeOf, type Field } from '../syntax/tree.js';
 import type { Context } from './context.js';
-import { has, RUNTIME_SIZED, type MemberLayout, type WgslType } from './types.js';
+import { has, RUNTIME_SIZED, type Kind, type WgslType } from './types.js';
 import { attributeNumber } from './variables.js';
 
 /** A struct may serve a render stage too, so its members may carry that stage's attributes. */
 const RENDER_ATTRIBUTES = ['location', 'interpolate', 'invariant', 'blend_src'];
 
 /** Checks the attributes of a struct's member, and gives its layout. */
-export function attributedLayout(context: Context, field: Field, type: WgslType): MemberLayout {
+export function attributedLayout(context: Context, field: Field, type: WgslType): MemberLayout<Kind> {
   allowAttributes(field.attributes, ['align', 'size', 'builtin', ...RENDER_ATTRIBUTES]);
   const location = attributeOf(field, 'location');
   if (location) attributeNumber(context, location, 0);

@@ -1,19 +1,11 @@
+import { layOutStruct, type MemberLayout } from '../../ir/layout.js';
 import { fail } from '../fault.js';
 import type { Field, Struct } from '../syntax/tree.js';
 import type { Context } from './context.js';
 import { checkTypeLimits, resolveType } from './type-names.js';
-import {
-  has,
-  layOutStruct,
-  NOT_PLAIN,
-  OVERRIDE_SIZED,
-  quote,
-  RUNTIME_SIZED,
-  type MemberLayout,
-  type WgslType,
-} from './types.js';
+import { has, NOT_PLAIN, OVERRIDE_SIZED, quote, RUNTIME_SIZED, type Kind, type WgslType } from './types.js';
 
-function member(context: Context, field: Field, isLast: boolean): MemberLayout {
+function member(context: Context, field: Field, isLast: boolean): MemberLayout<Kind> {
   const { name, span } = field;
   const type = resolveType(context, field.type);
   const isRuntimeSized = has(type, RUNTIME_SIZED);

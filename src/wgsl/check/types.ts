@@ -1,5 +1,4 @@
 // The IR's types, widened with abstract numbers, and the questions that the checker asks of them.
-import { alignOf, roundUp, sizeOf } from '../../ir/layout.js';
 import {
   partCount,
   scalarType,
@@ -97,24 +96,6 @@ export function converts(from: WgslType, to: WgslType): boolean {
   if (sameType(from, to)) return true;
   const [source, target] = [kindOf(from), kindOf(to)];
   return !!target && isAbstract(source) && kindConverts(source!, target) && sameType(withKind(from, target), to);
-}
-
-export interface MemberLayout {
-  readonly name: string;
-  readonly type: WgslType;
-  readonly align?: number;
-  readonly size?: number;
-}
-
-export function layOutStruct(name: string, fields: readonly MemberLayout[]): StructType<Kind> {
-  let [end, structAlign] = [0, 1];
-  const members = fields.map(({ name, type, align = alignOf(type), size = sizeOf(type) }) => {
-    const offset = roundUp(end, align);
-    end = offset + size;
-    structAlign = Math.max(structAlign, align);
-    return { name, type, offset };
-  });
-  return { form: 'struct', name, members, align: structAlign, size: roundUp(end, structAlign) };
 }
 
 // What a type is or holds at any depth, as bits.

@@ -1,6 +1,6 @@
 // The one WebGL2 context of an engine, as sheets and passes over them.
 import { glEnumToString } from 'twgl.js';
-import type { BackendHooks } from '../../../core/backend.js';
+import { destroyedError, type BackendHooks } from '../../../core/backend.js';
 import { DownlevelError } from '../../../ir/errors.js';
 import { witnessing } from '../parts.js';
 import type { Batch } from '../task.js';
@@ -287,9 +287,7 @@ export class Gpu {
   }
 
   private lossError(): DownlevelError {
-    return this.destroyed
-      ? new DownlevelError('destroyed', 'the engine was destroyed')
-      : new DownlevelError('lost', 'the WebGL2 context was lost');
+    return this.destroyed ? destroyedError() : new DownlevelError('lost', 'the WebGL2 context was lost');
   }
 
   /** Asking blocks until queued work is done. So ask only after something new was made, and if possible when idle. */
