@@ -4,7 +4,7 @@ import { listDrafts, type Draft } from './drafts.js';
 import { GALLERY } from './gallery.js';
 import type { Workspace } from './workspace.js';
 
-/** Its first words, and when it was last edited. */
+/** Its first words, and when it was last edited. Drafts of one example share the words, so the time has seconds. */
 function labelOf({ source, editedAt }: Draft): string {
   const title = /\p{L}.{0,27}/u.exec(source)?.[0].trim() ?? 'Empty';
   const when = new Date(editedAt).toLocaleString('en', {
@@ -12,6 +12,7 @@ function labelOf({ source, editedAt }: Draft): string {
     day: 'numeric',
     hour: 'numeric',
     minute: '2-digit',
+    second: '2-digit',
   });
   return `${title}… ${when}`;
 }

@@ -9,6 +9,7 @@ import { countOf, parseSettings, SYNTAX, type Call, type Settings, type Size } f
 import { variablesOf, type Variable } from './variables.js';
 
 const USUAL_CHECKS = 2;
+const USUAL_LOOP_BUDGET = 1_000_000;
 
 export interface Pass {
   readonly entryPoint: string;
@@ -17,7 +18,7 @@ export interface Pass {
 
 export interface Plan {
   readonly source: string;
-  readonly constants: KernelOptions['constants'];
+  readonly options: KernelOptions;
   readonly setup: readonly Pass[];
   /** Those of each step. */
   readonly passes: readonly Pass[];
@@ -90,9 +91,9 @@ function checkSwaps({ swaps }: Settings, resources: readonly Resource[]): void {
 export async function makePlan(engine: Engine, source: string): Promise<Plan> {
   const { entryPoints, settingLines } = outlineOf(source);
   const given = parseSettings(settingLines);
-  const constants = given.overrides;
+  const options = { constants: given.overrides, loopBudget: given.loopBudget ?? USUAL_LOOP_BUDGET };
   // The compiler knows best what is wrong with a source that seems to have none.
-  if (entryPoints.length === 0) await engine.kernel(source, { constants });
+  if (entryPoints.length === 0) await engine.kernel(source, options);
   const unlisted = entryPoints.filter((entryPoint) => !given.setup.some(({ name }) => name === entryPoint));
   const impliedRuns = given.run.length > 0 ? [] : unlisted.map((name) => `run ${name}`);
   const settingsWith = (texts: string[]): Settings =>
@@ -103,7 +104,7 @@ export async function makePlan(engine: Engine, source: string): Promise<Plan> {
   for (const { name, place } of calls) checkName('compute entry point', name, entryPoints, place);
   if (listed.run.length === 0) throw new SettingError('No entry point is left to run in a step.', calls[0]?.place);
   const called = calls.map(({ name }) => name);
-  const kernels = await compile(engine, source, called, { constants }).catch(speakOfSettings);
+  const kernels = await compile(engine, source, called, options).catch(speakOfSettings);
   const variables = variablesOf(kernels.values());
   checkVariableNames(listed, variables);
 
@@ -114,7 +115,7 @@ export async function makePlan(engine: Engine, source: string): Promise<Plan> {
   const passOf = ({ name, threads }: Call): Pass => ({ entryPoint: name, threads: threads ?? settings.threads! });
   return {
     source,
-    constants,
+    options,
     setup: settings.setup.map(passOf),
     passes: settings.run.map(passOf),
     steps: settings.steps ?? 1,

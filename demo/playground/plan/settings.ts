@@ -4,6 +4,7 @@ import { SettingError, type Place } from '../problems.js';
 import { SETTING_MARK, type SettingLine } from './outline.js';
 
 const MOST_STEPS = 10_000;
+const MOST_ITERATIONS = 2 ** 32 - 1;
 const LONGEST_SIDE = 2 ** 22;
 const STYLES = ['numbers', 'bars', 'picture', 'points'] as const;
 const NAMED_PATTERNS = ['index', 'random', 'picture', 'step', 'time'] as const;
@@ -20,6 +21,7 @@ export const SYNTAX = {
   show: [`NAME [${STYLES.join(' | ')}]`, 'the output, and how to draw it'],
   override: ['NAME NUMBER', 'the value of an override'],
   check: ['COUNT', 'how many of the steps to check against the reference'],
+  loopBudget: ['COUNT', 'how many iterations an invocation may spend in loops that might never end'],
 } as const;
 
 type Keyword = keyof typeof SYNTAX;
@@ -47,6 +49,7 @@ export interface Settings {
   threads?: Size;
   steps?: number;
   check?: number;
+  loopBudget?: number;
   show?: Named & { readonly style?: Style };
   readonly setup: Call[];
   readonly run: Call[];
@@ -126,6 +129,7 @@ const READERS: Record<Keyword, (words: Words, settings: Settings) => unknown> = 
   threads: (words, settings) => (settings.threads = words.size()),
   steps: (words, settings) => (settings.steps = words.count(MOST_STEPS)),
   check: (words, settings) => (settings.check = words.count(MOST_STEPS)),
+  loopBudget: (words, settings) => (settings.loopBudget = words.count(MOST_ITERATIONS)),
   show: (words, settings) => (settings.show = { ...words.named(), style: words.oneOf(STYLES) }),
   setup: (words, { setup }) => setup.push(words.call()),
   run: (words, { run }) => run.push(words.call()),

@@ -2,7 +2,6 @@
 import { createEngine, type BackendName, type Engine } from 'downlevel';
 import { within } from '../../shared/deadline.js';
 
-const LOOP_BUDGET = 1_000_000;
 const SECONDS_PER_BACKEND = 60;
 
 interface Lease {
@@ -12,7 +11,7 @@ interface Lease {
 
 function start(backend: BackendName): Lease {
   const lifetime = new AbortController();
-  const options = { backend, urlFlags: false, recover: false, loopBudget: LOOP_BUDGET, signal: lifetime.signal };
+  const options = { backend, urlFlags: false, recover: false, signal: lifetime.signal };
   const engine = createEngine(options).then((started) => {
     // Each of these also reaches the work that it concerns. With no listener, it would be logged as well.
     for (const event of ['error', 'mismatch', 'hazard'] as const) started.on(event, () => {});

@@ -71,10 +71,10 @@ async function timeFirstStep(engine: Engine, plan: Plan, kernels: Kernels): Prom
 }
 
 export async function runTrial(engine: Engine, plan: Plan, onStep: (step: number) => void): Promise<Trial> {
-  const { source, constants } = plan;
+  const { source, options } = plan;
   const entryPoints = [...plan.setup, ...plan.passes].map(({ entryPoint }) => entryPoint);
-  const plain = await compile(engine, source, entryPoints, { constants });
-  const checked = await compile(engine, source, entryPoints, { constants, verify: true });
+  const plain = await compile(engine, source, entryPoints, options);
+  const checked = await compile(engine, source, entryPoints, { ...options, verify: true });
   const verdicts: Verdict[] = [];
   const stopListening = engine.on('verdict', ({ verdict }) => verdicts.push(verdict));
   const frames = await record(engine, plan, { plain, checked }, onStep)

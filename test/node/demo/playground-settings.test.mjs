@@ -29,6 +29,7 @@ const BAD_SETTINGS = {
   'threads 4 four': "'four' is not a number",
   'threads 1 2 3 4': "'4' does not belong here",
   'steps 0.5': '0.5 is not a whole number from 1 to 10,000',
+  'loopBudget 0': '0 is not a whole number from 1 to 4,294,967,295',
   'run old': "There is no compute entry point 'old'. There is: advance.",
   'setup advance': 'No entry point is left',
   'show afterwards': "'afterwards'. There are: params, before, after.",
@@ -55,6 +56,15 @@ describe("the playground's settings", () => {
     const { frames } = await runTrial(context.engine, plan, () => {});
     return plan.display.value(frames.at(-1).bytes);
   }
+
+  it('let a long loop have the budget that its error asks for', async () => {
+    const COUNT = `@group(0) @binding(0) var<storage, read_write> out: u32;
+      @compute @workgroup_size(1) fn main() { while out != 500 { out++; } }`;
+    const settings = ['threads 1', 'fill out 0'];
+    const error = await outputOf([...settings, 'loopBudget 100'], COUNT).then(expect.fail, (error) => error);
+    expect(error.message).to.include('100 iterations').and.include('raise loopBudget');
+    expect(await outputOf([...settings, 'loopBudget 1000'], COUNT)).to.equal(500);
+  });
 
   it('are guessed from the bindings, in words that mean the same when written down', async () => {
     const plan = await makePlan(context.engine, MOVE);
