@@ -13,7 +13,7 @@ export function lowerType(type: Type): Type {
   if (!structs.has(type)) {
     // The host sees no such struct, so any layout will do.
     const members = type.members.map((member) => ({ name: member.name, type: lowerType(member.type) }));
-    structs.set(type, layOutStruct(type.name, members));
+    structs.set(type, { ...type, ...layOutStruct(type.name, members) });
   }
   return structs.get(type)!;
 }
