@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { command } from './lib/command.mjs';
 import { markdownTable } from './lib/markdown.mjs';
 import { readFolder, root } from './lib/paths.mjs';
-import { CASES, makeVisits, MANY_FEATURES, TYPICAL_KERNELS } from './lib/visits.mjs';
+import { CASES, CROWDED_KERNELS, makeVisits, TYPICAL_KERNELS } from './lib/visits.mjs';
 
 const BACKENDS = ['webgpu', 'webgl2', 'wasm', 'cpu'];
 /** Bytes, minified and gzipped. */
@@ -41,7 +41,7 @@ function kernelTable(visits) {
     const budget = BUDGETS[own[0].backend];
     return [name, budget ? kilobytes(budget) : '', ...own.map(cellOf)];
   });
-  return markdownTable(['backend', 'budget', ...TYPICAL_KERNELS.map(({ name }) => name)], rows);
+  return markdownTable(['backend', 'budget', ...unique(visits.map(({ program }) => program.name))], rows);
 }
 
 function caseTable(visits) {
@@ -64,7 +64,7 @@ await command({ usage: 'npm run size' }, async () => {
   const made = [
     ...(await makeVisits(files, 'swiftshader', [
       ...BACKENDS.flatMap((backend) => visitsOf(TYPICAL_KERNELS, backend)),
-      ...Object.keys(BUDGETS).flatMap((backend) => visitsOf([...CASES, MANY_FEATURES], backend)),
+      ...Object.keys(BUDGETS).flatMap((backend) => visitsOf([...CASES, ...CROWDED_KERNELS], backend)),
     ])),
     // The order of 'auto' on a device with a GPU. This one draws in software, which 'auto' would pass over for wasm.
     ...(await makeVisits(files, 'no-webgpu', visitsOf([...TYPICAL_KERNELS, ...CASES], 'webgl2', BACKENDS))),
@@ -74,9 +74,8 @@ await command({ usage: 'npm run size' }, async () => {
 
   console.log(fileTable(sizes, typical, nameOf));
   console.log(`\nTo run one kernel, minified and gzipped:\n\n${kernelTable(typical)}\n\n${caseTable(visits)}`);
-  const crowded = visits.filter(({ program }) => program === MANY_FEATURES);
-  const figures = crowded.map(({ backend, total }) => `${kilobytes(total)} on ${backend}`).join(' and ');
-  console.log(`\nThe kernel with many features, which is not held to the budgets, takes ${figures}.`);
+  const crowded = visits.filter(({ program }) => CROWDED_KERNELS.includes(program));
+  console.log(`\nThese kernels are not held to the budgets:\n\n${kernelTable(crowded)}`);
   const tooLarge = visits.filter((each) => isOver(each) && !crowded.includes(each));
   for (const { program, row, total, paths } of tooLarge) {
     const fetched = paths.map((path) => `${nameOf(path)} ${sizes.get(path)}`).join(', ');

@@ -79,8 +79,7 @@ async function nBody(engine) {
 
 export const KERNELS = { plain, 'barriers and atomics': barriersAndAtomics, pixels, 'N-body': nBody };
 
-/** Has more features at once than the budgets leave room for. It shows how far past them a kernel can go. */
-export async function manyFeatures(engine) {
+async function manyFeatures(engine) {
   const kernel = await engine.kernel(`enable f16;
     override gain = 2.0;
     @group(0) @binding(0) var picture: texture_2d<f32>;
@@ -102,3 +101,55 @@ export async function manyFeatures(engine) {
   // The fullest bin is that of the 924 ids with six bits set, and 0x3c00 is one.
   return (await out.read()).every((bits, i) => bits === (i < 924 ? 0x3c00 : 0));
 }
+
+/** Needs nearly every part of the compiler and of each GPU backend. Its `out` is that of `manyFeatures`. */
+async function everyFeature(engine) {
+  const kernel = await engine.kernel(`enable f16;
+    diagnostic(off, derivative_uniformity);
+    override gain = 2.0;
+    struct Params { @align(16) turn: mat2x2f, weights: array<vec4f, 4>, rounds: u32 }
+    @group(0) @binding(0) var picture: texture_2d<f32>;
+    @group(0) @binding(1) var nearest: sampler;
+    @group(0) @binding(2) var<storage, read_write> bins: array<atomic<u32>>;
+    @group(0) @binding(3) var<storage, read_write> out: array<f16>;
+    @group(0) @binding(4) var<uniform> params: Params;
+    @group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
+    @group(0) @binding(6) var<storage, read_write> next: atomic<u32>;
+    @group(0) @binding(7) var<storage, read_write> list: array<u32>;
+    @group(1) @binding(0) var image: texture_storage_2d<rgba16float, write>;
+    var<workgroup> tile: array<f32, 64>;
+    var<workgroup> rounds: u32;
+    const axis = normalize(vec2(3.0, 4.0));
+    fn raise(level: ptr<function, f32>) { while *level < 9 { *level = *level * 2 + 1; } }
+    @compute @workgroup_size(64)
+    fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) local: u32) {
+      let at = params.turn * vec2f(id.xy) + axis;
+      var level = textureSampleLevel(picture, nearest, at, 0).x * gain + textureGather(0, picture, nearest, at).x;
+      level += textureSampleBaseClampToEdge(picture, nearest, at).x;
+      raise(&level);
+      var recent: array<f32, 40>;
+      recent[local % 40] = modf(level).fract + params.weights[local % 4].x;
+      switch local % 3 { case 0: { level += unpack4x8unorm(id.x).x; } default: { level += atan2(level, 2); } }
+      tile[local] += smoothstep(0, 10, level);
+      if local == 0 { rounds = params.rounds; }
+      let last = workgroupUniformLoad(&rounds);
+      for (var i = 0u; i < last; i++) { workgroupBarrier(); }
+      atomicAdd(&counts[i32(id.x) / i32(last) % 16], 1u);
+      list[atomicAdd(&next, 1u)] = id.x;
+      textureStore(image, vec2(local, id.x / 64), vec4f(level + recent[id.x % 40]));
+      out[atomicAdd(&bins[countOneBits(id.x)], 1u)] = f16(tile[63 - local]);
+    }`);
+  const picture = engine.texture({ width: 2, height: 2, format: 'rgba8unorm' });
+  const image = engine.texture({ width: 64, height: 64, format: 'rgba16float' });
+  const out = engine.buffer(new Uint16Array(4096));
+  const params = { turn: [1, 0, 0, 1], weights: Array(4).fill([0, 0, 0, 0]), rounds: 2 };
+  const [bins, counts, next, list] = [256, 64, 4, 16384].map((size) => engine.buffer(size));
+  kernel.dispatch(
+    { picture, nearest: engine.sampler(), bins, out, params, counts, next, list, image },
+    { workgroups: 64 },
+  );
+  return (await out.read()).every((bits, i) => bits === (i < 924 ? 0x3c00 : 0));
+}
+
+/** These have more features at once than the budgets leave room for. They show how far past them a kernel can go. */
+export const CROWDED = { 'many features': manyFeatures, 'nearly every feature': everyFeature };

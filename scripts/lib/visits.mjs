@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { cases } from '../../test/cases/index.mjs';
 import { openPage } from './page.mjs';
 import { readFolder, root } from './paths.mjs';
-import { KERNELS, manyFeatures } from './size-kernels.mjs';
+import { CROWDED, KERNELS } from './size-kernels.mjs';
 
 /** A program has a `name`, and a function to `run` in the page with an engine and `argument`. That says if it was right. */
-export const TYPICAL_KERNELS = Object.entries(KERNELS).map(([name, run]) => ({ name, run }));
+const programsOf = (kernels) => Object.entries(kernels).map(([name, run]) => ({ name, run }));
 
-export const MANY_FEATURES = { name: 'many features', run: manyFeatures };
+export const TYPICAL_KERNELS = programsOf(KERNELS);
+export const CROWDED_KERNELS = programsOf(CROWDED);
 
 async function runOneCase(engine, [group, index]) {
   const [{ cases }, { runCase }] = await Promise.all([import('/cases/index.mjs'), import('/cases/run-case.mjs')]);
