@@ -4,10 +4,12 @@ import { checkGlslRules } from '../support/glsl-rules.mjs';
 
 const shader = (body, before = '') => `${HEADER}uniform int n;\nout uvec4 o;\n${before}\nvoid main() {\n${body}\n}`;
 const WRITE = 'o = uvec4(1);';
+const kernel = (line, before) => shader(`  int v0 = n < 0 ? (-1) : n;\n  ${line}\n${WRITE}`, before);
 
 describe('the check of GLSL rules', () => {
   it('accepts a shader that keeps them', () => {
     const body = `int a = int(n < 2); int b[2]; for (int i = 0; i < 2; i++) { b[i] = int(n << 1); }\n${WRITE}`;
+    expect(() => checkGlslRules(kernel(''))).not.to.throw();
     expect(() => checkGlslRules(shader(body, 'int f(int p, int q) { return p; }'))).not.to.throw();
   });
 
@@ -24,6 +26,10 @@ describe('the check of GLSL rules', () => {
     ['a return from main', shader(`if (n == 0) return; ${WRITE}`)],
     ['exactly once', shader(`if (n == 0) { ${WRITE} }`)],
     ['exactly once', shader(`${WRITE} o.x += 1u;`)],
+    ['an else', kernel('if (n == 0) { v0 = 1; } else { v0 = 2; }')],
+    ['an early return', kernel('', 'int f(int p) { if (p < 0) return 0; return p; }')],
+    ['work in an arm', kernel('int v1 = n < 0 ? -v0 * 2 : v0;')],
+    ['work in an arm', kernel('', 'int f(int p) { return p < 0 ? 1 : p > 9 ? 2 : p; }')],
     ['gl_PointSize', `${HEADER}void main() { gl_Position = vec4(0); }`],
   ]) {
     it(`finds: ${fault}`, () => expect(() => checkGlslRules(source)).to.throw(fault));

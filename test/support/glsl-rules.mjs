@@ -66,6 +66,19 @@ function* outputFaults(code) {
   }
 }
 
+const ARM = String.raw`\s*(?:[\w.]+(?:[+-]\d+)?|\(?-\d[\w.]*(?:[+-]\d+| - 1)?\)?|\w+\((?:\d\w*|gl_FragCoord\.\w)\))\s*`;
+const WORK_IN_AN_ARM = new RegExp(String.raw`\?(?!${ARM}:${ARM}[;,)]).*`, 'g');
+
+/** A kernel may put any number of its statements, and of calls, in a loop. Our own shaders have a fixed few. */
+function* branchFaults(code) {
+  const statements = code.match(/^ +\w+ v\d+ = .*/gm);
+  if (!statements) return;
+  const functions = code.slice(0, code.search(/void\s+main\b/));
+  if (/\belse\b/.test(code)) yield 'an else';
+  if (/\)\s*return\b/.test(functions)) yield 'an early return';
+  for (const [text] of [functions, ...statements].join('\n').matchAll(WORK_IN_AN_ARM)) yield `work in an arm: ${text}`;
+}
+
 /** Throws an error that lists every rule that the shader breaks. */
 export function checkGlslRules(source) {
   const code = source.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
@@ -76,6 +89,7 @@ export function checkGlslRules(source) {
     ...initialisationFaults(code),
     ...boolFaults(code),
     ...outputFaults(code),
+    ...branchFaults(code),
   ];
   if (faults.length) throw new Error(`This shader has ${faults.join('; ')}\n${source}`);
 }

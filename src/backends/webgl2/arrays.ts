@@ -38,11 +38,11 @@ export function printElement({ name, size }: Memory, index: string): string {
   return `${name}[min(${index}, ${size - 1}u)]`;
 }
 
-/** A load as an expression, or a store as a statement. `name` gives the GLSL for a value. */
+/** A statement. The result of a load must be declared, and zero. `name` gives the GLSL for a value. */
 export function printAccess(access: Load | Store, name: (expr: Expr) => string): string {
   const { memory, address, valid } = access;
   const always = valid.op === 'constant' && valid.value;
   const element = always ? `${memory.name}[${name(address[0])}]` : printElement(memory, name(address[0]));
-  if (access.op === 'store') return `${always ? '' : `if (${name(valid)}) `}${element} = ${name(access.values[0])};`;
-  return always ? element : `${name(valid)} ? ${element} : ${literal(0, memory.kind)}`;
+  const [to, from] = access.op === 'store' ? [element, name(access.values[0])] : [name(access.results[0]), element];
+  return `${always ? '' : `if (${name(valid)}) `}${to} = ${from};`;
 }

@@ -13,20 +13,26 @@ uint ${name}_find(uint oldValue) {
   uint operand = ${name}_append.x;
   uint start = ${directory}(0).x;
   uint offset = oldValue - start;
-  uint rank = operand == 1u ? offset : offset / operand;
-  if (rank >= ${name}_append.y || rank * operand != offset) return 0xffffffffu;
-  ivec2 range = ivec2(${directory}(int(rank >> 5)).zw);
-  while (range.x < range.y) {
-    int probe = (range.x + range.y + 1) >> 1;
-    range = ${directory}(probe).x - start <= offset ? ivec2(probe, range.y) : ivec2(range.x, probe - 1);
+  uint rank = offset;
+  if (operand != 1u) rank /= operand;
+  uint found = 0xffffffffu;
+  if (rank < ${name}_append.y && rank * operand == offset) {
+    ivec2 range = ivec2(${directory}(int(rank >> 5)).zw);
+    while (range.x < range.y) {
+      int probe = (range.x + range.y + 1) >> 1;
+      ivec4 halves = ivec4(probe, range.y, range.x, probe - 1);
+      range = ${directory}(probe).x - start <= offset ? halves.xy : halves.zw;
+    }
+    uvec4 block = ${directory}(range.x);
+    uint skipped = oldValue - block.x;
+    if (operand != 1u) skipped /= operand;
+    uint bit = 0u;
+    for (uint stride = 16u; stride > 0u; stride >>= 1) {
+      if (${name}_ones(block.y & ((1u << (bit + stride)) - 1u)) <= skipped) bit += stride;
+    }
+    if (skipped < ${name}_ones(block.y)) found = uint(range.x) << 5 | bit;
   }
-  uvec4 block = ${directory}(range.x);
-  uint skipped = operand == 1u ? oldValue - block.x : (oldValue - block.x) / operand;
-  uint bit = 0u;
-  for (uint stride = 16u; stride > 0u; stride >>= 1) {
-    if (${name}_ones(block.y & ((1u << (bit + stride)) - 1u)) <= skipped) bit += stride;
-  }
-  return skipped < ${name}_ones(block.y) ? uint(range.x) << 5 | bit : 0xffffffffu;
+  return found;
 }
 `;
 }

@@ -6,14 +6,15 @@ import type { Forms } from './math.js';
 export const HELPERS = [
   `int wgsl_exponent(float a) {
   int field = floatBitsToInt(a) >> 23 & 255;
-  return field == 0 || field == 255 ? 0 : field - 126;
+  return (field == 0 || field == 255 ? 126 : field) - 126;
 }`,
   `float wgsl_ldexp(float a, int b) {
   int bits = floatBitsToInt(a);
   int field = bits >> 23 & 255;
-  int scaled = field == 0 ? 0 : clamp(field + clamp(b, -255, 255), 0, 255);
-  int fraction = scaled == 0 || scaled == 255 ? 0 : bits & 0x7fffff;
-  return field == 255 ? a : intBitsToFloat(bits & ~0x7fffffff | scaled << 23 | fraction);
+  int scaled = clamp(field + clamp(field == 0 ? 0 : b, -255, 255), 0, 255);
+  int fraction = bits & (scaled == 0 || scaled == 255 ? 0 : 0x7fffff);
+  float result = intBitsToFloat(bits & ~0x7fffffff | scaled << 23 | fraction);
+  return field == 255 ? a : result;
 }`,
   countOnesGlsl('wgsl_ones'),
   `uint wgsl_leadingZeros(uint a) {

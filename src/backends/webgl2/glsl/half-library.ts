@@ -7,7 +7,8 @@ export const HELPERS = [
   uint size = bits & 0x7fffffffu;
   uint normal = min((size - 0x38000000u + 0xfffu + (size >> 13 & 1u)) >> 13, 0x7c00u);
   uint small = uint(roundEven(min(abs(a), 1.0) * 16777216.0));
-  return size > 0x7f800000u ? 0x7e00u : bits >> 16 & 0x8000u | (size < 0x38800000u ? small : normal);
+  bits = bits >> 16 & 0x8000u | (size < 0x38800000u ? small : normal);
+  return size > 0x7f800000u ? 0x7e00u : bits;
 }`,
   `float wgsl_fromHalf(uint a) {
   uint size = a & 0x7fffu;

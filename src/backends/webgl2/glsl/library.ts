@@ -3,37 +3,46 @@ import type { Forms } from './math.js';
 
 /** One function to an entry, each after those that it calls. */
 export const HELPERS = [
+  `uint wgsl_signed(int sign, uint size) {
+  uint negative = 0u - size;
+  return sign < 0 ? negative : size;
+}`,
   `uint wgsl_size(int a) {
-  return a < 0 ? 0u - uint(a) : uint(a);
+  return wgsl_signed(a, uint(a));
 }`,
   `int wgsl_divide(int a, int b) {
-  uint size = wgsl_size(a) / max(wgsl_size(b), 1u);
-  return int((a ^ b) < 0 ? 0u - size : size);
+  return int(wgsl_signed(a ^ b, wgsl_size(a) / max(wgsl_size(b), 1u)));
 }`,
   `int wgsl_remainder(int a, int b) {
-  uint size = wgsl_size(a) % max(wgsl_size(b), 1u);
-  return int(a < 0 ? 0u - size : size);
+  return int(wgsl_signed(a, wgsl_size(a) % max(wgsl_size(b), 1u)));
 }`,
   // Division may land just beside a whole quotient, which leaves the rest one divisor out.
   `float wgsl_fmod(float a, float b) {
   float size = abs(b);
   float rest = abs(a) - size * floor(abs(a) / size);
-  rest = rest < 0.0 ? rest + size : rest >= size ? rest - size : rest;
-  return abs(a) < size ? a : a < 0.0 ? -rest : rest;
+  rest += (rest < 0.0 ? size : 0.0) - (rest >= size ? size : 0.0);
+  rest *= a < 0.0 ? -1.0 : 1.0;
+  return abs(a) < size ? a : rest;
 }`,
   `float wgsl_pow(float a, float b) {
-  float size = a == 0.0 ? (b > 0.0 ? 0.0 : uintBitsToFloat(0x7f800000u)) : pow(abs(a), b);
-  float negative = fract(b) != 0.0 ? uintBitsToFloat(0x7fc00000u) : fract(b * 0.5) != 0.0 ? -size : size;
-  return b == 0.0 ? 1.0 : a < 0.0 ? negative : size;
+  float result = b > 0.0 ? 0.0 : uintBitsToFloat(0x7f800000u);
+  if (a != 0.0) result = pow(abs(a), b);
+  result *= a < 0.0 && fract(b * 0.5) != 0.0 ? -1.0 : 1.0;
+  result = a < 0.0 && fract(b) != 0.0 ? uintBitsToFloat(0x7fc00000u) : result;
+  return b == 0.0 ? 1.0 : result;
 }`,
   `float wgsl_atan2(float a, float b) {
-  return b == 0.0 ? sign(a) * 1.57079633 : a == 0.0 ? (b < 0.0 ? 3.14159265 : a) : atan(a, b);
+  float result = b < 0.0 ? 3.14159265 : a;
+  if (a != 0.0) result = atan(a, b);
+  if (b == 0.0) result = sign(a) * 1.57079633;
+  return result;
 }`,
   // Drivers divide one exponential by another: both overflow for a large argument, and they cancel for a small one.
   `float wgsl_tanh(float a) {
   float square = a * a;
-  if (square < 0.01) return a * (1.0 + square * (square * 0.13333333 - 0.33333333));
-  return sign(a) * (1.0 - 2.0 / (exp(2.0 * min(abs(a), 16.0)) + 1.0));
+  float small = a * (1.0 + square * (square * 0.13333333 - 0.33333333));
+  float result = sign(a) * (1.0 - 2.0 / (exp(2.0 * min(abs(a), 16.0)) + 1.0));
+  return square < 0.01 ? small : result;
 }`,
 ];
 

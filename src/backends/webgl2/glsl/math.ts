@@ -13,10 +13,10 @@ const HELPERS = [
   return number;
 }`,
   `int wgsl_toInt(float a) {
-  return isnan(a) ? 0 : int(clamp(a, -2147483648.0, 2147483520.0));
+  return int(clamp(isnan(a) ? 0.0 : a, -2147483648.0, 2147483520.0));
 }`,
   `uint wgsl_toUint(float a) {
-  return uint(a > 0.0 ? min(a, 4294967040.0) : 0.0);
+  return uint(min(a > 0.0 ? a : 0.0, 4294967040.0));
 }`,
 ];
 

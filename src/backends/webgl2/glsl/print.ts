@@ -1,4 +1,7 @@
 // Flat code to the statements of a GLSL `main`. Only local arrays are still written to, and buffers are read by texel.
+//
+// Each branch with two arms in a loop doubles the time that SwiftShader takes to compile it. So neither this code nor
+// the functions that it calls have an `else`, an early `return`, or a `?:` that works anything out in an arm.
 import { constantOf, HOST, isApply, type Expr, type Memory, type Texel } from '../../../ir/flat/expr.js';
 import { isPowerOfTwo } from '../../../ir/flat/fold.js';
 import { schedule } from '../../../ir/flat/schedule.js';
@@ -47,6 +50,8 @@ export interface Printed {
 }
 
 class Printer {
+  /** Declares what the host passes, since a read from an array is work. */
+  readonly opening: string[] = [];
   readonly lines: string[] = [];
   readonly passed: Expr[] = [];
   readonly memories = new Set<Memory>();
@@ -67,10 +72,9 @@ class Printer {
       if (!isPassed(expr)) throw new TypeError(`a ${expr.op} is used where it has no value`);
       const index = this.passed.push(expr) - 1;
       const word = `host[${index >> 2}].${'xyzw'[index & 3]}`;
-      this.names.set(
-        expr,
-        { u32: word, i32: `int(${word})`, f32: `uintBitsToFloat(${word})`, bool: `(${word} != 0u)` }[expr.kind],
-      );
+      const value = { u32: word, i32: `int(${word})`, f32: `uintBitsToFloat(${word})`, bool: `${word} != 0u` };
+      this.opening.push(`  ${SCALARS[expr.kind]} h${index} = ${value[expr.kind]};`);
+      this.names.set(expr, `h${index}`);
     }
     return this.names.get(expr)!;
   };
@@ -151,9 +155,10 @@ class Printer {
       const choice = (i: number): string => [condition, accept.values[i]].map(this.name).join(' ? ');
       return results.forEach((result, i) => this.declare(result, `${choice(i)} : ${this.name(reject.values[i])}`));
     }
-    for (const result of results) this.declare(result);
-    this.block(`if (${this.name(condition)})`, accept, results, loop);
-    if (reject.body.length || results.length) this.block('else', reject, results, loop);
+    const idle = [reject, accept].find((side) => !side.body.length && !this.due.get(side)?.flat().length);
+    results.forEach((result, i) => this.declare(result, idle && this.name(idle.values[i])));
+    if (accept !== idle) this.block(`if (${this.name(condition)})`, accept, results, loop);
+    if (reject !== idle) this.block(`if (!${this.name(condition)})`, reject, results, loop);
   }
 
   private statement(statement: Statement, loop?: Loop): void {
@@ -166,11 +171,10 @@ class Printer {
         this.assign(loop!.results, statement.values);
         return this.line('break;');
       case 'load':
-      case 'store': {
-        const code = arrays.code.printAccess(statement, this.name);
+      case 'store':
+        if (statement.op === 'load') this.declare(statement.results[0]);
         this.memories.add(statement.memory);
-        return statement.op === 'store' ? this.line(code) : this.declare(statement.results[0], code);
-      }
+        return this.line(arrays.code.printAccess(statement, this.name));
       default:
         throw new TypeError(`a pass cannot hold a ${statement.op}`);
     }
@@ -212,6 +216,6 @@ export function printRegion(root: Region, leaves: ReadonlyMap<Expr, string>): Pr
   const printer = new Printer(root, leaves);
   printer.region(root);
   const results = root.values.map(printer.name);
-  const { lines, passed, memories, texels } = printer;
-  return { code: lines.join('\n'), results, passed, memories, texels };
+  const { opening, lines, passed, memories, texels } = printer;
+  return { code: [...opening, ...lines].join('\n'), results, passed, memories, texels };
 }

@@ -72,7 +72,8 @@ ivec3 $extent(int level) {
 }
 ${vector} $fetch(ivec3 at, int level) {
   int before = ($mips.x + level - 1) & 31;
-  ivec2 origin = level == 0 ? $base.xy : $stack.xy + $stack.zw * ($size.xy - ($size.xy >> before) + before);
+  ivec2 origin = $stack.xy + $stack.zw * ($size.xy - ($size.xy >> before) + before);
+  origin = level == 0 ? $base.xy : origin;
   ${sliced ? 'origin += ivec2(at.z & ((1 << $size.w) - 1), at.z >> $size.w) * $extent(level).xy;' : ''}
   ${rawVectorOf(format)} raw = texelFetch($sheet, origin + at.xy, 0);
   ${decoding(format)}

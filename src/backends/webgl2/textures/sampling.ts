@@ -10,15 +10,18 @@ const ADDRESS_MODES = ['clamp-to-edge', 'repeat', 'mirror-repeat'];
  * `$sample(modes, filters, at, layer, level, offset)`. `modes` and `filters` are a sampler's uniforms.
  */
 export function samplingTemplate(vector: string, solid: boolean): string {
-  const plane = (z: string): string => `mix(
-    mix($fetch(ivec3(low.xy, ${z}), level), $fetch(ivec3(high.x, low.y, ${z}), level), weight.x),
+  const plane = (z: string, first = `$fetch(ivec3(low.xy, ${z}), level)`): string => `mix(
+    mix(${first}, $fetch(ivec3(high.x, low.y, ${z}), level), weight.x),
     mix($fetch(ivec3(low.x, high.y, ${z}), level), $fetch(ivec3(high.xy, ${z}), level), weight.x), weight.y)`;
+  const near = plane('low.z', 'value');
   const addressing = `int $wrap(int at, int size, int mode) {
-  if (mode == 0) return clamp(at, 0, size - 1);
-  int period = size * mode;
-  int rest = (at < 0 ? ~at : at) % period;
-  rest = at < 0 ? period - 1 - rest : rest;
-  return rest < size ? rest : period - 1 - rest;
+  if (mode != 0) {
+    int period = size * mode;
+    int rest = (at ^ at >> 31) % period;
+    int mirrored = period - 1 - rest;
+    at = rest >= size || mode == 1 && at < 0 ? mirrored : rest;
+  }
+  return clamp(at, 0, size - 1);
 }
 ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
   ivec3 size = $extent(level);
@@ -31,10 +34,13 @@ ivec3 $texel(ivec4 modes, vec3 whole, int layer, int level, ivec3 offset) {
   vec3 place = at * vec3($extent(level)) - (linear ? 0.5 : 0.0);
   vec3 whole = floor(place);
   ivec3 low = $texel(modes, whole, layer, level, offset);
-  if (!linear) return $fetch(low, level);
-  ivec3 high = $texel(modes, whole, layer, level, offset + 1);
-  vec3 weight = place - whole;
-  return ${solid ? `mix(${plane('low.z')}, ${plane('high.z')}, weight.z)` : plane('low.z')};
+  vec4 value = $fetch(low, level);
+  if (linear) {
+    ivec3 high = $texel(modes, whole, layer, level, offset + 1);
+    vec3 weight = place - whole;
+    value = ${solid ? `mix(${near}, ${plane('high.z')}, weight.z)` : near};
+  }
+  return value;
 }
 vec4 $sample(ivec4 modes, vec4 filters, vec3 at, int layer, float level, ivec3 offset) {
   float detail = clamp(level, filters.z, filters.w);
@@ -42,8 +48,8 @@ vec4 $sample(ivec4 modes, vec4 filters, vec3 at, int layer, float level, ivec3 o
   detail = min(detail, float($mips.y - 1));
   if (modes.w == 0) detail = ceil(detail - 0.5);
   vec4 value = $filtered(modes, linear, at, layer, int(detail), offset);
-  if (fract(detail) == 0.0) return value;
-  return mix(value, $filtered(modes, linear, at, layer, int(detail) + 1, offset), fract(detail));
+  if (fract(detail) != 0.0) value = mix(value, $filtered(modes, linear, at, layer, int(detail) + 1, offset), fract(detail));
+  return value;
 }
 `;
   return vector === 'vec4' ? addressing + sample : addressing;
