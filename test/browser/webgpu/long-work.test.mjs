@@ -68,6 +68,23 @@ describe('long work on WebGPU', () => {
         expect([...(await before.read()), ...(await after.read())]).to.eql([100, 40]);
       }));
 
+    it('adds no return that a browser would warn of, and each that a budget calls for', () =>
+      using({}, async (engine) => {
+        const declarations = `
+          fn step(k: u32) -> u32 { if k < 5 { return 1; } else { switch k { case 5: { return 2; } default: { return 3; } } } }
+          fn count(n: u32) -> u32 { var k = 0u; if n == 0 { return 0; } else { loop { if k >= n { return k; } k += step(k); } } }`;
+        const modules = [];
+        const create = (original, descriptor) => modules[modules.push(original(descriptor)) - 1];
+        const source = kernelOver('o', 'o[i] = count(o[i]);', { declarations });
+        const { o } = await patched(GPUDevice.prototype, 'createShaderModule', create, () =>
+          runOnce(engine, source, { o: Uint32Array.of(0, 6, 8) }, { threads: 3 }, { loopBudget: 100 }),
+        );
+        expect(o).to.eql([0, 7, 10]);
+        const reports = await Promise.all(modules.map((module) => module.getCompilationInfo()));
+        expect(reports).to.not.be.empty;
+        expect(reports.flatMap(({ messages }) => messages.map(({ message }) => message))).to.eql([]);
+      }));
+
     it('finds a spent budget among more dispatches than the ledger holds', () =>
       using({ loopBudget: 10 }, async (engine) => {
         const kernel = await engine.kernel(

@@ -1,6 +1,8 @@
 import type { Span } from '../../../ir/errors.js';
 import {
+  childBlocks,
   walk,
+  type Block,
   type Func,
   type Global,
   type Instruction,
@@ -68,11 +70,17 @@ export function budgetLoops(program: Program, { iterations, loops, report, mustS
     // Declared ahead of any enclosing loop, a count is not started afresh by it.
     body.unshift(...ownCounts.filter((count) => uses(func, count)));
     // A loop that could be left only by `return` now has a way out.
-    if (result.form !== 'void' && body[body.length - 1].op !== 'return') {
+    if (result.form !== 'void' && mayRunOffEnd(body)) {
       new Builder(body, span).add('return', VOID, [constant(result)]);
     }
   }
   return { ...limited, globals: [...limited.globals, spent] };
+}
+
+/** A `return` that cannot be reached would put a warning in the page's console. */
+function mayRunOffEnd(block: Block): boolean {
+  const last: Instruction | undefined = block[block.length - 1];
+  return last?.op === 'if' || last?.op === 'switch' ? childBlocks(last).some(mayRunOffEnd) : last?.op !== 'return';
 }
 
 function uses({ body }: Func, variable: Variable): boolean {
