@@ -1,7 +1,7 @@
 // Prints the IR as WGSL, as it stands. The entry point becomes a plain function, for a launcher to call.
 import type { Block, Compute, Func, InputName, Instruction, Program, Value } from '../../../ir/nodes.js';
 import { countUses } from '../../../ir/passes/rewrite.js';
-import type { PointerType, Type } from '../../../ir/types.js';
+import type { PointerType, ScalarType, Type } from '../../../ir/types.js';
 import { Declarations } from './declarations.js';
 import { isCounter } from './for-loops.js';
 
@@ -71,6 +71,11 @@ export function printProgram(program: Program): PrintedProgram {
   function operation({ operation: name, type, args }: Compute): string {
     if (name === 'convert') return `${typeOf(type)}(${list(args)})`;
     if (name === 'bitcast') return `bitcast<${typeOf(type)}>(${list(args)})`;
+    if (name === 'tanh') {
+      // Drivers divide one exponential by another, which gives NaN once they overflow. From here on it rounds to 1.
+      const limit = `${typeOf(type)}(${(type as ScalarType).kind === 'f16' ? 5 : 10})`;
+      return `tanh(clamp(${list(args)}, -${limit}, ${limit}))`;
+    }
     if (name === 'negate') return `(-${list(args)})`;
     if (/\w/.test(name)) return `${name}(${list(args)})`;
     return args.length > 1 ? `(${args.map(text).join(` ${name} `)})` : `(${name}${list(args)})`;
