@@ -134,7 +134,11 @@ forEachBackend(() => {
 
     it('bring only the helpers that are called', () => {
       expect(helpersFor('a + b')).to.equal('');
-      expect(helpersFor('wgsl_divide(a, b)').match(/(?<=^\w+ )wgsl_\w+/gm)).to.eql(['wgsl_size', 'wgsl_divide']);
+      expect(helpersFor('wgsl_divide(a, b)').match(/(?<=^\w+ )wgsl_\w+/gm)).to.eql([
+        'wgsl_signed',
+        'wgsl_size',
+        'wgsl_divide',
+      ]);
     });
   });
 }, ['webgl2']);
