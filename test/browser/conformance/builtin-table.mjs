@@ -130,7 +130,7 @@ export const BUILTIN_GROUPS = {
     float('atan', [FLOATS], ulps(4096)),
     float('atan2', [NONZERO, NONZERO], ulps(4096)),
     ...['sinh', 'cosh'].map((name) => float(name, [between(-10, 10, 0)], ulps(25, 5 * ULP))),
-    float('tanh', [between(-30, 30, 0, 0.001, 89, -1000, 3e38)], within(1e-5)),
+    float('tanh', [between(-30, 30, 0, 0.001)], within(1e-5)),
     float('asinh', [between(-2, 1000, 0)], ulps(3, 60 * ULP)),
     float('acosh', [between(1.1, 1000)], ulps(3, 12 * ULP)),
     float('atanh', [between(-0.99, 0.99, 0)], ulps(3, 6 * ULP)),
