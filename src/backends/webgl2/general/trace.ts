@@ -14,6 +14,8 @@ export const WRITES_PER_PHASE = 8;
 const PIECES_PER_PHASE = 48;
 /** Or at this many expressions. More would save little, and each record pass would run them all again. */
 const SIZE_PER_PHASE = 400;
+/** An iteration that fills this many phases also ends one. Otherwise the cuts drift, and each needs new shaders. */
+const PHASES_PER_LONG_ITERATION = 4;
 /** The host lets the page run after this many iterations. */
 const ITERATIONS_PER_PAUSE = 1024;
 /** How many iterations a loop runs, once some invocations may have left it, before the host first asks if all have. */
@@ -83,6 +85,7 @@ export function* planByTracing(
   const state: State = new Map();
   let draft = new Draft();
   let iterations = 0;
+  let filled = 0;
 
   /** Gives true once every invocation has left the loop. `together` says that all those in the loop take these steps. */
   function* walk(steps: Steps, progress: Progress, together: boolean): Jobs<boolean> {
@@ -118,10 +121,14 @@ export function* planByTracing(
     let limit = limitOf(settings, loop);
     for (let count = 1, unsure = 0, asked = 0; ; count++) {
       progress.foreseen = false;
+      const longAt = filled + PHASES_PER_LONG_ITERATION;
       if (yield* walk(loop.body, progress, true)) return;
       const { writes, visits, size } = draft;
-      if (loop.strip || writes >= WRITES_PER_PHASE || visits.length >= PIECES_PER_PHASE || size >= SIZE_PER_PHASE)
+      const isLarge = writes >= WRITES_PER_PHASE || visits.length >= PIECES_PER_PHASE || size >= SIZE_PER_PHASE;
+      if (loop.strip || isLarge || filled >= longAt) {
         draft.full = true;
+        filled++;
+      }
       if (++iterations % ITERATIONS_PER_PAUSE === 0) yield { job: 'pause' };
       if (count > limit && !(yield* fetching(() => limits.code.isUnproved(settings, loop)))) limit = Infinity;
       const patience = !progress.foreseen
