@@ -60,6 +60,8 @@ class Bill {
     this.host += Math.max(Math.min(this.slots, this.threads), HOST.width) * operations * HOST.operation;
     this.addPasses(records.length + gathers.filter(({ isHeavy }) => isHeavy).length, operations);
     this.addPasses(gathers.filter(({ isHeavy }) => !isHeavy).length, 0);
+    // The record passes share their copies of what does not fit the texture units.
+    for (const { shader } of [...records.slice(0, 1), ...gathers]) this.addPasses(shader.packed.length, 0);
     for (const { shader } of scatters) this.addPasses(shader.starts.length, GPU.point / GPU.operation);
     for (const plan of atomics) this.addAtomic(plan);
     if (exhausted) this.addPoll();

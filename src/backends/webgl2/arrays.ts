@@ -9,6 +9,11 @@ export * as indexing from '../../ir/flat/indexing.js';
 /** WebGL2 promises 224 uniform vectors. This leaves the rest to sizes and to what the host works out. */
 const MAX_UNIFORM_WORDS = 320;
 
+/** Mesa's compile time grows with the square of an initialiser's length, and is about a second for this many words. */
+const MOST_INITIALISED = 256;
+/** Of a driver's cap on iterations. It is within the margin that `longestRun` leaves. */
+const SHARE_FOR_ZEROING = 0.08;
+
 /** Of the uniform buffers that have a computed index, those that there is room for. The rest are read from sheets. */
 export function fitUniforms(indexed: readonly Memory[]): Memory[] {
   let room = MAX_UNIFORM_WORDS;
@@ -31,6 +36,21 @@ uvec4 ${name}_fetch(uint texel) { return ${name}_words[min(texel, ${texels - 1}u
   const type = `${SCALARS[kind]}[${size}]`;
   const values = times(size, (i) => literal(table?.[i] ?? 0, kind));
   return `${table ? 'const ' : ''}${type} ${name} = ${type}(${values.join(', ')});\n`;
+}
+
+/** Gives the statements that open `main`, with its local arrays set to zero. */
+export function declareLocals(memories: readonly Memory[], loopCap: number): string {
+  let room = SHARE_FOR_ZEROING * loopCap;
+  const declare = (memory: Memory): string => {
+    const { name, kind, size } = memory;
+    // The browser may add a loop of its own.
+    if (size <= MOST_INITIALISED || (room -= 2 * size) < 0) return `  ${declareArray(memory)}`;
+    return `  ${SCALARS[kind]} ${name}[${size}];\n  for (int i = 0; i < ${size}; i++) ${name}[i] = ${literal(0, kind)};\n`;
+  };
+  return memories
+    .filter(({ space }) => space === 'local')
+    .map(declare)
+    .join('');
 }
 
 /** An index past the end gives the last element. */

@@ -5,6 +5,7 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
 import type { Region } from '../../../ir/flat/statements.js';
 import type { StorageFormat } from '../../../ir/texture-formats.js';
+import type { Abilities } from '../device/abilities.js';
 import { arrays, atomics, packing, sampling, textures } from '../parts.js';
 import { declareBuffer, fetchByTexel } from './buffers.js';
 import { HEADER } from './header.js';
@@ -16,7 +17,7 @@ import { printRegion } from './print.js';
 export type Storage = 'floats' | 'bits' | 'uniforms' | 'ranks' | StorageFormat;
 
 export interface Target {
-  readonly textureUnits: number;
+  readonly abilities: Pick<Abilities, 'textureUnits' | 'loopCap'>;
   readonly storageOf: (memory: Memory) => Storage;
 }
 
@@ -97,9 +98,10 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
   const memories = [...new Set([...printed.memories, ...(ending.texture ? [ending.texture] : [])])];
   const bound = memories.filter(({ space }) => space !== 'local' && space !== 'table');
   const sheets = bound.filter((memory) => memory.space !== 'sampler' && target.storageOf(memory) !== 'uniforms');
-  const packed = sheets.length > target.textureUnits ? packing.code.choosePacked(sheets, target) : [];
+  const packed = sheets.length > target.abilities.textureUnits ? packing.code.choosePacked(sheets, target) : [];
   const declarations = memories.map((memory) => {
     const { name, space } = memory;
+    if (space === 'local') return '';
     if (space === 'sampler') return sampling.code.declareSampler(name);
     if (!sheets.includes(memory)) return arrays.code.declareArray(memory);
     const storage = target.storageOf(memory);
@@ -107,12 +109,13 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
     if (storage === 'ranks') return atomics.code.findGlsl(name);
     return declareBuffer(memory, storage, packed.includes(memory), packed.length ? undefined : fixed.get(memory));
   });
+  const locals = arrays.loaded?.declareLocals(memories, target.abilities.loopCap) ?? '';
   const text = [
     passed.length ? `uniform uvec4 host[${Math.ceil(passed.length / 4)}];\n` : '',
     packed.length ? 'uniform usampler2D packedSheet;\n' : '',
     ...declarations,
     ...ending.outputs.map((type, i) => `layout(location = ${i}) out ${type} result${i};\n`),
-    `void main() {\n${code}\n  ${ending.write(results)}\n}\n`,
+    `void main() {\n${locals}${code}\n  ${ending.write(results)}\n}\n`,
   ].join('');
   return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed, draft };
 }

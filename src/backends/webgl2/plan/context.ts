@@ -38,7 +38,7 @@ export interface Run extends Dispatch {
   readonly axes: Map<Expr, Interval>;
 }
 
-/** The iterations that one pass may run unchecked. The margin is for the loops of helper functions. */
+/** The iterations that one pass may run unchecked. The margin is for helper functions, and for zeroing local arrays. */
 export function longestRun({ loopCap }: Abilities, budget = Infinity): number {
   return Math.min(0.9 * loopCap, budget);
 }

@@ -99,7 +99,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
       inputs,
       tickets,
       owners: new Map([...ownerships].map(([memory, { owners }]) => [memory, owners])),
-      runOnce: (iterations + clearing) * MOST_RUNS > abilities.loopCap,
+      runOnce: (iterations + clearing) * MOST_RUNS > longestRun(abilities),
     });
     return {
       job: 'phase',
@@ -131,9 +131,8 @@ export class PhasePlanner<Planned extends Phase = Phase> {
       // Shaders keep this function, so it must not hold on to the dispatch.
       const storages = new Map(kernel.memories.map((memory) => [memory, run.storageOf(memory)]));
       const storageOf = (memory: Memory): Storage => storages.get(memory) ?? (isRanks(memory) ? 'ranks' : 'bits');
-      const { textureUnits } = settings.abilities;
       const phase = limited ? limits.code.withAllowance(kernel.graph, this.phase) : this.phase;
-      return planPasses({ kernel, geometry, phase, row, textureUnits, storageOf }, choices);
+      return planPasses({ kernel, geometry, phase, row, abilities: settings.abilities, storageOf }, choices);
     });
   }
 

@@ -6,7 +6,7 @@ import { sheetShapeFor, wholeOf, type Sheet } from '../device/sheet.js';
 import type { Executor } from '../executor.js';
 import { bufferUniforms } from '../glsl/buffers.js';
 import { TooLongForOnePass } from '../pacing.js';
-import { atomics, scattering } from '../parts.js';
+import { atomics, packing, scattering } from '../parts.js';
 import type { PhaseJob, Scratch } from '../plan/jobs.js';
 import { isRanks, type ScratchMemory } from '../plan/scratch.js';
 import type { Task } from '../task.js';
@@ -23,7 +23,8 @@ export class Recorder {
     const { passes, sheets } = job;
     const { scatters, exhausted } = passes;
     for (const scatter of scatters) scattering.code.checkPoints(gpu, scatter);
-    yield* this.record(job);
+    const recording = this.record(job);
+    yield* packing.loaded?.sharingPacks(gpu, recording) ?? recording;
     if (exhausted && (yield* this.poll(sheets[exhausted.sheet], exhausted.channel))) throw new TooLongForOnePass();
     yield* executor.gather(job);
     const sheetAt = (index: number): Sheet => this.sheetOf(sheets[index]);
