@@ -32,12 +32,12 @@ function* precisionFaults(code) {
 
 function* initialisationFaults(code) {
   const declaration = new RegExp(
-    String.raw`(?<=[;{}]\s*|for\s*\(\s*)(?:highp\s+)?${TYPE}\s+\w+\s*(\[\w*\])?\s*[;,]`,
+    String.raw`(?<=[;{}]\s*|for\s*\(\s*)(?:highp\s+)?${TYPE}\s+(\w+)\s*(\[\w*\])?\s*[;,]`,
     'g',
   );
   for (const match of code.matchAll(declaration)) {
-    // An array may be filled by the loop that follows it.
-    const filled = match[1] && /^\s*for\b/.test(code.slice(match.index + match[0].length));
+    // An array may be filled by a loop.
+    const filled = match[2] && new RegExp(String.raw`for \([^)]*\) (\{\s*)?${match[1]}\[\w+\] =`).test(code);
     if (!filled) yield `a variable with no initial value: ${match[0]}`;
   }
 }

@@ -38,19 +38,20 @@ uvec4 ${name}_fetch(uint texel) { return ${name}_words[min(texel, ${texels - 1}u
   return `${table ? 'const ' : ''}${type} ${name} = ${type}(${values.join(', ')});\n`;
 }
 
-/** Gives the statements that open `main`, with its local arrays set to zero. */
-export function declareLocals(memories: readonly Memory[], loopCap: number): string {
-  let room = SHARE_FOR_ZEROING * loopCap;
-  const declare = (memory: Memory): string => {
+/**
+ * Gives the declarations of the local arrays, and the statements that `main` opens with to zero the long ones. Declared
+ * within `main`, they would get an initialiser from the browser.
+ */
+export function declareLocals(memories: readonly Memory[], loopCap: number): [globals: string, zeroing: string] {
+  let [globals, zeroing, room] = ['', '', SHARE_FOR_ZEROING * loopCap];
+  for (const memory of memories.filter(({ space }) => space === 'local')) {
     const { name, kind, size } = memory;
     // The browser may add a loop of its own.
-    if (size <= MOST_INITIALISED || (room -= 2 * size) < 0) return `  ${declareArray(memory)}`;
-    return `  ${SCALARS[kind]} ${name}[${size}];\n  for (int i = 0; i < ${size}; i++) ${name}[i] = ${literal(0, kind)};\n`;
-  };
-  return memories
-    .filter(({ space }) => space === 'local')
-    .map(declare)
-    .join('');
+    const loops = size > MOST_INITIALISED && (room -= 2 * size) >= 0;
+    globals += loops ? `${SCALARS[kind]} ${name}[${size}];\n` : declareArray(memory);
+    if (loops) zeroing += `  for (int i = 0; i < ${size}; i++) ${name}[i] = ${literal(0, kind)};\n`;
+  }
+  return [globals, zeroing];
 }
 
 /** An index past the end gives the last element. */

@@ -109,13 +109,14 @@ export function buildShader(draft: Draft, whole = lanesInTurn(draft), fixed: Gri
     if (storage === 'ranks') return atomics.code.findGlsl(name);
     return declareBuffer(memory, storage, packed.includes(memory), packed.length ? undefined : fixed.get(memory));
   });
-  const locals = arrays.loaded?.declareLocals(memories, target.abilities.loopCap) ?? '';
+  const [locals, zeroing] = arrays.loaded?.declareLocals(memories, target.abilities.loopCap) ?? ['', ''];
   const text = [
     passed.length ? `uniform uvec4 host[${Math.ceil(passed.length / 4)}];\n` : '',
     packed.length ? 'uniform usampler2D packedSheet;\n' : '',
     ...declarations,
+    locals,
     ...ending.outputs.map((type, i) => `layout(location = ${i}) out ${type} result${i};\n`),
-    `void main() {\n${locals}${code}\n  ${ending.write(results)}\n}\n`,
+    `void main() {\n${zeroing}${code}\n  ${ending.write(results)}\n}\n`,
   ].join('');
   return { fragment: HEADER + helpersFor(text) + text, passed, memories: bound, packed, draft };
 }
