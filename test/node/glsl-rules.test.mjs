@@ -23,6 +23,8 @@ describe('the check of GLSL rules', () => {
     ['differs between drivers', shader('o = uvec4(round(1.5));')],
     ['no initial value', shader(`int a; ${WRITE}`)],
     ['no initial value', shader(`int a[2]; int b[2]; for (int i = 0; i < 2; i++) b[i] = 0; ${WRITE}`)],
+    ['no initial value', shader(`int a[3]; for (int i = 0; i < 2; i++) a[i] = 0; ${WRITE}`)],
+    ['no initial value', shader(`int a[2]; for (int i = 0; i < 2; i++) a[n] = 0; ${WRITE}`)],
     ['a bool made a number', shader('o = uvec4(3 * int(n < 2));')],
     ['a return from main', shader(`if (n == 0) return; ${WRITE}`)],
     ['exactly once', shader(`if (n == 0) { ${WRITE} }`)],

@@ -32,13 +32,14 @@ function* precisionFaults(code) {
 
 function* initialisationFaults(code) {
   const declaration = new RegExp(
-    String.raw`(?<=[;{}]\s*|for\s*\(\s*)(?:highp\s+)?${TYPE}\s+(\w+)\s*(\[\w*\])?\s*[;,]`,
+    String.raw`(?<=[;{}]\s*|for\s*\(\s*)(?:highp\s+)?${TYPE}\s+(\w+)\s*(?:\[(\w+)\])?\s*[;,]`,
     'g',
   );
   for (const match of code.matchAll(declaration)) {
-    // An array may be filled by a loop.
-    const filled = match[2] && new RegExp(String.raw`for \([^)]*\) (\{\s*)?${match[1]}\[\w+\] =`).test(code);
-    if (!filled) yield `a variable with no initial value: ${match[0]}`;
+    // An array may be filled by a loop over all of it.
+    const [text, name, size] = match;
+    const filling = new RegExp(String.raw`for \(int (\w+) = 0; \1 < ${size}; \1\+\+\) (\{\s*)?${name}\[\1\] =`);
+    if (!size || !filling.test(code)) yield `a variable with no initial value: ${text}`;
   }
 }
 

@@ -7,6 +7,22 @@ import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernel
 const THREADS = 8;
 const GIVEN = wordsOf(64, (k) => (k * 7919) % 1009);
 
+/** The browser zeroes what has no initialiser, and some drivers do not. Also gives how many arrays were dirtied. */
+async function withDirtyArrays(work) {
+  const { prototype } = WebGL2RenderingContext;
+  const { shaderSource } = prototype;
+  let dirtied = 0;
+  const dirty = (_, name, size) => (dirtied++, `uint[${size}] ${name} = uint[${size}](${Array(+size).fill('77u')});`);
+  prototype.shaderSource = function (shader, source) {
+    shaderSource.call(this, shader, source.replace(/^uint (\w+)\[(\d+)\];/gm, dirty));
+  };
+  try {
+    return [await work(), dirtied];
+  } finally {
+    prototype.shaderSource = shaderSource;
+  }
+}
+
 describe('kernels with much state', () => {
   forEachBackend(
     (backend) => {
@@ -21,12 +37,25 @@ describe('kernels with much state', () => {
         return { o, count: counts[name] };
       }
 
-      it('zero a long local array with no initialiser, for each invocation', async () => {
-        const body = 'var a: array<u32, 2000>; a[given[i]] += i + 1; o[i] = a[given[i]] + 100 * a[given[i ^ 1]];';
-        expect((await run(body, 1)).o).to.eql(listOf(THREADS, (i) => i + 1));
-        const { passes } = (await context.engine.kernel(kernelOver('given, o', body))).explain();
-        expect(passes[0].code).to.include('[2000];').and.not.include('0u, 0u, 0u, 0u, 0u');
-      });
+      for (const [words, type] of [
+        [1, 'u32'],
+        [4, 'vec4u'],
+      ]) {
+        it(`zero a long local array with no initialiser, for each invocation that stores a ${type}`, async () => {
+          const wgsl = kernelOver(
+            `given, o: array<${type}>`,
+            `var a: array<u32, 300>;
+            a[given[i] % 300] += i + 1;
+            o[i] = ${type}(a[given[i] % 300] + 100 * a[given[i ^ 1] % 300] + a[299]);`,
+          );
+          const inputs = { given: GIVEN, o: new Uint32Array(THREADS * words) };
+          const [{ o }, dirtied] = await withDirtyArrays(() =>
+            runOnce(context.engine, wgsl, inputs, { threads: THREADS }),
+          );
+          expect(o).to.eql(listOf(THREADS * words, (k) => Math.floor(k / words) + 1));
+          expect(dirtied).to.be.above(0);
+        });
+      }
 
       it('pack the sheets of a carried array once for all the record passes of a phase', async () => {
         const size = 256;

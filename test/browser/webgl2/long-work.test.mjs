@@ -48,6 +48,18 @@ describe('long work', () => {
             const { o } = await runUnder(profiles, 'o', body, { o: Uint32Array.from(counts) }, { threads: 5 });
             expect(o).to.eql(counts.map((count, i) => stepped(i, 3 * count)));
           });
+
+          for (const size of [2000, 2100]) {
+            it(`gives a fresh array of ${size} words to each of a word's eight possible writers`, async () => {
+              const body = `var a: array<u32, ${size}>;
+                a[${size - 1} - z[0]] += i + 1;
+                let last = a[${size - 1} - z[1]];
+                if i % 8 == z[2] { ${listOf(8, (k) => `o[i + ${k}] = last;`).join(' ')} }`;
+              const inputs = { z: new Uint32Array(3), o: new Uint32Array(64) };
+              const { o } = await runUnder(profiles, 'z, o', body, inputs, { threads: 64 });
+              expect(o).to.eql(listOf(64, (k) => k - (k % 8) + 1));
+            });
+          }
         });
       }
 
@@ -109,6 +121,16 @@ describe('long work', () => {
         const expected = listOf(7, (i) => stepped(i, 2100));
         expect(o.findIndex((word, k) => word !== expected[(k >> 2) % 7])).to.equal(-1);
       });
+
+      for (const [type, words] of Object.entries({ u32: 1, vec4u: 4 })) {
+        it(`notices the drop of a draw of ${type} whose only long work is to zero an array`, async () => {
+          const body = `var a: array<u32, 2000>; a[i % 2000] = i; o[i] = ${type}(a[i * 3 % 2000] + 7);`;
+          const inputs = { o: new Uint32Array(words * 16384) };
+          const { o } = await runUnder(['watchdog'], `o: array<${type}>`, body, inputs, { threads: 16384 });
+          const expected = listOf(16384, (i) => (i % 1000 ? 7 : i + 7));
+          expect(o.findIndex((word, k) => word !== expected[Math.floor(k / words)])).to.equal(-1);
+        });
+      }
     },
     ['webgl2'],
   );

@@ -2,7 +2,7 @@ import type { Emitter } from '../../../ir/flat/emitter.js';
 import type { Expr, Memory } from '../../../ir/flat/expr.js';
 import { prune } from '../../../ir/flat/prune.js';
 import { Rewriter } from '../../../ir/flat/rewriter.js';
-import type { FlatKernel } from '../../../ir/flat/statements.js';
+import { memoriesIn, type FlatKernel } from '../../../ir/flat/statements.js';
 import type { Target } from '../glsl/shader.js';
 import { arrays } from '../parts.js';
 import type { ChunkGeometry } from '../plan/chunk.js';
@@ -49,13 +49,11 @@ export function runInvocation(
     return graph.reinterpret(graph.read(place.memory, address, 'u32'), expr.kind);
   });
   emitter.branch(rewriter.map(geometry.exists), () => {
-    if (repeated) for (const array of phase.freshArrays) arrays.code.indexing.clearArray(emitter, array);
-    rewriter.copy(
-      prune(
-        phase.body,
-        outputs.filter((output) => !recorded.has(output)),
-      ),
-    );
+    const computed = outputs.filter((output) => !recorded.has(output));
+    const needed = prune(phase.body, computed);
+    for (const array of repeated ? memoriesIn(needed, 'local') : [])
+      if (phase.freshArrays.includes(array)) arrays.code.indexing.clearArray(emitter, array);
+    rewriter.copy(needed);
     finish(outputs.map(rewriter.map));
   });
 }

@@ -1,5 +1,5 @@
 // Estimates how long flat code runs, from what the host knows of one dispatch.
-import { reachable, type Expr } from '../../../ir/flat/expr.js';
+import { reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import type { Graph } from '../../../ir/flat/graph.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import type { Domain } from '../../../ir/flat/ranges.js';
@@ -18,6 +18,11 @@ export interface Cost {
 }
 
 export type Axes = Domain['axes'];
+
+/** The iterations, and roughly the operations, that zero these local arrays. The code itself does not show them. */
+export function zeroingOf(arrays: readonly Memory[]): number {
+  return arrays.reduce((sum, { size }) => sum + size, 0);
+}
 
 /** Code with loops in it. What does not depend on the dispatch is worked out once. */
 export class CostModel {

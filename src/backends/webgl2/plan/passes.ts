@@ -1,12 +1,13 @@
 // Chooses the passes that carry out a phase.
 import { reachable, type Expr, type Memory } from '../../../ir/flat/expr.js';
 import { prune } from '../../../ir/flat/prune.js';
-import { contains, usesIn } from '../../../ir/flat/statements.js';
+import { contains, memoriesIn, usesIn } from '../../../ir/flat/statements.js';
 import type { Shader } from '../glsl/shader.js';
 import { records } from '../parts.js';
 import { gatherShader, outputsOf, type Gather } from '../passes/gather.js';
 import type { PassContext } from '../passes/invocation.js';
 import type { Scatter } from '../scattering.js';
+import { zeroingOf } from './costs.js';
 import type { Owner } from './owners.js';
 import type { Phase } from './phase.js';
 
@@ -54,7 +55,8 @@ export interface Passes {
 /** `copies` is how many times a shader would hold the code. */
 export function isHeavy({ body }: Phase, outputs: readonly Expr[], copies = 1): boolean {
   const needed = prune(body, outputs);
-  return contains(needed, 'loop') || reachable([...usesIn(needed), ...outputs]).length * copies > HEAVY_OPERATIONS;
+  const operations = reachable([...usesIn(needed), ...outputs]).length + zeroingOf(memoriesIn(needed, 'local'));
+  return contains(needed, 'loop') || operations * copies > HEAVY_OPERATIONS;
 }
 
 /** A memory whose stores all have owners. */

@@ -8,7 +8,7 @@ import { limits } from '../parts.js';
 import { outputsOf } from '../passes/gather.js';
 import { volumeOf } from './chunk.js';
 import { longestRun, type Planning, type Run } from './context.js';
-import { CostModel, type Cost } from './costs.js';
+import { CostModel, zeroingOf, type Cost } from './costs.js';
 import type { PhaseJob, Scratch } from './jobs.js';
 import { findOwners, type Ownership } from './owners.js';
 import { planPasses, type Choices, type Passes } from './passes.js';
@@ -92,14 +92,14 @@ export class PhasePlanner<Planned extends Phase = Phase> {
     const limited =
       iterations > longestRun(abilities, loopBudget) &&
       limits.code.setAllowance(planning, run.host, iterations, costs.allLoops.length);
-    const clearing = phase.freshArrays.reduce((sum, { size }) => sum + size, 0);
+    const zeroing = zeroingOf(phase.freshArrays);
     const passes = this.passesOf(run, limited, {
       maxAttachments: abilities.maxAttachments,
       inputSheets: sheets.length,
       inputs,
       tickets,
       owners: new Map([...ownerships].map(([memory, { owners }]) => [memory, owners])),
-      runOnce: (iterations + clearing) * MOST_RUNS > longestRun(abilities),
+      runOnce: (iterations + zeroing) * MOST_RUNS > longestRun(abilities),
     });
     return {
       job: 'phase',
@@ -107,7 +107,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
       sheets: times(passes.sheetCount, (i) => sheets[i] ?? {}),
       ownerships,
       atomics: [],
-      operations,
+      operations: operations + zeroing,
       bounded: iterations < Infinity,
     };
   }
