@@ -21,6 +21,8 @@ export interface Memory {
   /** What a local or a table holds, or a texture's channels. */
   readonly kind: ScalarKind;
   readonly table?: readonly number[];
+  /** Whether the code sets every word of a local where it is declared. Otherwise the local starts as zero. */
+  readonly isInitialised?: boolean;
 }
 
 /** What a value depends on. Each includes those before it. */

@@ -37,7 +37,7 @@ export function variable(
 ): Place {
   const kinds = kindsOf(type);
   if (kinds.length <= MAX_SELECTED) return places.variable(type, initial);
-  const memory = newArray(places, 'local', kinds);
+  const memory = { ...newArray(places, 'local', kinds), isInitialised: !!initial || inLoop };
   const place = places.whole(memory, type);
   // An array starts as zero, so only a loop has to clear it.
   if (initial) store(places, place, initial, span);

@@ -74,6 +74,25 @@ describe('kernels with much state', () => {
         expect(count).to.be.below(3 * 64);
       });
 
+      it('carry an array between phases only where it outlives one', async () => {
+        const body = `var total: array<u32, 8>;
+          for (var lap = 0u; lap < 3; lap++) {
+            var brief: array<u32, 256>;
+            var across: array<u32, 8>;
+            brief[given[lap] % 256] += lap + i;
+            across[(i + lap) % 8] += brief[given[lap] % 256] + brief[given[lap + 1] % 256];
+            o[i] = lap;
+            storageBarrier();
+            total[i] += across[(i + lap) % 8] + across[(i + lap + 7) % 8] + o[i ^ 1];
+            storageBarrier();
+          }
+          o[i] = total[i];`;
+        const { o, count } = await run(body, 1);
+        expect(o).to.eql(listOf(THREADS, (i) => 3 * i + 6));
+        // Carrying `brief` would take 64 sheets.
+        expect(count).to.be.below(40);
+      });
+
       it('use the same shaders in each long iteration of an outer loop', async () => {
         const linksFor = async (laps) => {
           const body = `var n = 0u;

@@ -15,20 +15,20 @@ export function isLive({ lifetimes }: Outline, capture: Expr, position: number):
 
 /**
  * Gives the items that outlive a piece, from those that each piece touches. What crosses a loop's edge is needed
- * throughout the loop. With `persist`, so is all that it touches. Inner loops come first.
+ * throughout the loop. So is an item that it touches and that `persists`. Inner loops come first.
  */
 export function lifetimesOf<Item>(
   touched: readonly Item[][],
   loops: readonly Repeat[],
-  persist?: boolean,
+  persists?: (item: Item) => boolean,
 ): Map<Item, Lifetime> {
   const lives = new Map<Item, Lifetime>();
   touched.forEach((items, index) => {
     for (const item of items) lives.set(item, { from: lives.get(item)?.from ?? index, to: index });
   });
   for (const { start, end } of loops) {
-    for (const life of lives.values()) {
-      const within = life.from >= start && life.to <= end && !persist;
+    for (const [item, life] of lives) {
+      const within = life.from >= start && life.to <= end && !persists?.(item);
       if (within || life.to < start || life.from > end) continue;
       life.from = Math.min(life.from, start - 0.5);
       life.to = Math.max(life.to, end);

@@ -207,7 +207,7 @@ export function outlineOf(kernel: FlatKernel): Outline {
   const arrays = lifetimesOf(
     pieces.map((each) => arraysIn([each])),
     loops,
-    true,
+    ({ isInitialised }) => !isInitialised,
   );
   return { ...outline, arrays: new CarriedArrays(graph, arrays, lifetimes) };
 }
