@@ -51,10 +51,8 @@ function keyOf({ memory, atomic }: Access): string {
 }
 
 /** The iterations that the host may drive a loop through, unless it is proved to end. */
-function limitOf({ loopBudget = Infinity }: Settings, { strip }: Repeat): number {
-  return strip
-    ? loopBudget / strip
-    : Math.min(loopBudget, Math.max(FREE_DRIVEN_ITERATIONS, loopBudget / DRIVEN_WEIGHT));
+function limitOf({ loopBudget = Infinity }: Settings, { strip = 1 }: Repeat): number {
+  return Math.min(loopBudget / strip, Math.max(FREE_DRIVEN_ITERATIONS, loopBudget / DRIVEN_WEIGHT));
 }
 
 /** The phase that is being gathered. */

@@ -3,9 +3,9 @@ import { DownlevelError } from '../../../ir/errors.js';
 import type { Gpu } from '../device/gpu.js';
 import type { Settings } from '../plan/context.js';
 
-/** The settings under which long loops run in strips. */
+/** The settings under which long loops run in strips, or more of them do. */
 export function inStrips(settings: Settings): Settings {
-  if (!settings.stripped) return { ...settings, stripped: true };
+  if (settings.stripped !== 'all') return { ...settings, stripped: settings.stripped ? 'all' : 'outer' };
   throw new DownlevelError('unsupported', 'this WebGL2 device cannot run even a short part of the kernel in one pass');
 }
 

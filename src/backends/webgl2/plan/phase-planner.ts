@@ -91,7 +91,7 @@ export class PhasePlanner<Planned extends Phase = Phase> {
     const { iterations, operations, ownerships } = this.analyse(run, inherited);
     const limited =
       iterations > longestRun(abilities, loopBudget) &&
-      limits.code.setAllowance(planning, run.host, iterations, costs.allLoops.length);
+      limits.code.setAllowance(planning, phase, run.host, iterations, costs.allLoops.length);
     const zeroing = zeroingOf(phase.freshArrays);
     const passes = this.passesOf(run, limited, {
       maxAttachments: abilities.maxAttachments,
