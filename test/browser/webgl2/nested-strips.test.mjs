@@ -37,14 +37,22 @@ describe('a long nest of loops', () => {
       for (const [inner, loops, steps] of [
         ['two short loops', repeat(200) + repeat(150), 350],
         ['a loop of several hundred iterations', repeat(600), 600],
-        ['a loop that data starts', `for (var k = zero[0]; k < 2; k++) { ${STEP} } ${repeat(98)}`, 100],
-        ['a loop that data may shorten', repeat('min(zero[0] + 100, 101u)'), 100],
         ['a loop of unknown length', until(100), 100],
       ]) {
         it(`runs many outer iterations in each pass around ${inner}`, async () => {
           const { o, draws } = await run(repeat(1000, loops));
           expect(o).to.eql(listOf(8, (i) => stepped(i, 1000 * steps)));
           expect(draws).to.be.below(500);
+        });
+      }
+
+      for (const [bound, inner] of [
+        ['starts', `for (var k = zero[0]; k < 2; k++) { ${STEP} }`],
+        ['may shorten', repeat('min(zero[0] + 2, 3u)')],
+      ]) {
+        it(`finishes around a very short loop that data ${bound}`, async () => {
+          const { o } = await run(repeat(70000, inner));
+          expect(o).to.eql(listOf(8, (i) => stepped(i, 140000)));
         });
       }
 
