@@ -63,7 +63,7 @@ export interface Loop {
   /** An expression of a lower level is the same in every iteration. */
   readonly level: number;
   readonly span?: Span;
-  /** Set where each iteration runs a strip of the source's loop, and counts as this many against the budget. */
+  /** Set where each iteration stands for up to this many of the source's loop. */
   readonly strip?: number;
 }
 

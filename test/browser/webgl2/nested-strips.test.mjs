@@ -16,8 +16,8 @@ const until = (count) => `for (var k = 0u; k != ${count} + zero[0]; k++) { ${STE
 describe('a long nest of loops', () => {
   forEachBackend(
     (backend) => {
-      async function run(loops, options) {
-        const undo = imitate('loop-cap');
+      async function run(loops, options, profiles = ['loop-cap']) {
+        const undo = imitate(profiles);
         const engine = await createEngine({ backend });
         engine.on('error', () => {});
         try {
@@ -37,7 +37,6 @@ describe('a long nest of loops', () => {
       for (const [inner, loops, steps] of [
         ['two short loops', repeat(200) + repeat(150), 350],
         ['a loop of several hundred iterations', repeat(600), 600],
-        ['a loop of unknown length', until(100), 100],
       ]) {
         it(`runs many outer iterations in each pass around ${inner}`, async () => {
           const { o, draws } = await run(repeat(1000, loops));
@@ -56,7 +55,7 @@ describe('a long nest of loops', () => {
         });
       }
 
-      it('also cuts an inner loop that turns out to be long, after the dispatch has written', async () => {
+      it('cuts an inner loop of unknown length, after the dispatch has written', async () => {
         const { o } = await run(
           `o[i] += 1; storageBarrier(); x += o[i ^ 1]; storageBarrier(); ${repeat(2, until(70000))}`,
         );
@@ -75,12 +74,16 @@ describe('a long nest of loops', () => {
       });
 
       for (const [which, loops, line] of [
-        ['outer', `while (zero[0] == 0) {\n${until(3)} }`, 8],
-        ['inner', repeat(400, '\nx |= 1; while (x != 0) { x *= 3; }'), 9],
+        ['an endless outer loop', `while (zero[0] == 0) {\n${until(3)} }`, 8],
+        ['an endless loop around a counted one', `while (zero[0] == 0) {\n${repeat(300)} }`, 8],
+        ['an endless inner loop', repeat(400, '\nx |= 1; while (x != 0) { x *= 3; }'), 9],
+        ['an inner loop that passes its budget', repeat(2, `\n${until(3000)}`), 9],
       ]) {
-        it(`names the line of an endless ${which} loop`, async () => {
-          const error = await run(loops, { loopBudget: 200 }).catch((reason) => reason);
-          expect(error).to.include({ code: 'limit', line });
+        it(`names the line of ${which}, with a cap or without`, async () => {
+          for (const profiles of [[], ['loop-cap']]) {
+            const error = await run(loops, { loopBudget: 200 }, profiles).catch((reason) => reason);
+            expect(error).to.include({ code: 'limit', line });
+          }
         });
       }
     },

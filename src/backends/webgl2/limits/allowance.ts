@@ -4,7 +4,7 @@ import type { Graph } from '../../../ir/flat/graph.js';
 import type { HostValues } from '../../../ir/flat/host-values.js';
 import { limitLoops } from '../../../ir/flat/limit-loops.js';
 import type { Journal } from '../explain.js';
-import { longestRun, type Planning, type Settings } from '../plan/context.js';
+import { longestRun, type Planning } from '../plan/context.js';
 import type { Phase, Write } from '../plan/phase.js';
 import { budgetOf } from './budget.js';
 import { mostIterations } from './iterations.js';
@@ -20,27 +20,21 @@ function allowanceLeaf(graph: Graph): Expr {
   return graph.leaf('allowance', HOST);
 }
 
-function mostInOnePass(settings: Settings): number {
-  // Strips keep to the budget by themselves.
-  return longestRun(settings.abilities, settings.stripped ? Infinity : budgetOf(settings));
-}
-
-export function allowanceFor(settings: Settings, loopCount: number): number {
-  const underCap = settings.abilities.loopCap / (loopCount > 1 ? LANES : 2);
-  return Math.floor(Math.min(mostInOnePass(settings), LONGEST_UNBOUNDED, underCap));
-}
-
 /** Gives a phase an allowance of iterations, and says so, unless its `bound` or its code shows that it needs none. */
 export function setAllowance(
-  { kernel: { graph }, settings }: Planning,
+  { kernel, settings }: Planning,
   { body }: Phase,
   host: HostValues,
   bound: number,
   loopCount: number,
 ): boolean {
-  const most = mostInOnePass(settings);
-  if (bound <= most || (settings.stripped && mostIterations(graph, body) <= most)) return false;
-  host.set(allowanceLeaf(graph), allowanceFor(settings, loopCount));
+  const { abilities, stripped } = settings;
+  // Strips keep to the budget by themselves.
+  const most = longestRun(abilities, stripped ? Infinity : budgetOf(settings));
+  // The code's own bound sized the strips, and is at times the tighter one.
+  if (bound <= most || (stripped && mostIterations(kernel.graph, body) <= most)) return false;
+  const allowance = Math.min(most, LONGEST_UNBOUNDED, abilities.loopCap / (loopCount > 1 ? LANES : 2));
+  host.set(allowanceLeaf(kernel.graph), Math.floor(allowance));
   return true;
 }
 

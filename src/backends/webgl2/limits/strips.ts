@@ -14,44 +14,26 @@ const SHORT = 256;
 const LONGEST_STRIP = 2 ** 14;
 
 class Stripper extends Rewriter {
-  private readonly iterationsPerPass: number;
-  /** Of the strip that is being emitted. Its inner loops stay whole, and with `countsAll` they add to its count. */
-  private strip?: { readonly count: Cell; readonly countsAll: boolean };
+  /** The loops inside a strip stay whole. */
+  private isInStrip = false;
 
   constructor(
     kernel: FlatKernel,
-    private readonly settings: Settings,
+    private readonly iterationsPerPass: number,
   ) {
     super(new Emitter(kernel.graph));
-    const { abilities } = settings;
-    this.iterationsPerPass = Math.min(LONGEST_STRIP, abilities.loopCap / 4, limits.code.budgetOf(settings) / 4);
   }
 
   protected override loop(loop: Loop): void {
-    const { graph, settings, iterationsPerPass } = this;
-    if (this.strip || !this.isLong(loop) || isCut(graph, loop)) return super.loop(loop);
+    const { emitter, graph } = this;
+    if (this.isInStrip || !this.isLong(loop) || isCut(graph, loop)) return super.loop(loop);
     const { body } = loop.region;
     const inside = limits.code.mostIterations(graph, body);
-    if (inside === Infinity && settings.stripped === 'outer') {
-      // The other half of the allowance is for the iteration that is under way.
-      const length = Math.min(iterationsPerPass, limits.code.allowanceFor(settings, Infinity) / 2);
-      this.inStrips(loop, length, true);
-    } else if (inside >= iterationsPerPass && statementsIn(body).some(this.isLong)) {
-      // A loop inside gets the strips, and the host drives this one too.
-      super.loop(loop);
-    } else this.inStrips(loop, iterationsPerPass / (inside + 1), false);
-  }
-
-  protected override iteration(loop: Loop): void {
-    if (this.strip?.countsAll) this.advance(this.strip.count);
-    super.iteration(loop);
-  }
-
-  private inStrips(loop: Loop, room: number, countsAll: boolean): void {
-    const { emitter, graph } = this;
-    const length = Math.max(Math.floor(room), 1);
+    // Where one iteration may be too long for a pass, a loop inside gets the strips, and the host drives this one too.
+    if (inside >= this.iterationsPerPass && statementsIn(body).some(this.isLong)) return super.loop(loop);
+    const length = Math.max(Math.floor(this.iterationsPerPass / (inside + 1)), 1);
     const [paused, count]: Cell[] = [{}, {}];
-    this.strip = { count, countsAll };
+    this.isInStrip = true;
     super.loop(loop, (iterate) => {
       emitter.loop(
         () => {
@@ -60,19 +42,15 @@ class Stripper extends Rewriter {
             emitter.set(paused, graph.with('>=', emitter.get(count)!, length));
             emitter.leaveIf(emitter.get(paused)!);
             emitter.set(paused, graph.false);
-            if (!countsAll) this.advance(count);
+            emitter.set(count, graph.with('+', emitter.get(count)!, 1));
             iterate();
           });
           emitter.leaveIf(graph.not(emitter.get(paused)!));
         },
-        { span: loop.span, strip: countsAll ? 1 : length },
+        { span: loop.span, strip: length },
       );
     });
-    this.strip = undefined;
-  }
-
-  private advance(count: Cell): void {
-    this.emitter.set(count, this.graph.with('+', this.emitter.get(count)!, 1));
+    this.isInStrip = false;
   }
 
   private readonly isLong = (statement: Statement): boolean =>
@@ -80,5 +58,6 @@ class Stripper extends Rewriter {
 }
 
 export function stripLoops(kernel: FlatKernel, settings: Settings): FlatKernel {
-  return new Stripper(kernel, settings).rewrite(kernel);
+  const length = Math.min(LONGEST_STRIP, settings.abilities.loopCap / 4, limits.code.budgetOf(settings) / 4);
+  return new Stripper(kernel, length).rewrite(kernel);
 }

@@ -3,9 +3,9 @@ import { DownlevelError } from '../../../ir/errors.js';
 import type { Gpu } from '../device/gpu.js';
 import type { Settings } from '../plan/context.js';
 
-/** The settings under which long loops run in strips, or more of them do. */
+/** The settings under which long loops run in strips. */
 export function inStrips(settings: Settings): Settings {
-  if (settings.stripped !== 'all') return { ...settings, stripped: settings.stripped ? 'all' : 'outer' };
+  if (!settings.stripped) return { ...settings, stripped: true };
   throw new DownlevelError('unsupported', 'this WebGL2 device cannot run even a short part of the kernel in one pass');
 }
 

@@ -12,8 +12,8 @@ import type { Chunk, ChunkGeometry } from './chunk.js';
 export interface Settings extends CompileOptions {
   readonly program: Program;
   readonly abilities: Abilities;
-  /** Which long loops run in strips. `'outer'` hopes that a loop of unknown length inside another is short. */
-  readonly stripped?: 'outer' | 'all';
+  /** Whether long loops run in strips. */
+  readonly stripped?: boolean;
 }
 
 /** What is the same for every dispatch. */
