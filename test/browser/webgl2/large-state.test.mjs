@@ -37,11 +37,18 @@ describe('kernels with much state', () => {
         return { o, count: counts[name] };
       }
 
+      it('zero a long local array with no initialiser, for each invocation', async () => {
+        const body = 'var a: array<u32, 2000>; a[given[i]] += i + 1; o[i] = a[given[i]] + 100 * a[given[i ^ 1]];';
+        expect((await run(body, 1)).o).to.eql(listOf(THREADS, (i) => i + 1));
+        const { passes } = (await context.engine.kernel(kernelOver('given, o', body))).explain();
+        expect(passes[0].code).to.include('[2000];').and.not.include('0u, 0u, 0u, 0u, 0u');
+      });
+
       for (const [words, type] of [
         [1, 'u32'],
         [4, 'vec4u'],
       ]) {
-        it(`zero a long local array with no initialiser, for each invocation that stores a ${type}`, async () => {
+        it(`zero a long local array that starts as rubbish, for each invocation that stores a ${type}`, async () => {
           const wgsl = kernelOver(
             `given, o: array<${type}>`,
             `var a: array<u32, 300>;
