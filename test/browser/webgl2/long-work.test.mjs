@@ -1,31 +1,12 @@
 import { expect } from 'chai';
-import { createEngine } from '../../../src/index.js';
-import { imitate } from '../../../src/verify/profiles/index.js';
 import { forEachBackend } from '../../support/backends.mjs';
-import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
-
-const STEP = 'x = x * 1664525 + 1013904223;';
-
-function stepped(start, count) {
-  let x = start;
-  for (let k = 0; k < count; k++) x = (Math.imul(x, 1664525) + 1013904223) >>> 0;
-  return x;
-}
+import { runnerOn, STEP, stepped } from '../../support/long-loops.mjs';
+import { listOf, wordsOf } from '../../support/small-kernels.mjs';
 
 describe('long work', () => {
   forEachBackend(
     (backend) => {
-      async function runUnder(profiles, buffers, body, inputs, size, options) {
-        const undo = imitate(profiles);
-        const engine = await createEngine({ backend });
-        engine.on('error', () => {});
-        try {
-          return await runOnce(engine, kernelOver(buffers, body), inputs, size, options);
-        } finally {
-          engine.destroy();
-          undo();
-        }
-      }
+      const runUnder = runnerOn(backend);
 
       // Mesa caps loops by itself.
       for (const profiles of [[], ['loop-cap']]) {

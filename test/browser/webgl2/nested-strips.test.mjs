@@ -1,14 +1,10 @@
 // Nests of loops that are too long for one pass, on a driver that cuts loops short.
 import { expect } from 'chai';
-import { createEngine } from '../../../src/index.js';
-import { imitate } from '../../../src/verify/profiles/index.js';
 import { forEachBackend } from '../../support/backends.mjs';
 import { countCalls } from '../../support/gl-calls.mjs';
-import { kernelOver, listOf, runOnce } from '../../support/small-kernels.mjs';
+import { runnerOn, STEP, stepped } from '../../support/long-loops.mjs';
+import { listOf } from '../../support/small-kernels.mjs';
 
-const STEP = 'x = x * 1664525 + 1013904223;';
-const step = (x) => (Math.imul(x, 1664525) + 1013904223) >>> 0;
-const stepped = (start, count) => listOf(count).reduce(step, start);
 const repeat = (count, body = STEP) => `for (var k = 0u; k < ${count}; k++) { ${body} }`;
 /** Nothing shows how long this loop is. */
 const until = (count) => `for (var k = 0u; k != ${count} + zero[0]; k++) { ${STEP} }`;
@@ -16,22 +12,16 @@ const until = (count) => `for (var k = 0u; k != ${count} + zero[0]; k++) { ${STE
 describe('a long nest of loops', () => {
   forEachBackend(
     (backend) => {
+      const runUnder = runnerOn(backend);
+
       async function run(loops, options, profiles = ['loop-cap']) {
-        const undo = imitate(profiles);
-        const engine = await createEngine({ backend });
-        engine.on('error', () => {});
-        try {
-          const wgsl = kernelOver('zero, o', `var x = i + zero[0];\n${loops}\no[i] += x;`);
-          const inputs = { zero: new Uint32Array(1), o: new Uint32Array(8) };
-          let o;
-          const { drawArrays } = await countCalls(['drawArrays'], async () => {
-            ({ o } = await runOnce(engine, wgsl, inputs, { threads: 8 }, options));
-          });
-          return { o, draws: drawArrays };
-        } finally {
-          engine.destroy();
-          undo();
-        }
+        const body = `var x = i + zero[0];\n${loops}\no[i] += x;`;
+        const inputs = { zero: new Uint32Array(1), o: new Uint32Array(8) };
+        let o;
+        const { drawArrays } = await countCalls(['drawArrays'], async () => {
+          ({ o } = await runUnder(profiles, 'zero, o', body, inputs, { threads: 8 }, options));
+        });
+        return { o, draws: drawArrays };
       }
 
       for (const [inner, loops, steps] of [

@@ -1,16 +1,9 @@
 import { expect } from 'chai';
 import { createEngine } from '../../../src/index.js';
 import { forEachBackend } from '../../support/backends.mjs';
+import { STEP, stepped } from '../../support/long-loops.mjs';
 import { kernelOver, listOf, runOnce, wordsOf } from '../../support/small-kernels.mjs';
 import { callsOf, capsLoops, patched, rejection } from './support.mjs';
-
-const STEP = 'x = x * 1664525 + 1013904223;';
-
-function stepped(start, count) {
-  let x = start;
-  for (let k = 0; k < count; k++) x = (Math.imul(x, 1664525) + 1013904223) >>> 0;
-  return x;
-}
 
 async function using(options, work) {
   const engine = await createEngine({ backend: 'webgpu', ...options });
